@@ -1,0 +1,48 @@
+"""Every baseline's mean macro-F1: by repeated cross-validation in TRAIN, and on TEST."""
+
+import argparse
+import warnings
+from importlib import import_module
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+from pandas import DataFrame
+from plain import PlainSvm
+from sklearn.model_selection import RepeatedStratifiedKFold
+
+import politicit
+from politicit.baselines import NAMES
+from politicit.scoring.tweets import Tweets, read_tweets
+
+
+def evaluate(name: str, train: Tweets, test: Tweets) -> float:
+    plain = name == "plain"
+    model: Any = PlainSvm() if plain else import_module(f"politicit.baselines.{name}").Model()
+    model.fit(train.frame())
+    predictions: DataFrame = model.predict(test.without_labels().frame())
+    return politicit.score(test.frame(), predictions, train.clusters.task).mean_f1
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("train", type=Path)
+    parser.add_argument("test", type=Path)
+    parser.add_argument("--config", type=Path, default=Path("competition.yaml"))
+    parser.add_argument("--only", nargs="+", default=[*NAMES, "plain"])
+    args = parser.parse_args()
+    task = politicit.load_task(args.config)
+    train, test = read_tweets(args.train, task), read_tweets(args.test, task)
+    ids = sorted(train.clusters.index)
+    strata = [str(train.clusters.codes[train.clusters.index[cluster]]) for cluster in ids]
+    with warnings.catch_warnings(action="ignore"):  # Some combinations have under five clusters.
+        splits = list(RepeatedStratifiedKFold(n_repeats=3, random_state=1).split(ids, strata))
+    folds = [[train.only(ids[at] for at in side) for side in split] for split in splits]
+    print("| System | Cross-validation | Test |\n|---|---|---|")
+    for name in args.only:
+        validated = mean(evaluate(name, *fold) for fold in folds)
+        print(f"| {name} | {validated:.3f} | {evaluate(name, train, test):.3f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,95 @@
+"""What people write without this toolkit: `python plain.py NAME ARGUMENT...`. No validation."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+
+def score(gold_file: str, results_file: str) -> None:
+    import pandas as pd
+    from sklearn.metrics import f1_score
+
+    gold, results = pd.read_csv(gold_file), pd.read_csv(results_file)
+    if "tweet" in gold:
+        gold = gold.drop_duplicates("label")
+    both = gold.merge(results, on="label")
+    columns = results.columns[1:]
+    print(sum(f1_score(both[f"{c}_x"], both[f"{c}_y"], average="macro") for c in columns) / 3)
+
+
+def svm(train_file: str, test_file: str, out: str) -> None:
+    import pandas as pd
+
+    train, test = (
+        pd.read_csv(f, dtype=str, keep_default_na=False) for f in (train_file, test_file)
+    )
+    model = PlainSvm()
+    model.fit(train)
+    model.predict(test).to_csv(out, index=False)
+
+
+class PlainSvm:
+    """Character 1-6-grams and word 1-2-grams, sublinear TF-IDF, a balanced LinearSVC each."""
+
+    def fit(self, train: Any) -> None:
+        from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+        from sklearn.pipeline import make_pipeline, make_union
+        from sklearn.svm import LinearSVC
+
+        characters = CountVectorizer(analyzer="char", ngram_range=(1, 6), lowercase=False, min_df=2)
+        counts = make_union(characters, CountVectorizer(ngram_range=(1, 2), min_df=2))
+        self.features = make_pipeline(counts, TfidfTransformer(sublinear_tf=True))
+        clusters = train.groupby("label")
+        matrix = self.features.fit_transform(clusters["tweet"].agg(" ".join))
+        self.models = {
+            column: LinearSVC(class_weight="balanced").fit(matrix, clusters[column].first())
+            for column in train.columns[1:-1]
+        }
+
+    def predict(self, test: Any) -> Any:
+        texts = test.groupby("label")["tweet"].agg(" ".join)
+        matrix = self.features.transform(texts)
+        labels = {column: model.predict(matrix) for column, model in self.models.items()}
+        return texts.index.to_frame(index=False).assign(**labels)
+
+
+def zip_files(folder: str, out: str) -> None:
+    import zipfile
+
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path in Path(folder).rglob("*.csv"):
+            archive.write(path, path.relative_to(folder))
+
+
+def intervals(gold_file: str, runs: str) -> None:
+    """scipy's bootstrap with a vectorized mean macro-F1, for each run. Prints its own seconds."""
+    import time
+
+    import numpy as np
+    import pandas as pd
+    from scipy.stats import bootstrap
+
+    def statistic(*columns: Any, axis: int) -> Any:
+        scores = []
+        for gold, said, size in zip(columns[::2], columns[1::2], sizes, strict=True):
+            pairs = [(gold == label, said == label) for label in range(size)]
+            f1 = [2 * (g & s).sum(axis) / (g.sum(axis) + s.sum(axis)) for g, s in pairs]
+            scores.append(np.mean(f1, axis=0))
+        return np.mean(scores, axis=0)
+
+    gold = pd.read_csv(gold_file, index_col=0).astype("category")
+    sizes = [len(gold[column].cat.categories) for column in gold]
+    samples = []
+    for path in Path(runs).glob("*.csv"):
+        run = pd.read_csv(path, index_col=0).loc[gold.index].astype(gold.dtypes)
+        samples.append([table[c].cat.codes.to_numpy() for c in gold for table in (gold, run)])
+    start = time.perf_counter()
+    for sample in samples:
+        bootstrap(
+            sample, statistic, paired=True, vectorized=True, n_resamples=10_000, method="percentile"
+        )
+    print(time.perf_counter() - start)
+
+
+if __name__ == "__main__":
+    globals()[sys.argv[1]](*sys.argv[2:])

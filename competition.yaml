@@ -1,0 +1,70 @@
+# The one file that an organizer edits. Every key is described in docs/configuration.md.
+
+title: PoliticIT
+description: Gender and political ideology of anonymous clusters of Italian tweets.
+# contact_email: you@your-institution.org
+docker_image: codalab/codalab-legacy:py312
+registration_auto_approve: false   # false: you approve each participant
+
+# A folder made by `politicit import` or `politicit corpus`. This one is a synthetic sample.
+data: reference_data
+
+task:
+  id_column: label      # the official files keep the cluster's id in a column of this name
+  id_aliases: [user]    # other names accepted for that column
+  text_column: tweet
+  subtasks:             # column name: definition
+    gender:
+      title: Self-assigned gender
+      labels: [female, male]
+      aliases: {F: female, M: male}   # other spellings accepted
+    ideology_binary:
+      title: Ideology (binary)
+      labels: [left, right]
+    ideology_multiclass:
+      title: Ideology (multiclass)
+      labels: [left, moderate_left, moderate_right, right]
+      implies:          # reference data must obey this; predictions only get a note
+        ideology_binary: {left: left, moderate_left: left, moderate_right: right, right: right}
+
+counted_run: last           # which of a team's valid runs is ranked: last or best
+code_submissions: true      # false: prediction files only
+execution_time_limit: 600   # seconds for one submission
+
+# These dates and quotas are examples. A date without an offset is in this time zone,
+# and an end without a time means the end of that day.
+timezone: Europe/Rome
+phases:
+  - name: Practice
+    description: Learn the format on a part of the training data.
+    start: 2023-02-07
+    end: 2023-05-01
+    max_submissions: 100
+    max_submissions_per_day: 10
+  - name: Evaluation
+    description: Predict the labels of the test set.
+    start: 2023-05-02
+    end: 2023-05-19
+    max_submissions: 10
+    max_submissions_per_day: 5
+    blind: true             # false: a live leaderboard, and no code submissions in this phase
+  - name: Post-evaluation
+    description: The test labels are public, and the leaderboard stays open.
+    start: 2023-05-20
+    max_submissions: unlimited
+    max_submissions_per_day: unlimited
+
+# Read by `politicit corpus` only.
+corpus:
+  language: it
+  min_tweets: 25            # an author with fewer is dropped
+  max_tweets: 500           # for each author, spread over topics
+  test_share: 0.25          # of the authors
+  cluster_size: 80
+  min_authors: 3            # in each cluster
+  max_author_share: 0.5     # of a cluster
+  # topics: {scuola: [scuola, studenti], energia: [energia, bollette]}   # or let it propose some
+  parties:                  # three rows of the paper's table; add the other parties
+    Movimento 5 Stelle: {ideology_multiclass: left, aliases: [M5S, Movimento Cinque Stelle]}
+    Azione: {ideology_multiclass: moderate_left}
+    Italia Viva: {ideology_multiclass: moderate_left}

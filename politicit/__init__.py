@@ -1,0 +1,18 @@
+"""Run a text-classification shared task. The names below are the Python API."""
+
+from politicit.scoring.api import check, score
+from politicit.scoring.errors import PoliticitError, SubmissionError
+from politicit.scoring.metrics import Scores
+from politicit.scoring.signature import VERSION as __version__
+from politicit.scoring.task import Task, load_task
+
+__all__ = [
+    "PoliticitError",
+    "Scores",
+    "SubmissionError",
+    "Task",
+    "__version__",
+    "check",
+    "load_task",
+    "score",
+]

@@ -1,0 +1,3 @@
+from politicit.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,21 @@
+"""The paper's systems. Each module defines `Model`, so each is a code submission as it stands."""
+
+from importlib import import_module
+
+from politicit.scoring.errors import PoliticitError
+from politicit.scoring.files import File
+from politicit.scoring.labels import Labels
+from politicit.scoring.tweets import Tweets
+from politicit.scoring.validation import read_predictions
+
+NAMES = ("majority", "bow", "svm", "projection", "stack")
+
+
+def predict(name: str, train: Tweets, test: Tweets) -> Labels:
+    model = import_module(f"politicit.baselines.{name}").Model()
+    try:
+        model.fit(train.frame())
+    except ValueError as error:  # scikit-learn's way of saying that there is too little text.
+        raise PoliticitError(f"{name} cannot learn from this training file: {error}") from None
+    table = model.predict(test.frame()).to_csv(index=False).encode()
+    return read_predictions(File.holding(name, table), train.clusters.task, test.clusters.index)

@@ -1,0 +1,18 @@
+"""After the organizers' baseline: TF-IDF of common words, and logistic regression."""
+
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from politicit.baselines.base import Baseline, Targets
+from politicit.scoring.metrics import Floats
+
+
+class Model(Baseline):
+    def learn(self, documents: list[str], targets: Targets) -> None:
+        self.vectorizer = TfidfVectorizer(max_features=5000, min_df=0.1)
+        features = self.vectorizer.fit_transform(documents)
+        self.models = {name: LogisticRegression().fit(features, y) for name, y in targets.items()}
+
+    def rate(self, documents: list[str]) -> dict[str, Floats]:
+        features = self.vectorizer.transform(documents)
+        return {name: model.predict_proba(features) for name, model in self.models.items()}

@@ -1,0 +1,109 @@
+"""TF-IDF over words, word pairs and character n-grams.
+
+Terms are 64-bit hashes computed with numpy, and a word's n-grams are found once however often
+it occurs. That is several times faster than scikit-learn's vectorizers.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.preprocessing import normalize
+
+TOKEN = re.compile(r"\w+|[^\w ]")
+NGRAM_SIZES = range(2, 7)
+PRIME = np.uint64(0x9E3779B97F4A7C15)
+Indices = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Occurrences:
+    rows: Indices
+    terms: NDArray[np.uint64]
+    documents: sparse.csr_matrix
+    """How often each document holds each row."""
+
+    def counts(self, columns: Indices, width: int) -> sparse.csr_matrix:
+        known = columns >= 0
+        shape = self.documents.shape[1], width
+        return self.documents @ _counts(self.rows[known], columns[known], shape)
+
+
+def occurrences(documents: list[str]) -> dict[str, Occurrences]:
+    itself = sparse.identity(len(documents), np.float32, "csr")
+    rows, codes, tokens = _tokenize(documents, lambda text: TOKEN.findall(text.lower()))
+    hashes = pd.util.hash_array(tokens, categorize=False)[codes]
+    adjacent = rows[1:] == rows[:-1]
+    pairs = (hashes[:-1] * PRIME + hashes[1:])[adjacent]
+    return {
+        "characters": _character_ngrams(documents),
+        "words": Occurrences(rows, hashes, itself),
+        "pairs": Occurrences(rows[1:][adjacent], pairs, itself),
+    }
+
+
+class Features:
+    """One matrix with rows of unit length for each kind of term."""
+
+    def __init__(self, idf_power: int = 1, min_df: int = 1) -> None:
+        self.idf_power, self.min_df = idf_power, min_df
+        self._terms: dict[str, pd.Index] = {}
+        self._idf: dict[str, NDArray[np.float32]] = {}
+
+    def fit_transform(self, documents: list[str]) -> dict[str, sparse.csr_matrix]:
+        blocks = {}
+        for kind, found in occurrences(documents).items():
+            columns, terms = pd.factorize(found.terms)
+            counts = found.counts(columns, len(terms))
+            df = np.bincount(counts.indices, minlength=len(terms))
+            idf = (1 + np.log((1 + len(documents)) / (1 + df))) ** self.idf_power
+            self._terms[kind] = pd.Index(terms)
+            self._idf[kind] = (idf * (df >= self.min_df)).astype(np.float32)
+            blocks[kind] = self._weigh(kind, counts)
+        return blocks
+
+    def transform(self, documents: list[str]) -> dict[str, sparse.csr_matrix]:
+        blocks = {}
+        for kind, found in occurrences(documents).items():
+            columns = self._terms[kind].get_indexer(pd.Index(found.terms))
+            blocks[kind] = self._weigh(kind, found.counts(columns, len(self._terms[kind])))
+        return blocks
+
+    def _weigh(self, kind: str, counts: sparse.csr_matrix) -> sparse.csr_matrix:
+        counts.data = (1 + np.log(counts.data)) * self._idf[kind][counts.indices]
+        counts.eliminate_zeros()
+        return normalize(counts, copy=False)
+
+
+def _tokenize(
+    documents: list[str], split: Callable[[str], list[str]]
+) -> tuple[Indices, Indices, NDArray[np.object_]]:
+    """For each token its document and its number, and the distinct tokens."""
+    tokens = list(map(split, documents))
+    rows = np.repeat(np.arange(len(documents)), list(map(len, tokens)))
+    codes, distinct = pd.factorize(np.fromiter(chain.from_iterable(tokens), object, len(rows)))
+    return rows, codes, distinct
+
+
+def _character_ngrams(documents: list[str]) -> Occurrences:
+    """Case-sensitive, within words that are padded with a space on each side."""
+    rows, codes, words = _tokenize(documents, str.split)
+    letters = np.frombuffer("".join(f" {word} " for word in words).encode("utf-32-le"), "<u4")
+    owner = np.repeat(np.arange(len(words)), [len(word) + 2 for word in words])
+    hashes, owners, terms = letters.astype(np.uint64), [], []
+    for size in NGRAM_SIZES:
+        hashes = hashes[:-1] * PRIME + letters[size - 1 :]
+        within = owner[: len(hashes)] == owner[size - 1 :]
+        owners.append(owner[: len(hashes)][within])
+        terms.append(hashes[within])
+    usage = _counts(rows, codes, (len(documents), len(words)))
+    return Occurrences(np.concatenate(owners), np.concatenate(terms), usage)
+
+
+def _counts(rows: Indices, columns: Indices, shape: tuple[int, int]) -> sparse.csr_matrix:
+    return sparse.csr_matrix((np.ones(len(rows), np.float32), (rows, columns)), shape)

@@ -1,0 +1,16 @@
+"""The floor: each subtask's commonest training label, for every cluster."""
+
+import numpy as np
+
+from politicit.baselines.base import Baseline, Targets
+from politicit.scoring.metrics import Floats
+
+
+class Model(Baseline):
+    def learn(self, documents: list[str], targets: Targets) -> None:
+        self.shares = {
+            name: np.bincount(classes) / len(classes) for name, classes in targets.items()
+        }
+
+    def rate(self, documents: list[str]) -> dict[str, Floats]:
+        return {name: np.tile(shares, (len(documents), 1)) for name, shares in self.shares.items()}

@@ -1,0 +1,48 @@
+"""After INFOTEC-LaBD: label-aware term weights, a low-dimensional projection, a kernel SVM."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.stats import entropy
+from sklearn.decomposition import TruncatedSVD
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import Normalizer
+from sklearn.svm import SVC
+
+from politicit.baselines.base import SEED, Baseline, Targets
+from politicit.baselines.features import Features
+from politicit.scoring.metrics import Floats
+
+DIMENSIONS = 16
+SMOOTHING = 3  # Clusters added to each class, so that a rare term does not look telling.
+
+
+class Model(Baseline):
+    def learn(self, documents: list[str], targets: Targets) -> None:
+        self.features = Features(min_df=2)
+        words = self.features.fit_transform(documents)["words"]
+        self.weights = {name: term_weights(words, classes) for name, classes in targets.items()}
+        self.models = {
+            name: make_pipeline(
+                Normalizer(),
+                TruncatedSVD(min(DIMENSIONS, *words.shape), random_state=SEED),
+                Normalizer(),
+                SVC(class_weight="balanced"),
+            ).fit(words @ self.weights[name], classes)
+            for name, classes in targets.items()
+        }
+
+    def rate(self, documents: list[str]) -> dict[str, Floats]:
+        words = self.features.transform(documents)["words"]
+        return {
+            name: np.eye(len(model.classes_))[model.predict(words @ self.weights[name])]
+            for name, model in self.models.items()
+        }
+
+
+def term_weights(words: sparse.csr_matrix, classes: NDArray[np.intp]) -> sparse.dia_matrix:
+    """One minus the entropy of a term's classes: 0 if it tells nothing, 1 if it tells all."""
+    members = np.eye(classes.max() + 1)[classes]
+    usage = (words > 0).T @ (members / members.mean(axis=0) / members.shape[1])
+    spread = entropy(usage + SMOOTHING, base=members.shape[1], axis=1)
+    return sparse.diags(np.sqrt(np.maximum(0, 1 - spread)))

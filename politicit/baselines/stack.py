@@ -1,0 +1,21 @@
+"""After INGEOTEC: stacked generalization over bag-of-words linear SVMs."""
+
+import numpy as np
+
+from politicit.baselines.base import Baseline, Targets
+from politicit.baselines.features import Features
+from politicit.baselines.margins import calibrate, hinge_svms
+from politicit.scoring.metrics import Floats
+
+
+class Model(Baseline):
+    def learn(self, documents: list[str], targets: Targets) -> None:
+        self.features = Features(min_df=2)
+        blocks = self.features.fit_transform(documents)
+        self.machines = {kind: hinge_svms(block, targets) for kind, block in blocks.items()}
+        self.stacked = calibrate(np.hstack([m.held_out for m in self.machines.values()]), targets)
+
+    def rate(self, documents: list[str]) -> dict[str, Floats]:
+        blocks = self.features.transform(documents)
+        margins = np.hstack([self.machines[kind].margins(block) for kind, block in blocks.items()])
+        return {name: model.predict_proba(margins) for name, model in self.stacked.items()}

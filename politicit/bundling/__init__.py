@@ -1,0 +1,1 @@
+"""From a configuration and a data folder to audited bundles, and their rehearsal."""

@@ -1,0 +1,100 @@
+"""The whole build: audit the data, make both bundles, audit them."""
+
+import base64
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+import yaml
+
+from politicit.bundling import codabench, codalab
+from politicit.bundling.audit import audit_data
+from politicit.bundling.competition import Competition
+from politicit.bundling.data import DATA_FILES, Data, read_data
+from politicit.bundling.kit import KIT, KIT_FILES, SAMPLE_TABLE
+from politicit.bundling.later import later_files, moments_after
+from politicit.bundling.leaks import audit_files
+from politicit.bundling.logo import logo_fault
+from politicit.bundling.pages import Pages
+from politicit.bundling.parts import CODABENCH, CODALAB, Parts
+from politicit.bundling.schedule import Release, opens
+from politicit.bundling.template import edited_or_default
+from politicit.scoring.config import CONFIG
+from politicit.scoring.errors import PoliticitError
+from politicit.scoring.files import list_files
+from politicit.scoring.saving import zip_bytes
+from politicit.scoring.wording import listing, printable
+
+MANIFESTS = {CODABENCH: codabench.manifest, CODALAB: codalab.manifest}
+PREVIEW = "preview.html"
+
+
+@dataclass(frozen=True)
+class Build:
+    files: dict[str, bytes]
+    """Everything for the output folder, by path."""
+    release: Release
+    synthetic: bool
+    notes: list[str]
+
+
+def build(competition: Competition, data_folder: Path, release: Release | None) -> Build:
+    data = read_data(data_folder, competition.task)
+    if release is None:
+        release = Release.LABELS if data.synthetic else Release.PRACTICE
+    _require_due(release, competition, data)
+    notes = [*audit_data(data), *_remarks(competition, data_folder)]
+
+    parts, pages = Parts(competition, data), Pages(competition, data)
+    logo_name, logo = _logo(competition)
+    shared = pages.at(release) | {logo_name: logo}
+    bundles: dict[str, bytes] = {}
+    loose: dict[str, bytes] = {}
+    for platform, manifest in MANIFESTS.items():
+        phases = [parts.of(platform, phase, release) for phase in competition.phases]
+        text = yaml.safe_dump(manifest(competition, phases, logo_name), sort_keys=False)
+        # The manifest goes first: CodaLab opens the first entry with ".yaml" in its name.
+        files = {CONFIG: text.encode()} | shared
+        files |= {part.name: part.data for phase in phases for part in phase.values()}
+        bundles[f"{platform}.zip"] = zip_bytes(files)
+        loose |= {f"parts/{platform}/{name}": content for name, content in files.items()}
+
+    moments = moments_after(release, parts, pages)
+    audit_files(bundles, data, release, parts.vetted(release) | {logo})
+    for moment in moments:
+        audit_files(moment.files, data, moment.release, parts.vetted(moment.release))
+    preview = {PREVIEW: pages.preview(release, base64.b64encode(logo).decode())}
+    files = bundles | loose | preview | later_files(moments, parts, bundles)
+    return Build(files, release, data.synthetic, notes)
+
+
+def _require_due(release: Release, competition: Competition, data: Data) -> None:
+    due = opens(release, competition.evaluation)
+    if not data.synthetic and datetime.now(UTC) < due:
+        raise PoliticitError(
+            f"--release {release} is refused before {competition.when(due)}: participants could "
+            "download what it adds. Build without --release; later/ then holds those files, "
+            "and `politicit dry-run` rehearses them too."
+        )
+
+
+def _logo(competition: Competition) -> tuple[str, bytes]:
+    folder, named = competition.folder, competition.image
+    path = folder / named if named else edited_or_default(folder, "html/logo.png")
+    if fault := logo_fault(path.read_bytes()) if path.is_file() else "was not found":
+        raise PoliticitError(f"image: {printable(str(path))} {fault}. Name a square PNG.")
+    return f"logo{path.suffix.lower()}", path.read_bytes()
+
+
+def _remarks(competition: Competition, data_folder: Path) -> Iterator[str]:
+    expected = {
+        competition.folder / KIT: {*KIT_FILES, SAMPLE_TABLE},
+        data_folder: {*DATA_FILES, ".gitignore", "README.md", "topics.yaml"},
+    }
+    for folder, names in expected.items():
+        files = list_files(folder) if folder.is_dir() else []
+        if strays := [file.name for file in files if file.name not in names]:
+            yield f"Left out of the bundles, from {printable(str(folder))}: {listing(strays)}."
+    if set(competition.docker_image) & set("_@"):
+        yield "CodaLab drops _ and @ from docker_image, so codalab.zip needs another image name."

@@ -1,0 +1,1 @@
+"""Rehearsing a built zip as its platform would treat it."""

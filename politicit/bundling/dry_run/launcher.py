@@ -1,0 +1,23 @@
+"""`python launcher.py ROOT SCRIPT ...` runs a script that may find this package only under ROOT."""
+
+import os
+import runpy
+import sys
+from importlib.machinery import PathFinder
+
+
+class OnlyFromTheBundle:
+    def __init__(self, root: str) -> None:
+        self.root = root
+
+    def find_spec(self, name: str, *_: object) -> None:
+        inside = [folder for folder in sys.path if folder.startswith(self.root)]
+        if name == "politicit" and not PathFinder.find_spec(name, inside):
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+
+
+if __name__ == "__main__":
+    sys.meta_path.insert(0, OnlyFromTheBundle(sys.argv[1]))
+    del sys.argv[:2]
+    sys.path[0] = os.path.dirname(os.path.abspath(sys.argv[0]))
+    runpy.run_path(sys.argv[0], run_name="__main__")

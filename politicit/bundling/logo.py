@@ -1,0 +1,18 @@
+"""Which logos Codabench can take."""
+
+import io
+
+from PIL import Image
+
+FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
+ICON_WIDTH = 100  # Codabench scales the logo to this width, and fails if no row is left.
+
+
+def logo_fault(data: bytes) -> str:
+    try:
+        image = Image.open(io.BytesIO(data), formats=FORMATS)
+    except (OSError, Image.DecompressionBombError):
+        return "is not a PNG, JPEG, GIF or WebP image"
+    if image.mode == "CMYK":
+        return "has CMYK colours"
+    return "is too thin a strip" if image.height * ICON_WIDTH < image.width else ""

@@ -1,0 +1,100 @@
+"""The competition's pages, from the templates in html/."""
+
+import re
+from html import escape
+from typing import Any
+
+import jinja2
+import numpy as np
+
+from politicit.bundling.competition import Competition
+from politicit.bundling.data import Data
+from politicit.bundling.schedule import Release
+from politicit.bundling.template import TEMPLATE
+from politicit.scoring.errors import PoliticitError
+from politicit.scoring.labels import distribution
+from politicit.scoring.markup import Html
+from politicit.scoring.metrics import DECIMALS, Confusion
+from politicit.scoring.task import Task
+from politicit.scoring.wording import printable
+
+PAGES = ("overview", "data", "evaluation", "submission", "terms")
+
+
+class Pages:
+    def __init__(self, competition: Competition, data: Data) -> None:
+        self.competition, self.data = competition, data
+        self._templates = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(
+                [competition.folder / "html", TEMPLATE / "html"], encoding="utf-8-sig"
+            ),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+        )
+
+    def at(self, release: Release) -> dict[str, bytes]:
+        context = self._context(release)
+        return {
+            f"{page}.html": _portable(self._render(f"{page}.html", context)).encode()
+            for page in PAGES
+        }
+
+    def preview(self, release: Release, logo: str) -> bytes:
+        """All pages in one file, for a look before the upload."""
+        pages = {
+            name.removesuffix(".html").title(): Html(page.decode())
+            for name, page in self.at(release).items()
+        }
+        context = {"competition": self.competition, "pages": pages, "logo": logo}
+        return self._render("preview.html", context).encode()
+
+    def _context(self, release: Release) -> dict[str, Any]:
+        """Templates get released labels only, so that no edit can publish the others."""
+        practice, evaluation = self.data.splits
+        released = {"Practice training": practice.train.clusters, "Practice test": practice.gold}
+        if release >= Release.TEST:
+            released["Training"] = evaluation.train.clusters
+        if release >= Release.LABELS:
+            released["Test"] = evaluation.gold
+        return {
+            "competition": self.competition,
+            "task": self.competition.task,
+            "synthetic": self.data.synthetic,
+            "released": released,
+            "distribution": distribution(released),
+            "decimals": DECIMALS,
+            "example": _worked_example(self.competition.task),
+        }
+
+    def _render(self, name: str, context: dict[str, Any]) -> str:
+        try:
+            return self._templates.get_template(name).render(context)
+        except UnicodeDecodeError:
+            raise PoliticitError(f"html/{name} is not UTF-8 text. Save it as UTF-8.") from None
+        except jinja2.TemplateSyntaxError as error:
+            where, cause = f"html/{error.name or name}, line {error.lineno}", str(error.message)
+        except Exception as error:  # A template is the organizer's code, and can raise anything.
+            where, cause = f"html/{name}", f"{type(error).__name__}: {error}"
+        raise PoliticitError(f"{where} cannot be rendered: {printable(cause)}")
+
+
+def as_html(text: str) -> str:
+    """Plain text for a field that Codabench reads as Markdown."""
+    return _portable(escape(text))
+
+
+def _portable(page: str) -> str:
+    """One ASCII block of HTML, in which Markdown and maths find nothing to change.
+
+    A blank line would end the block, after which indented lines turn into code.
+    """
+    page = re.sub(r"<pre\b.*?</pre>", lambda pre: pre[0].replace("\n", "&#10;"), page, flags=re.S)
+    lines = filter(None, map(str.strip, page.splitlines()))
+    block = "\n".join(["<div>", *lines, "</div>\n"]).replace("$", "&#36;").replace("`", "&#96;")
+    return block.encode("ascii", "xmlcharrefreplace").decode()
+
+
+def _worked_example(task: Task) -> Confusion:
+    """Ten invented clusters in two classes of the first subtask, for the scorer to work out."""
+    subtask = task.subtasks[0]
+    return Confusion(subtask, np.pad([[2, 1], [2, 5]], (0, len(subtask.labels) - 2)))

@@ -1,0 +1,24 @@
+"""The files that a competition starts from: configuration, pages, kit and sample."""
+
+from pathlib import Path
+
+from politicit.ingestion.toolkit import PACKAGE
+from politicit.scoring.config import CONFIG
+from politicit.scoring.files import list_files
+from politicit.scoring.saving import require_new_folder, save
+
+# A wheel carries a copy inside the package; a checkout has the originals beside it.
+TEMPLATE = PACKAGE / "_template" if (PACKAGE / "_template").is_dir() else PACKAGE.parent
+EDITABLE = ("html", "reference_data", "starting_kit")
+
+
+def edited_or_default(folder: Path, name: str) -> Path:
+    return folder / name if (folder / name).is_file() else TEMPLATE / name
+
+
+def create_competition(folder: Path) -> None:
+    require_new_folder(folder)
+    files = {folder / CONFIG: (TEMPLATE / CONFIG).read_bytes()}
+    for name in EDITABLE:
+        files |= {folder / name / file.name: file.read() for file in list_files(TEMPLATE / name)}
+    save(files)

@@ -1,0 +1,33 @@
+"""Train a baseline and write its predictions.
+
+example:
+  %(prog)s svm --train practice/train.csv --test practice/test.csv --out results.csv
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from politicit.baselines import NAMES, predict
+from politicit.ingestion.packing import predictions_zip
+from politicit.scoring.saving import csv_bytes, require_not_input, save
+from politicit.scoring.task import load_task
+from politicit.scoring.tweets import read_tweets
+from politicit.scoring.wording import count, printable
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", choices=NAMES, help=", ".join(NAMES))
+    parser.add_argument("--train", metavar="FILE", type=Path, required=True, help="labelled tweets")
+    parser.add_argument("--test", metavar="FILE", type=Path, required=True, help="tweets to label")
+    about = "a table, or a zip that is ready to upload"
+    parser.add_argument("--out", metavar="FILE", type=Path, required=True, help=about)
+
+
+def run(args: Namespace) -> None:
+    task = load_task(args.config)
+    require_not_input(args.out, args.train, args.test)
+    train, test = read_tweets(args.train, task), read_tweets(args.test, task, labelled=False)
+    predictions = predict(args.name, train, test)
+    zipped = args.out.suffix.lower() == ".zip"
+    save({args.out: predictions_zip(predictions) if zipped else csv_bytes(predictions.rows())})
+    print(f"Wrote {printable(str(args.out))}: {count(len(predictions), 'cluster')}.")

@@ -1,0 +1,64 @@
+"""Audit the data, then build codabench.zip and codalab.zip.
+
+A bundle holds only what participants may already see. The rest goes to later/, with a checklist.
+
+example:
+  %(prog)s --data data
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from politicit.bundling.build import MANIFESTS, PREVIEW, build
+from politicit.bundling.competition import parse_competition
+from politicit.bundling.dist import write_dist
+from politicit.bundling.later import CHECKLIST, LATER
+from politicit.bundling.schedule import Release
+from politicit.cli.printing import print_notes
+from politicit.corpus.settings import parse_settings
+from politicit.scoring.config import Config
+from politicit.scoring.reference import Mode
+from politicit.scoring.wording import columns, printable
+
+STATES = {
+    Mode.OPEN: "scores",
+    Mode.LIVE: "scores live, with hidden gold",
+    Mode.BLIND: "blind: validates, and posts zeros",
+    Mode.WAITING: "waits for its files",
+}
+HELD_BACK = {
+    Release.PRACTICE: "Evaluation's training data, test texts and test labels",
+    Release.TEST: "the public copy of the test labels",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    about = "the data folder (default: the configuration's `data`)"
+    parser.add_argument("--data", metavar="DIR", type=Path, help=about)
+    about = "where to write (default: dist)"
+    parser.add_argument("--out", metavar="DIR", type=Path, default=Path("dist"), help=about)
+    about = "what to include (default: practice; labels for the synthetic sample)"
+    parser.add_argument("--release", choices=list(map(str, Release)), help=about)
+
+
+def run(args: Namespace) -> None:
+    with Config(args.config) as config:
+        competition = parse_competition(config)
+        parse_settings(config, competition.task)  # So that its mistakes are reported too.
+    release = Release[args.release.upper()] if args.release else None
+    built = build(competition, args.data or competition.data, release)
+    write_dist(args.out, built.files)
+
+    print_notes(built.notes)
+    out = printable(args.out.as_posix())
+    data = "the synthetic sample" if built.synthetic else "your data"
+    print(f"Built from {data}, release {built.release}. The audit passed.")
+    states = [("", phase.name, STATES[phase.mode(built.release)]) for phase in competition.phases]
+    print(columns(states, left=3))
+    for name in (f"{platform}.zip" for platform in MANIFESTS):
+        print(f"Wrote {out}/{name} ({len(built.files[name]) / 1e6:.1f} MB)")
+    print(f"Look at the pages in {out}/{PREVIEW}.")
+    if built.release in HELD_BACK:
+        print(f"Held back in {out}/{LATER}/: {HELD_BACK[built.release]}.")
+        print(f"Attach them as {out}/{LATER}/{CHECKLIST} says. Once their dates have passed,")
+        print("--release test or --release labels puts them into the bundles instead.")

@@ -1,0 +1,31 @@
+"""Validate predictions as the server does. No labels are needed.
+
+example:
+  %(prog)s results.csv --test practice/test.csv
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from politicit.cli.printing import print_notes
+from politicit.scoring.labels import Labels
+from politicit.scoring.reference import load_ids
+from politicit.scoring.submission import read_submission
+from politicit.scoring.task import Task, load_task
+from politicit.scoring.wording import count
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("submission", metavar="SUBMISSION", type=Path, help="file, folder or zip")
+    parser.add_argument("--test", metavar="FILE", type=Path, required=True, help="the test.csv")
+
+
+def run(args: Namespace) -> None:
+    check(args.submission, args.test, load_task(args.config))
+
+
+def check(submission: Path, test: Path, task: Task) -> Labels:
+    predictions = read_submission(submission, task, load_ids(test, task)).with_remarks()
+    print_notes(predictions.notes)
+    print(f"Valid: {count(len(predictions), 'cluster')}. Hash: {predictions.digest()}")
+    return predictions

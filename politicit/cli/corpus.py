@@ -1,0 +1,60 @@
+"""Label, filter, anonymize and cluster raw tweets into a data folder.
+
+Its settings are the `corpus` block of competition.yaml. Nothing is fetched from the network.
+
+example:
+  %(prog)s --tweets tweets.csv --authors authors.csv --out data
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import yaml
+
+from politicit.cli.printing import print_data_folder, print_notes
+from politicit.corpus.folder import data_files, write_folder
+from politicit.corpus.settings import parse_settings
+from politicit.scoring.config import Config
+from politicit.scoring.saving import require_new_folder
+from politicit.scoring.task import parse_task
+
+TOPICS = "topics.yaml"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    about = "columns: author, tweet"
+    parser.add_argument("--tweets", metavar="FILE", type=Path, required=True, help=about)
+    about = "columns: author, name, party, and each label that the party does not decide"
+    parser.add_argument("--authors", metavar="FILE", type=Path, required=True, help=about)
+    parser.add_argument("--out", metavar="DIR", type=Path, required=True, help="a new folder")
+
+
+def run(args: Namespace) -> None:
+    from tqdm import tqdm
+
+    from politicit.corpus.labelling import read_authors, read_raw_tweets
+    from politicit.corpus.pipeline import build_corpus, funnel_text
+
+    with Config(args.config) as config:
+        task = parse_task(config)
+        settings = parse_settings(config, task)
+    require_new_folder(args.out)
+    authors = read_authors(args.authors, task, settings)
+    corpus = build_corpus(
+        read_raw_tweets(args.tweets),
+        authors,
+        task,
+        settings,
+        lambda texts, stage: tqdm(texts, stage, unit=" tweets", mininterval=1),
+    )
+    files = data_files(corpus.train, corpus.test)
+    print_notes(corpus.dropped_groups)
+    if corpus.proposed_topics:
+        block = {"corpus": {"topics": corpus.proposed_topics}}
+        files[TOPICS] = yaml.safe_dump(block, allow_unicode=True, default_flow_style=None).encode()
+        print_notes(
+            [f"Topics were proposed in {TOPICS}; edit them into competition.yaml to steer."]
+        )
+    write_folder(args.out, files)
+    print(funnel_text(corpus.funnel), end="\n\n")
+    print_data_folder(args.out, corpus.train.clusters, corpus.test.clusters)

@@ -1,0 +1,72 @@
+"""Rehearse a built bundle: its platform's upload rules, then submissions in each phase.
+
+Without SUBMISSION, the bundle's own samples and a broken file are tried.
+Without --docker this is not a sandbox: submitted code runs with your rights.
+
+example:
+  %(prog)s dist/codabench.zip results.csv
+"""
+
+import os
+import shutil
+import sys
+from argparse import ArgumentParser, Namespace
+from functools import partial
+from pathlib import Path
+
+from politicit.bundling.dry_run.rehearsal import Outcome, plan, rehearse
+from politicit.bundling.dry_run.runners import Runner, run_in_docker, run_locally
+from politicit.cli.printing import print_notes, relay
+from politicit.scoring.errors import CheckError, PoliticitError
+from politicit.scoring.wording import columns, count, printable
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("bundle", metavar="BUNDLE.zip", type=Path, help="either platform's bundle")
+    about = "a zip, folder or table; predictions go to the phases whose clusters they are for"
+    parser.add_argument("submissions", metavar="SUBMISSION", type=Path, nargs="*", help=about)
+    parser.add_argument("--phase", metavar="NAME", help="try this phase only")
+    where = parser.add_mutually_exclusive_group()
+    about = "the interpreter that runs the programs (default: this one)"
+    where.add_argument("--python", metavar="EXE", default=sys.executable, help=about)
+    where.add_argument("--docker", action="store_true", help="run them in the bundle's image")
+
+
+def run(args: Namespace) -> None:
+    runner = _runner(args)
+    planned = plan(args.bundle, args.submissions, args.phase)
+    print_notes(planned.notes)
+    print(f"{printable(str(args.bundle))} passes the upload rules of {planned.hosted.platform}.")
+    rows = [("", a.phase.name, a.trial.name, a.worker, "|") for a in planned.attempts]
+    moment, failures, shown = "", 0, set()
+    for row, outcome in zip(
+        columns(rows, left=4).splitlines(), rehearse(planned, runner), strict=True
+    ):
+        if moment != outcome.attempt.moment:
+            print(f"{printable(moment := outcome.attempt.moment)}:")
+        print(row.removesuffix("|") + _result(outcome))
+        failures += not outcome.as_expected
+        if not outcome.as_expected and outcome.log not in shown:
+            shown.add(outcome.log)
+            relay(outcome.log.rstrip() + "\n")
+    if failures:
+        raise CheckError(f"{failures} of {count(len(rows), 'run')} failed.")
+    print(f"{count(len(rows), 'run')}, all as expected.")
+
+
+def _runner(args: Namespace) -> Runner:
+    program = shutil.which("docker" if args.docker else args.python)
+    if program is None:
+        name = printable("docker" if args.docker else args.python)
+        raise PoliticitError(f"{name} was not found. Install it, or leave the option out.")
+    # Not resolved: a virtual environment's python is a link.
+    return run_in_docker if args.docker else partial(run_locally, os.path.abspath(program))
+
+
+def _result(outcome: Outcome) -> str:
+    if not outcome.as_expected:
+        return "FAILED" if outcome.scores is None else "FAILED: it should have been refused"
+    if outcome.scores is None:
+        return f"refused, as it should be ({outcome.attempt.trial.refusal})"
+    key, value = next(iter(outcome.scores.items()))
+    return f"{printable(key)} {value:.10f}" + " (blind: accepted)" * outcome.blind

@@ -1,0 +1,29 @@
+"""Pass a prediction file on to the scorer, or run a submitted model for it.
+
+example:
+  %(prog)s reference_data/practice output my_submission
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from politicit.cli.printing import relay
+from politicit.ingestion.handover import ingest
+from politicit.ingestion.model import Limits
+from politicit.scoring.task import load_task
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("data", metavar="INPUT", type=Path, help="holds train.csv and test.csv")
+    parser.add_argument("output", metavar="OUTPUT", type=Path, help="the scorer's RES")
+    parser.add_argument("submission", metavar="SUBMISSION", type=Path, help="a folder or a zip")
+    parser.add_argument("--time-limit", type=int, default=570, help="seconds (default: 570)")
+    parser.add_argument("--image", default="this environment", help="named in error messages")
+    parser.add_argument("--no-code", action="store_true", help="refuse code submissions")
+    parser.set_defaults(platform=True)
+
+
+def run(args: Namespace) -> None:
+    limits = None if args.no_code else Limits(args.time_limit, args.image)
+    ingest(args.data, args.output, args.submission, load_task(args.config), limits, relay)
+    print("The submission was handed to the scorer.")

@@ -1,0 +1,82 @@
+"""The `politicit` command, and what every entry point does with an error."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from politicit.scoring.config import CONFIG
+from politicit.scoring.errors import PoliticitError
+from politicit.scoring.signature import VERSION
+from politicit.scoring.wording import printable
+
+COMMANDS = {
+    "init": "create a competition folder to edit",
+    "import": "turn labelled training and test files into a data folder",
+    "corpus": "turn raw tweets into an anonymized data folder",
+    "sample": "invent a synthetic data folder for the task",
+    "bundle": "build the Codabench and CodaLab bundles",
+    "dry-run": "rehearse a bundle as its platform would run it",
+    "rank": "turn the submissions into the official results",
+    "check": "validate predictions, without labels",
+    "score": "score predictions against gold labels",
+    "pack": "check a submission and zip it",
+    "baseline": "train a baseline and write its predictions",
+}
+KIT_COMMANDS = ("check", "score", "pack", "baseline")
+WITHOUT_CONFIG = ("init", "dry-run")
+
+
+def main(commands: Sequence[str] = tuple(COMMANDS), config: Path = Path(CONFIG)) -> int:
+    """Only the chosen command's module is imported, which keeps every start quick."""
+    parser = argparse.ArgumentParser(
+        description="Run a text-classification shared task.",
+        epilog="commands:\n"
+        + "".join(f"  {name:10}{COMMANDS[name]}\n" for name in commands)
+        + "\nexample:\n  %(prog)s score --help",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"politicit {VERSION}")
+    parser.add_argument("command", choices=commands, metavar="COMMAND")
+    name = parser.parse_args(sys.argv[1:2] or ["--help"]).command
+    return run_command(name, sys.argv[2:], config, f"{parser.prog} {name}")
+
+
+def run_command(
+    name: str, arguments: Sequence[str], config: Path = Path(CONFIG), prog: str | None = None
+) -> int:
+    command = import_module(
+        f"politicit.cli.{'import_' if name == 'import' else name.replace('-', '_')}"
+    )
+    parser = argparse.ArgumentParser(
+        prog=prog, description=command.__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    command.add_arguments(parser)
+    if name not in WITHOUT_CONFIG:
+        about = f"the task's configuration (default: {CONFIG})"
+        parser.add_argument("--config", type=Path, default=config, metavar="FILE", help=about)
+    args = parser.parse_intermixed_args(arguments)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            # A worker decodes its log chunk by chunk, and can lose a letter that is split.
+            encoding = "ascii" if getattr(args, "platform", None) else None
+            stream.reconfigure(encoding=encoding, errors="backslashreplace", line_buffering=True)
+    try:
+        command.run(args)
+    except PoliticitError as error:
+        return _fail(str(error), error.exit_status)
+    except OSError as error:
+        where = f"{printable(str(error.filename))}: " if error.filename else ""
+        return _fail(f"{where}{error.strerror or error}. Check the path and its permissions.", 2)
+    except MemoryError:
+        return _fail("Out of memory. Use a smaller input or a machine with more memory.", 2)
+    except KeyboardInterrupt:
+        return _fail("Interrupted.", 130)
+    return 0
+
+
+def _fail(message: str, status: int) -> int:
+    print(message, file=sys.stderr)
+    return status

@@ -1,0 +1,26 @@
+"""What several commands print."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from politicit.scoring.labels import Labels, distribution
+from politicit.scoring.wording import columns, printable
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(f"Note: {printable(note, 1000)}", file=sys.stderr)
+
+
+def print_data_folder(folder: Path, train: Labels, test: Labels) -> None:
+    print(columns(distribution({"Training": train, "Test": test}), left=2))
+    print(f"Wrote {printable(str(folder))}. Name it as `data` in competition.yaml, or with --data.")
+
+
+def relay(text: str) -> None:
+    """A model's own printing, less what a terminal would act on."""
+    lines = text.replace("\r", "\n").expandtabs().split("\n")
+    print(
+        "\n".join(printable(line, len(line)) for line in lines), end="", file=sys.stderr, flush=True
+    )

@@ -1,0 +1,94 @@
+"""Turn the submissions into the official results, with intervals and paired tests.
+
+RUNS are Codabench bulk downloads, CodaLab results downloads, folders with one run in each file,
+or single runs. Submitted code is never run.
+
+example:
+  %(prog)s bulk_submissions.zip --submissions list.csv --gold data/evaluation/gold.csv --out results
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from politicit.bundling.competition import parse_competition, parse_counted_run
+from politicit.ranking.changes import changes_since, read_previous
+from politicit.ranking.exports import read_exports
+from politicit.ranking.result import rank
+from politicit.ranking.runs import Rules, Window
+from politicit.ranking.submission_list import with_submission_list
+from politicit.ranking.tables import as_text
+from politicit.ranking.teams import read_teams
+from politicit.scoring.config import Config
+from politicit.scoring.reference import load_gold
+from politicit.scoring.saving import save
+from politicit.scoring.task import Task, parse_task
+from politicit.scoring.tweets import GOLD, TRAIN
+from politicit.scoring.wording import printable
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "runs", metavar="RUNS", type=Path, nargs="+", help="exports, folders, files"
+    )
+    about = "the gold labels; a train.csv beside a gold.csv joins the label table"
+    parser.add_argument("--gold", metavar="FILE", type=Path, required=True, help=about)
+    parser.add_argument("--out", metavar="DIR", type=Path, required=True, help="where to write")
+    about = "Codabench's submission list, for exact times"
+    parser.add_argument("--submissions", metavar="CSV", type=Path, help=about)
+    about = "columns: account, team, and optionally baseline (yes or no)"
+    parser.add_argument("--teams", metavar="CSV", type=Path, help=about)
+    about = "the Evaluation phase's id, if the export has several"
+    parser.add_argument("--phase-id", metavar="N", type=int, help=about)
+    about = "a file name or submission id that counts for its team, whatever the rule; repeatable"
+    parser.add_argument("--choose", metavar="FILE", action="append", default=[], help=about)
+    about = "an earlier ranking.json, to show what has changed"
+    parser.add_argument("--previous", metavar="JSON", type=Path, help=about)
+
+
+def run(args: Namespace) -> None:
+    from tqdm import tqdm
+
+    task, rules = _task_and_rules(args)
+    gold = load_gold(args.gold, task)
+    train = args.gold / TRAIN if args.gold.is_dir() else args.gold.with_name(TRAIN)
+    in_data_folder = train.is_file() and train.with_name(GOLD).is_file()
+    splits = ({"Training": load_gold(train, task)} if in_data_folder else {}) | {"Test": gold}
+    previous = read_previous(args.previous) if args.previous else None
+    teams = read_teams(args.teams) if args.teams else {}
+    own_files = [args.gold, args.submissions, args.teams, args.out]
+    export = read_exports(args.runs, spare=[path for path in own_files if path])
+    if args.submissions:
+        export.entries[:] = with_submission_list(export.entries, args.submissions)
+
+    with tqdm(desc="Resampling", unit=" resamples", delay=1, mininterval=0.5) as bar:
+
+        def progress(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        ranking = rank(export, gold, teams, rules, progress)
+
+    from politicit.ranking.outputs import ranking_files  # matplotlib, which --help can do without.
+
+    changes = [] if previous is None else changes_since(previous, ranking)
+    files = ranking_files(ranking, splits, changes)
+    save({args.out / name: data for name, data in files.items()})
+    print(as_text(ranking, changes))
+    print(f"Wrote {', '.join(sorted(files))} to {printable(str(args.out))}.")
+
+
+def _task_and_rules(args: Namespace) -> tuple[Task, Rules]:
+    """The whole configuration if it has phases, so that no misspelt key shifts the deadline."""
+    window = None
+    with Config(args.config) as config:
+        if config.has("phases"):
+            competition = parse_competition(config)
+            task, counted_run = competition.task, competition.counted_run
+        else:
+            competition, task, counted_run = None, parse_task(config), parse_counted_run(config)
+    if competition:
+        phase = competition.evaluation
+        quotas = phase.max_submissions, phase.max_submissions_per_day
+        window = Window(phase.name, phase.start, phase.end, *quotas)
+    chosen = [Path(name).name if Path(name).is_file() else name for name in args.choose]
+    return task, Rules(counted_run, window, args.phase_id, chosen)

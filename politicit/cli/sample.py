@@ -1,0 +1,28 @@
+"""Invent synthetic Italian posts for the task's labels, and pass them through the corpus pipeline.
+
+example:
+  %(prog)s --out synthetic_data
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from politicit.cli.printing import print_data_folder, print_notes
+from politicit.corpus.folder import data_files, write_folder
+from politicit.scoring.task import load_task
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--out", metavar="DIR", type=Path, required=True, help="a new folder")
+
+
+def run(args: Namespace) -> None:
+    from politicit.corpus.pipeline import build_corpus
+    from politicit.corpus.synthetic import README, SAMPLE_SETTINGS, invent
+
+    task = load_task(args.config)
+    corpus = build_corpus(*invent(task), task, SAMPLE_SETTINGS)
+    files = data_files(corpus.train, corpus.test) | {"README.md": README}
+    write_folder(args.out, files, secret=False)
+    print_notes(["This data is synthetic."])
+    print_data_folder(args.out, corpus.train.clusters, corpus.test.clusters)

@@ -1,0 +1,65 @@
+"""Validate predictions and print macro-F1 for each subtask.
+
+REF and RES are each a folder, a zip or a table. `INPUT OUTPUT` works too,
+where INPUT holds ref/ and res/.
+
+example:
+  %(prog)s reference_data/practice starting_kit/sample_submission out
+"""
+
+import atexit
+import json
+import os
+import sys
+import time
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from pathlib import Path
+
+from politicit.cli.printing import print_notes
+from politicit.scoring.metrics import DECIMALS
+from politicit.scoring.task import load_task
+from politicit.scoring.verdict import Verdict, judge, remove_outputs, save_outputs
+from politicit.scoring.wording import columns
+
+LINGER = 3  # Seconds. Codabench may miss a quick program's log, and CodaLab its report.
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("reference", metavar="REF", type=Path, help="the gold labels")
+    parser.add_argument("submission", metavar="RES", type=Path, help="the predictions")
+    about = "a folder for scores.json, scores.txt and detailed_results.html"
+    parser.add_argument("out", metavar="OUT", type=Path, nargs="?", help=about)
+    parser.add_argument("--json", action="store_true", help="print the scores as JSON")
+    # The builder writes these two into the program's metadata.
+    parser.add_argument("--platform", choices=("codabench", "codalab"), help=SUPPRESS)
+    parser.add_argument("--no-code", action="store_true", help=SUPPRESS)
+
+
+def run(args: Namespace) -> None:
+    if args.platform and "POLITICIT_REHEARSAL" not in os.environ:
+        atexit.register(time.sleep, LINGER)  # At exit, so that a refusal is printed first.
+    reference, submission, out = args.reference, args.submission, args.out
+    if out is None and (reference / "ref").is_dir() and (reference / "res").is_dir():
+        reference, submission, out = reference / "ref", reference / "res", submission
+    if out:
+        remove_outputs(out, spare=submission)
+    verdict = judge(
+        reference,
+        submission,
+        load_task(args.config),
+        beside_code=args.platform != "codalab",
+        takes_code=not args.no_code,
+    )
+    if out:
+        save_outputs(verdict, out)
+    print_notes(verdict.predictions.notes)
+    print(json.dumps(verdict.leaderboard(), indent=2) if args.json else _summary(verdict))
+    print(verdict.signature, file=sys.stderr if args.json else sys.stdout)
+
+
+def _summary(verdict: Verdict) -> str:
+    if (scores := verdict.scores) is None:
+        return "\n".join(verdict.receipt())
+    figures = [(c.subtask.title, c.macro_f1) for c in scores.confusions]
+    figures.append(("Mean (leaderboard score)", scores.mean_f1))
+    return columns([("Subtask", "Macro-F1"), *((t, f"{f1:.{DECIMALS}f}") for t, f1 in figures)])

@@ -1,0 +1,1 @@
+"""Data folders: from official files, from raw tweets, and the synthetic sample."""

@@ -1,0 +1,66 @@
+"""Making a data folder out of labelled training and test tweets."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+
+from politicit.scoring.errors import PoliticitError
+from politicit.scoring.saving import csv_bytes, ignored_by_git, require_new_folder, save
+from politicit.scoring.tweets import EVALUATION, GOLD, PRACTICE, TEST, TRAIN, Tweets, content_hash
+from politicit.scoring.wording import count, listing
+
+PRACTICE_SHARE = 0.25  # Of the training clusters.
+LEAST_PRACTICE = 120  # Clusters; small data gives a larger share.
+PRACTICE_TEST_SHARE = 0.25
+
+
+def data_files(train: Tweets, test: Tweets) -> dict[str, bytes]:
+    if shared := sorted(train.clusters.index.keys() & test.clusters.index.keys()):
+        raise PoliticitError(
+            f"The training and test files overlap: {count(len(shared), 'cluster')} in both, "
+            f"for example {listing(shared[:3])}. Keep each cluster on one side."
+        )
+    train = train.in_hash_order()
+    splits = {PRACTICE: practice_split(train), EVALUATION: (train, test.in_hash_order())}
+    files = {}
+    for name, (labelled, tested) in splits.items():
+        files[f"{name}/{TRAIN}"] = csv_bytes(labelled.rows())
+        files[f"{name}/{TEST}"] = csv_bytes(tested.without_labels().rows())
+        files[f"{name}/{GOLD}"] = csv_bytes(tested.clusters.rows())
+    return files
+
+
+def write_folder(folder: Path, files: Mapping[str, bytes], *, secret: bool = True) -> None:
+    require_new_folder(folder)
+    ignore = ignored_by_git(folder) if secret else {}
+    save(ignore | {folder / name: data for name, data in files.items()})
+
+
+def practice_split(train: Tweets) -> tuple[Tweets, Tweets]:
+    """Disjoint samples of each combination of labels, each class on both sides if possible."""
+    clusters = train.clusters
+    if len(clusters) < 2:
+        raise PoliticitError("Practice data needs at least two training clusters.")
+    groups = defaultdict(list)
+    for cluster in sorted(clusters.index, key=content_hash):
+        groups[tuple(enumerate(clusters.codes[clusters.index[cluster]].tolist()))].append(cluster)
+
+    share = min(1.0, max(PRACTICE_SHARE, LEAST_PRACTICE / len(clusters)))
+    training: list[str] = []
+    tested: list[str] = []
+    trained_classes: set[tuple[int, int]] = set()
+    tested_classes: set[tuple[int, int]] = set()
+    # Lone clusters come last, when it is known which side lacks their classes.
+    for classes, members in sorted(groups.items(), key=lambda group: (-len(group[1]), group[0])):
+        size = max(2, round(share * len(members)))
+        if len(members) > 1:
+            cut = max(1, round(PRACTICE_TEST_SHARE * size))
+        else:
+            cut = trained_classes.issuperset(classes) and not tested_classes.issuperset(classes)
+        tested += members[:cut]
+        training += members[cut:size]
+        tested_classes.update(classes if members[:cut] else ())
+        trained_classes.update(classes if members[cut:size] else ())
+    if not tested:
+        tested.append(training.pop())
+    return train.only(training), train.only(tested)

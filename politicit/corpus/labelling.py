@@ -1,0 +1,126 @@
+"""Stage 1: read the raw tables, and label each author from their party and `implies`."""
+
+import sys
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from politicit.corpus.settings import Party, Settings
+from politicit.corpus.words import plain_words
+from politicit.scoring.errors import InputError, PoliticitError, Problem, reported_as
+from politicit.scoring.header import Column
+from politicit.scoring.table import read_records
+from politicit.scoring.task import Task, fold
+from politicit.scoring.wording import count, listing, printable, quote
+
+MOST_LISTED = 500
+
+
+@dataclass(frozen=True)
+class Author:
+    handle: str
+    name: str
+    surname: str
+    """Empty unless the authors table gives it."""
+    labels: tuple[int, ...]
+
+
+def read_raw_tweets(path: Path) -> pd.DataFrame:
+    authors, texts = [], []
+    with reported_as(PoliticitError, f"{printable(str(path))} cannot be used"):
+        for _, row in read_records(path, [Column("author"), Column("tweet", ("text",))]):
+            authors.append(sys.intern(_handle(row["author"])))
+            texts.append(unicodedata.normalize("NFC", row["tweet"]))
+    return pd.DataFrame({"author": authors, "tweet": texts}, dtype=object)
+
+
+def read_authors(path: Path, task: Task, settings: Settings) -> dict[str, Author]:
+    optional = [Column(name, required=False) for name in ("surname", *task.label_columns)]
+    parties = {
+        plain_words(name): party
+        for party in settings.parties
+        for name in (party.name, *party.aliases)
+    }
+    authors: dict[str, Author] = {}
+    faults: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+    with reported_as(PoliticitError, f"{printable(str(path))} cannot be used"):
+        for line, row in read_records(path, [*map(Column, ("author", "name", "party")), *optional]):
+            try:
+                author = _author(row, parties.get(plain_words(row["party"])), task)
+                if authors.setdefault(author.handle, author) != author:
+                    raise _RowError("Listed twice with different details", "Keep one row each.")
+            except _RowError as error:
+                faults[error.found, error.fix][error.example or f"line {line}"] = None
+        if faults:
+            raise InputError(
+                *(
+                    Problem(f"{found}: {listing(list(where), MOST_LISTED)}.", fix)
+                    for (found, fix), where in faults.items()
+                )
+            )
+    return authors
+
+
+def label(tweets: pd.DataFrame, authors: Mapping[str, Author]) -> pd.DataFrame:
+    """Add `labels`: the author's label codes, one for each subtask."""
+    if unknown := sorted(set(tweets["author"]) - authors.keys()):
+        names = listing([name or "(empty)" for name in unknown], MOST_LISTED)
+        raise PoliticitError(
+            f"The authors table lacks {count(len(unknown), 'author')} of tweets: {names}. "
+            "Add a row for each, or remove their tweets."
+        )
+    labels = {handle: author.labels for handle, author in authors.items()}
+    return tweets.assign(labels=tweets["author"].map(labels.__getitem__))
+
+
+def with_implied(labels: Iterable[tuple[str, str]], task: Task) -> dict[str, set[str]]:
+    """For each column, every label that is given or that follows from one."""
+    found: dict[str, set[str]] = {column: set() for column in task.label_columns}
+    pending = list(labels)
+    while pending:
+        column, name = pending.pop()
+        if name not in found[column]:
+            found[column].add(name)
+            implies = task.subtask(column).implies
+            pending += [(other, pairs[name]) for other, pairs in implies.items() if name in pairs]
+    return found
+
+
+@dataclass
+class _RowError(Exception):
+    found: str
+    fix: str
+    example: str = ""
+
+
+def _author(row: Mapping[str, str], party: Party | None, task: Task) -> Author:
+    if not row["author"] or not row["name"]:
+        raise _RowError("`author` or `name` is empty", "Fill it in: names must be known to mask.")
+    if party is None and row["party"]:
+        fix = "Add each under `corpus.parties` in competition.yaml, or as an alias there."
+        raise _RowError("Unknown parties", fix, quote(row["party"]))
+    given = list(party.labels.items()) if party else []
+    for subtask in task.subtasks:
+        if cell := row[subtask.column]:
+            if fold(cell) not in subtask.spellings:
+                fix = f"The labels are {listing(subtask.labels)}."
+                raise _RowError(f"Not labels of {subtask.column}", fix, quote(cell))
+            given.append((subtask.column, subtask.labels[subtask.spellings[fold(cell)]]))
+    codes = []
+    for column, names in with_implied(given, task).items():
+        if not names:
+            fix = f"Give it in a column `{column}`, or for the party in competition.yaml."
+            raise _RowError(f"Nothing decides {column}", fix)
+        if len(names) > 1:
+            fix = "Make the row agree with its party and `implies`, or leave its party empty."
+            raise _RowError(f"Contradicting labels for {column}", fix)
+        codes.append(task.subtask(column).labels.index(names.pop()))
+    return Author(_handle(row["author"]), row["name"], row["surname"], tuple(codes))
+
+
+def _handle(typed: str) -> str:
+    return typed.removeprefix("@").casefold()

@@ -1,0 +1,71 @@
+"""The `corpus` block of competition.yaml. Defaults are the paper's values where it gives one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from politicit.scoring.config import Section
+from politicit.scoring.task import Task, require_label
+
+NEWS_CLUES = ("|", "via @")
+
+
+@dataclass(frozen=True)
+class Party:
+    name: str
+    labels: Mapping[str, str]
+    aliases: tuple[str, ...] = ()
+    accounts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Settings:
+    parties: tuple[Party, ...] = ()
+    other_names: tuple[str, ...] = ()
+    language: str = "it"
+    news_clues: tuple[str, ...] = NEWS_CLUES
+    min_tweets: int = 25
+    max_tweets: int = 500
+    topics: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    test_share: float = 0.25
+    cluster_size: int = 80
+    min_authors: int = 3
+    max_author_share: float = 0.5
+    seed: int = 2023
+
+    @property
+    def most_per_author(self) -> int:
+        """Tweets by one author in one cluster."""
+        return int(self.cluster_size * self.max_author_share + 1e-9)
+
+
+def parse_settings(config: Section, task: Task) -> Settings:
+    block, default = config.section("corpus"), Settings()
+    parties, topics = block.section("parties"), block.section("topics")
+    settings = Settings(
+        parties=tuple(_party(name, parties.section(name), task) for name in parties),
+        other_names=block.texts("other_names"),
+        language=block.text("language", default.language).lower(),
+        news_clues=block.texts("news_clues", default.news_clues),
+        min_tweets=block.integer("min_tweets", default.min_tweets),
+        max_tweets=block.integer("max_tweets", default.max_tweets),
+        topics={name: topics.texts(name) for name in topics},
+        test_share=block.share("test_share", default.test_share),
+        cluster_size=block.integer("cluster_size", default.cluster_size),
+        min_authors=block.integer("min_authors", default.min_authors),
+        max_author_share=block.share("max_author_share", default.max_author_share),
+        seed=block.integer("seed", default.seed, least=0),
+    )
+    block.refuse_other_keys()
+    if settings.min_authors > settings.cluster_size or not settings.most_per_author:
+        fix = "Raise it, or lower min_authors or raise max_author_share."
+        block.complain("cluster_size", "is too small for any cluster to be formed.", fix)
+    return settings
+
+
+def _party(name: str, section: Section, task: Task) -> Party:
+    labels = {column: section.text(column) for column in filter(section.has, task.label_columns)}
+    for column, label in labels.items():
+        require_label(section, column, label, task.subtask(column).labels)
+    party = Party(name, labels, section.texts("aliases"), section.texts("accounts"))
+    section.refuse_other_keys()
+    return party

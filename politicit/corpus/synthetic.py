@@ -1,0 +1,129 @@
+"""Invented Italian posts by invented accounts, for the sample.
+
+Each label leans towards two everyday topics, handed out in the order of the configuration.
+The pairing is arbitrary and says nothing about any real group.
+"""
+
+import random
+from itertools import product
+
+import pandas as pd
+
+from politicit.corpus.labelling import Author, with_implied
+from politicit.corpus.settings import Party, Settings
+from politicit.scoring.task import Task
+
+README = b"""# Synthetic sample
+
+These posts, their authors and their labels were invented by a seeded program (`politicit sample`).
+Labels lean towards arbitrary everyday topics so that a model has something to learn.
+No score on this data says anything about real people or about the real task.
+"""
+TOPICS = {
+    "ponti": "il vecchio ponte, la passerella sul fiume, il ponte pedonale",
+    "laghi": "la riva del lago, il molo sul lago, il battello del lago",
+    "orologi": "la torre dell'orologio, la meridiana in piazza, l'orologio della stazione",
+    "mappe": "la mappa dei sentieri, la raccolta di mappe antiche, l'atlante della valle",
+    "fari": "il faro sul promontorio, la lanterna del porto, il sentiero del faro",
+    "fontane": "la fontana in piazza, il lavatoio di pietra, la fontana dei giardini",
+    "stelle": "l'osservatorio astronomico, il nuovo planetario, la serata delle stelle",
+    "grotte": "la grotta dei cristalli, il percorso nelle grotte, la sorgente sotterranea",
+    "mulini": "il mulino ad acqua, la ruota del mulino, la via dei mulini",
+    "fossili": "la mostra dei fossili, la sala dei minerali, la collezione di conchiglie",
+    "castelli": "il cortile del castello, la cinta delle mura, la torre del castello",
+    "funivie": "la funivia del monte, la funicolare storica, il belvedere in vetta",
+    "scacchi": "il torneo di scacchi, la scacchiera gigante, il circolo degli scacchi",
+    "aquiloni": "la festa degli aquiloni, il raduno delle mongolfiere, la girandola del parco",
+    "mosaici": "il mosaico restaurato, la bottega dei mosaici, la vetrata del municipio",
+    "isole": "l'isola dei gabbiani, il traghetto per le isole, la laguna dei fenicotteri",
+}
+OPENINGS = [
+    "Oggi ho visitato {}",
+    "Finalmente rivediamo {}",
+    "Vi consiglio di scoprire {}",
+    "Ieri ho fotografato {}",
+    "Domani presentiamo {}",
+    "Molte persone mi segnalano {}",
+    "Stamattina abbiamo rivisto {}",
+    "Questa settimana raccontiamo {}",
+    "Vale la pena conoscere {}",
+    "Sabato andremo a vedere {}",
+]
+SETTINGS = [
+    "con un po' di nebbia",
+    "sotto una pioggia leggera",
+    "in una giornata di sole",
+    "dopo tanto tempo",
+    "insieme a @account_inventato",
+    "prima del tramonto",
+    "con molta calma",
+    "nonostante il vento",
+    "alle {} in punto",
+    "per la {}a volta",
+    "con altre {} persone",
+    "dopo {} minuti di cammino",
+]
+CLOSINGS = [
+    "Grazie a tutti!",
+    "Ne riparleremo presto.",
+    "Che bella sorpresa!",
+    "Ci torneremo di sicuro.",
+    "Seguiranno aggiornamenti.",
+    "Che cosa ne pensate?",
+    "Buona giornata a tutti.",
+    "Vi aspettiamo!",
+    "Le foto sono qui: https://example.org/foto",
+    "Ne parlo con il Partito Inventato.",
+]
+AUTHORS, TWEETS_EACH = 128, 40
+LEAN = 0.3  # The share of posts whose topic follows one of the author's labels.
+SAMPLE_SETTINGS = Settings(
+    parties=(Party("Partito Inventato", {}),),
+    topics={name: (name,) for name in TOPICS},
+    cluster_size=20,
+)
+
+
+def invent(
+    task: Task, authors: int = AUTHORS, tweets_each: int = TWEETS_EACH, seed: int = 2023
+) -> tuple[pd.DataFrame, dict[str, Author]]:
+    """Raw tweets, with some for every filter to remove, and their labelled authors."""
+    draw = random.Random(seed)
+    things = [topic.split(", ") for topic in TOPICS.values()]
+    classes = [(at, code) for at, s in enumerate(task.subtasks) for code in range(len(s.labels))]
+    leanings = {
+        key: things[2 * n % len(things)] + things[(2 * n + 1) % len(things)]
+        for n, key in enumerate(classes)
+    }
+    everything = [thing for topic in things for thing in topic]
+    combinations = _combinations(task)
+    people, rows = {}, []
+    for number in range(max(authors, 12 * len(combinations))):
+        handle, labels = f"account_{number:04}", combinations[number % len(combinations)]
+        people[handle] = Author(handle, f"Account Inventato{number}", "", labels)
+        for _ in range(tweets_each):
+            pool = (
+                leanings[draw.choice(list(enumerate(labels)))]
+                if draw.random() < LEAN
+                else everything
+            )
+            setting = draw.choice(SETTINGS).format(draw.randrange(2, 24))
+            opening = draw.choice(OPENINGS).format(draw.choice(pool))
+            text = f"{opening} {setting}. {draw.choice(CLOSINGS)}"
+            rows.append((handle, text))
+        rows += [
+            (handle, f"RT @account_0000: {text}"),
+            (handle, f"{text} | Gazzetta Inventata"),
+            (handle, f"Thank you all for coming today, see you again in {number} days."),
+        ]
+    return pd.DataFrame(rows, columns=["author", "tweet"], dtype=object), people
+
+
+def _combinations(task: Task) -> list[tuple[int, ...]]:
+    """Every combination of label codes that obeys `implies`."""
+    allowed = []
+    for codes in product(*(range(len(subtask.labels)) for subtask in task.subtasks)):
+        named = [(s.column, s.labels[code]) for s, code in zip(task.subtasks, codes, strict=True)]
+        if all(len(names) == 1 for names in with_implied(named, task).values()):
+            allowed.append(codes)
+    return allowed

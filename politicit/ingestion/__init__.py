@@ -1,0 +1,1 @@
+"""Running submitted code, and handing submissions on to the scorer."""

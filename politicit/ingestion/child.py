@@ -1,0 +1,68 @@
+"""Runs one model in its own process: `python child.py WORK_FOLDER`.
+
+It imports nothing from this package, whose name a submission is free to use.
+"""
+
+import importlib
+import pickle
+import sys
+import traceback
+from pathlib import Path
+
+import pandas as pd
+
+
+class ContractError(Exception):
+    """The model does not have the shape that a submission needs."""
+
+
+def predict(train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
+    id_column = test.columns[0]
+    module = importlib.import_module("model")
+    if not hasattr(module, "Model"):
+        raise ContractError("model.py must define `class Model`, with `fit` and `predict`.")
+    model = module.Model()
+    model.fit(train)
+    result = model.predict(test)
+    if not isinstance(result, pd.DataFrame):
+        raise ContractError(
+            f"Model.predict returned {type(result).__name__}. "
+            "It must return a pandas DataFrame shaped like results.csv."
+        )
+    ids_in_index = result.index.name == id_column and id_column not in result.columns
+    return result.reset_index() if ids_in_index else result
+
+
+def explain(error: BaseException, work: Path, image: str) -> str:
+    if isinstance(error, ContractError):
+        return str(error)
+    trace = traceback.TracebackException.from_exception(error)
+    trace.stack[:] = [
+        frame
+        for frame in trace.stack
+        if frame.filename != __file__ and "<frozen" not in frame.filename
+    ]
+    text = "".join(trace.format()).replace(str(work / "code"), ".")
+    if isinstance(error, ModuleNotFoundError):
+        text += f"{error.name} is not installed in {image}. Do without it, or put it in your zip."
+    elif isinstance(error, MemoryError):
+        text += "The model ran out of memory. Use fewer features, or keep matrices sparse."
+    elif isinstance(error, SystemExit):
+        text += "The model called sys.exit() before it had predicted. Remove that call."
+    return text
+
+
+def main(work: Path) -> None:
+    train, test, image = pickle.loads((work / "input.pickle").read_bytes())
+    sys.argv[:] = ["model.py"]
+    sys.path[:0] = [str(work / "code"), str(work / "toolkit")]
+    try:
+        predict(train, test).to_csv(work / "draft.csv", index=False)
+    except BaseException as error:
+        (work / "error.txt").write_text(explain(error, work, image), "utf-8", "backslashreplace")
+    else:
+        (work / "draft.csv").replace(work / "predictions.csv")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,84 @@
+"""The ingestion program's work. Its exit status is ignored, so it speaks through files."""
+
+import os
+import shutil
+import stat
+from itertools import count
+from pathlib import Path
+
+from politicit.ingestion.model import FAILED, Limits, code_files, run_model
+from politicit.ingestion.process import Log
+from politicit.scoring.errors import PoliticitError, SubmissionError, reported_as
+from politicit.scoring.files import list_files
+from politicit.scoring.labels import Labels
+from politicit.scoring.locate import find_model, unpack
+from politicit.scoring.reference import NOT_READY
+from politicit.scoring.saving import csv_bytes, save
+from politicit.scoring.submission import CODE_OFF, FAILURE, HANDOVER, REFUSED, RESERVED
+from politicit.scoring.task import Task
+from politicit.scoring.tweets import TRAIN, read_tweets
+
+INTERRUPTED = (
+    f"{FAILED}\nThe run was cut short, most likely for lack of memory or time. "
+    "The ingestion log has what was printed until then."
+)
+
+
+def ingest(
+    data: Path, output: Path, submission: Path, task: Task, limits: Limits | None, log: Log
+) -> None:
+    """Leave predictions or a failure in `output`. Without `limits`, code is refused."""
+    # The later Codabench worker copies the submission over our output, so take a name it lacks.
+    names = (f"{FAILURE}-{number}.txt" for number in count(1))
+    failure = output / next(name for name in names if not os.path.lexists(submission / name))
+    # Written first, so that it stands even if we are killed.
+    save({failure: INTERRUPTED.encode()})
+    try:
+        predictions = _predict_or_pass_on(data, output, submission, task, limits, log)
+    except PoliticitError as error:
+        save({failure: str(error).encode(errors="backslashreplace")})
+        raise
+    if predictions is not None:
+        save({output / HANDOVER: csv_bytes(predictions.rows())})
+    failure.unlink(missing_ok=True)
+
+
+def _predict_or_pass_on(
+    data: Path, output: Path, submission: Path, task: Task, limits: Limits | None, log: Log
+) -> Labels | None:
+    with reported_as(SubmissionError, REFUSED):
+        files = unpack(submission)
+        if any(file.name.startswith(RESERVED) for file in list_files(submission)):
+            raise SubmissionError(
+                f"{REFUSED}: names that start with {RESERVED} are reserved. "
+                "Remove those files from your zip."
+            )
+        model = find_model(files)
+        if model is None:
+            for file in list_files(submission):
+                if file.path.parts[0] != "metadata":
+                    file.copy_to(output / file.name)
+            return None
+    if limits is None:
+        raise SubmissionError(CODE_OFF)
+    if not any(data.rglob(TRAIN)):
+        raise PoliticitError(NOT_READY)
+    train, test = read_tweets(data, task), read_tweets(data, task, labelled=False)
+    try:
+        return run_model(code_files(files, model), train, test, limits, log)
+    finally:
+        _clean(output)
+
+
+def _clean(output: Path) -> None:
+    """The model can write here too. The worker follows links, and fails on a `metadata` file."""
+    for path in output / "metadata", output / HANDOVER:
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        path.unlink(missing_ok=True)
+    for folder, folders, files in os.walk(output):
+        for path in (Path(folder, name) for name in folders + files):
+            info = path.lstat()
+            plain = stat.S_ISREG(info.st_mode) and info.st_nlink == 1
+            if not plain and not stat.S_ISDIR(info.st_mode):
+                path.unlink()

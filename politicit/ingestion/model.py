@@ -1,0 +1,91 @@
+"""Training and running a submitted model, and telling its author what went wrong."""
+
+import os
+import pickle
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from politicit.ingestion.process import Log, run_bounded
+from politicit.ingestion.toolkit import package_files
+from politicit.scoring.errors import SubmissionError, reported_as
+from politicit.scoring.files import File
+from politicit.scoring.labels import Labels
+from politicit.scoring.saving import save
+from politicit.scoring.submission import REFUSED
+from politicit.scoring.tweets import Tweets
+from politicit.scoring.validation import read_predictions
+from politicit.scoring.wording import printable
+
+FAILED = "The model failed, so nothing was scored."
+KILLED = (-9, 137)
+TRACE_LINES = 34
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float
+    image: str
+    """Where the model runs, for the message about a missing package."""
+
+
+def code_files(files: Sequence[File], model: File) -> list[File]:
+    """The files in the model's folder, named from there."""
+    prefix = model.name.removesuffix(model.path.name)
+    inside = [file for file in files if file.name.startswith(prefix)]
+    return [replace(file, name=file.name.removeprefix(prefix)) for file in inside]
+
+
+def run_model(
+    code: Sequence[File], train: Tweets, test: Tweets, limits: Limits, log: Log
+) -> Labels:
+    """Validated predictions for the test clusters. This is a time limit, not a sandbox."""
+    deadline = time.monotonic() + limits.seconds
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        work = Path(folder).resolve()
+        # The model gets a copy, because one worker mounts the submission read-only.
+        with reported_as(SubmissionError, REFUSED):
+            for file in code:
+                file.copy_to(work / "code" / file.name)
+        toolkit = package_files("scoring", "baselines")
+        save({work / "toolkit" / name: data for name, data in toolkit.items()})
+        tables = train.frame(), test.without_labels().frame()
+        (work / "input.pickle").write_bytes(pickle.dumps((*tables, limits.image)))
+
+        flags = "-uPE" if sys.flags.ignore_environment else "-uP"
+        child = [
+            sys.executable,
+            flags,
+            "-Xutf8",
+            str(Path(__file__).with_name("child.py")),
+            str(work),
+        ]
+        status = run_bounded(child, work / "code", os.environ, deadline - time.monotonic(), log)
+
+        result = work / "predictions.csv"
+        if (work / "error.txt").exists() or not result.is_file():
+            raise SubmissionError(f"{FAILED}\n{_cause(work / 'error.txt', status, limits)}")
+        with reported_as(SubmissionError, "The result of Model.predict cannot be scored"):
+            return read_predictions(File.at(result), train.clusters.task, test.clusters.index)
+
+
+def _cause(error: Path, status: int | None, limits: Limits) -> str:
+    if error.is_file():
+        lines = error.read_text("utf-8", "replace").splitlines()
+        if len(lines) > TRACE_LINES:
+            lines[TRACE_LINES // 2 : -TRACE_LINES // 2] = ["  ..."]
+        return "\n".join(printable(line, 300) for line in lines)
+    if status is None:
+        return (
+            f"It was stopped at the time limit of {limits.seconds:g} seconds. "
+            "Make it faster, or train beforehand and put the weights beside model.py."
+        )
+    if status in KILLED:
+        return "It was killed, most likely for running out of memory. Use less of it."
+    return (
+        f"It ended with exit status {status} before it had predicted. "
+        "What it printed is in the ingestion log."
+    )

@@ -1,0 +1,56 @@
+"""Turning predictions or a model into a zip that both platforms accept."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from politicit.ingestion.model import Limits, code_files, run_model
+from politicit.ingestion.process import Log
+from politicit.scoring.errors import SubmissionError, reported_as
+from politicit.scoring.files import File
+from politicit.scoring.labels import Labels
+from politicit.scoring.locate import MODEL, RESULTS, find_model, unpack
+from politicit.scoring.saving import csv_bytes, zip_bytes
+from politicit.scoring.submission import REFUSED, RESERVED
+from politicit.scoring.tweets import Tweets
+
+TRIAL = Limits(seconds=600, image="this Python environment")
+TRIAL_CLUSTERS = 10  # To predict, and to train on for each label.
+# CodaLab runs ingestion only for a zip that has this file.
+METADATA = b"description: A code submission\n"
+
+
+def predictions_zip(predictions: Labels) -> bytes:
+    return zip_bytes({RESULTS: csv_bytes(predictions.rows())})
+
+
+def code_zip(files: Mapping[str, bytes]) -> bytes:
+    return zip_bytes({**files, "metadata": METADATA})
+
+
+def find_code(source: Path, out: Path) -> list[File]:
+    """The files of a code submission; none if it is not one. A lone .py file is the model."""
+    with reported_as(SubmissionError, REFUSED):
+        files = unpack(source)
+        if source.suffix == ".py" and source.is_file():
+            return [replace(files[0], name=MODEL)]
+        files = [file for file in files if (source / file.name).resolve() != out.resolve()]
+        code = code_files(files, model) if (model := find_model(files)) else []
+    platform_files = ("metadata", "metadata.yaml")
+    return [f for f in code if f.name not in platform_files and not f.name.startswith(RESERVED)]
+
+
+def pack_code(code: list[File], train: Tweets, test: Tweets, log: Log) -> bytes:
+    """Try the model on a few clusters, with every label among them, and zip it."""
+    ids = list(train.clusters.index)
+    rows = {
+        int(row)
+        for codes in train.clusters.codes.T
+        for code in np.unique(codes)
+        for row in np.flatnonzero(codes == code)[:TRIAL_CLUSTERS]
+    }
+    few = train.only(ids[row] for row in sorted(rows))
+    run_model(code, few, test.only(list(test.clusters.index)[:TRIAL_CLUSTERS]), TRIAL, log)
+    return code_zip({file.name: file.read() for file in code})

@@ -1,0 +1,70 @@
+"""Running a program within a time limit, with a bounded log and no survivors."""
+
+import codecs
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+LOG_HEAD, LOG_TAIL = 100_000, 20_000  # Bytes kept from the start and from the end.
+Log = Callable[[str], object]
+
+
+def run_bounded(
+    command: Sequence[str], folder: Path, environment: Mapping[str, str], seconds: float, log: Log
+) -> int | None:
+    """The exit status, or None if time ran out. Whatever the program started ends with it."""
+    mark = f"POLITICIT_RUN_{os.urandom(8).hex()}"
+    process = subprocess.Popen(
+        command,
+        cwd=folder,
+        env={**environment, mark: "1"},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        bufsize=0,
+        start_new_session=True,
+    )
+    relay = threading.Thread(target=_relay, args=(process.stdout, log), daemon=True)
+    relay.start()
+    try:
+        return process.wait(max(0, seconds))
+    except subprocess.TimeoutExpired:
+        return None
+    finally:
+        _kill_tree(process.pid, mark)
+        process.wait()
+        relay.join(2)
+
+
+def _relay(pipe: IO[bytes], log: Log) -> None:
+    decode = codecs.getincrementaldecoder("utf-8")("replace").decode
+    total, tail = 0, b""
+    with pipe:
+        while chunk := pipe.read(1 << 16):
+            room = max(0, LOG_HEAD - total)
+            total += len(chunk)
+            if room:
+                log(decode(chunk[:room]))
+            tail = (tail + chunk[room:])[-LOG_TAIL:]
+    if left_out := max(0, total - LOG_HEAD - len(tail)):
+        log(f"\n[{left_out:,} bytes of output left out]\n")
+    log(decode(tail, True))
+
+
+def _kill_tree(pid: int, mark: str) -> None:
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True, check=False)
+    else:
+        with suppress(OSError):
+            os.killpg(pid, signal.SIGKILL)
+        # A process that left the group still carries the mark in its environment.
+        for environ in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                if mark.encode() in (environ / "environ").read_bytes():
+                    os.kill(int(environ.name), signal.SIGKILL)

@@ -1,0 +1,1 @@
+"""From the platforms' exports to the official results."""

@@ -1,0 +1,96 @@
+"""Tables for the overview paper. Each file compiles alone, and can be \\input too."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from politicit.ranking.result import Ranking, Standing
+from politicit.ranking.significance import ALPHA
+from politicit.scoring.task import MEAN_KEY
+
+DECIMALS = 4
+SYMBOLS = (
+    {symbol: f"\\{symbol}" for symbol in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': "''", "`": "{`}"}
+    | {"-": "-{}", "[": "{[}", "*": "{*}"}
+    | {letter: letter for letter in "ßøØłŁæÆœŒ\N{LATIN SMALL LETTER DOTLESS I}"}
+)
+ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
+        "`'^~=u.\"rHvc",
+        strict=True,
+    )
+)
+# \@nodocument is \relax once a document has begun.
+OPENING = r"""\expandafter\ifx\csname @nodocument\endcsname\relax
+  \def\politicitend{}
+\else
+  \documentclass{article}\usepackage{booktabs}\usepackage[margin=1cm,paperwidth=30cm,paperheight=%dcm]{geometry}
+  \def\politicitend{\end{document}}\begin{document}
+\fi"""
+
+
+def escape(text: str) -> str:
+    """Text that pdflatex prints as typed. A letter that it has no glyph for shows its code."""
+    return "".join(map(_letter, unicodedata.normalize("NFC", text)))
+
+
+def ranking_table(ranking: Ranking) -> bytes:
+    keys = ranking.task.score_keys
+    level = set(ranking.level_with_winner)
+
+    def row(team: Standing) -> list[str]:
+        cells = []
+        for key, score in team.scores.as_dict().items():
+            cell = f"{score:.{DECIMALS}f}"
+            cells.append(rf"\textbf{{{cell}}}" if team.ranks.get(key) == 1 else cell)
+            cells[-1] += f" ({team.ranks[key]})" if team.rank and key != MEAN_KEY else ""
+        cells.insert(1, "{:.3f}--{:.3f}".format(*team.intervals[MEAN_KEY]))
+        name = escape(team.team) + r"$^\dagger$" * (team.team in level)
+        return [str(team.rank or "--"), name, *cells]
+
+    header = ["Rank", "Team", "Mean", r"95\% interval"]
+    header += [escape(subtask.title) for subtask in ranking.task.subtasks]
+    caption = (
+        "Macro-F1, with each subtask's rank in brackets. "
+        rf"$\dagger$: cannot be told from the first (paired bootstrap, Holm, $p \geq {ALPHA}$)."
+    )
+    groups = [[header], list(map(row, ranking.teams)), list(map(row, ranking.baselines))]
+    return _table(groups, "rl" + "l" * (len(keys) + 1), caption, "ranking", ranking.signature)
+
+
+def distribution_table(rows: Sequence[Sequence[str]], signature: str) -> bytes:
+    header, *body, total = ([escape(cell) for cell in row] for row in rows)
+    alignment = "ll" + "r" * (len(header) - 2)
+    return _table(
+        [[header], body, [total]], alignment, "Clusters for each label.", "labels", signature
+    )
+
+
+def _table(
+    groups: list[list[list[str]]], alignment: str, caption: str, label: str, signature: str
+) -> bytes:
+    blocks = ["\n".join(" & ".join(row) + r" \\" for row in rows) for rows in groups if rows]
+    lines = [
+        f"% {signature}",
+        OPENING % (10 + sum(map(len, groups)) // 2),
+        rf"\begin{{table}}\centering\small\caption{{{caption}}}\label{{tab:{label}}}",
+        rf"\begin{{tabular}}{{{alignment}}}",
+        r"\toprule",
+        "\n\\midrule\n".join(blocks),
+        r"\bottomrule",
+        r"\end{tabular}",
+        r"\end{table}",
+        r"\politicitend",
+    ]
+    return ("\n".join(lines) + "\n").encode()
+
+
+def _letter(letter: str) -> str:
+    if letter in SYMBOLS or " " <= letter <= "~":
+        return SYMBOLS.get(letter, letter)
+    base, *marks = list(unicodedata.normalize("NFD", letter))
+    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in ACCENTS:
+        return f"\\{ACCENTS[marks[0]]}{{{base}}}"
+    return f"{{[}}U+{ord(letter):04X}]"

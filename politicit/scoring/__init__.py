@@ -1,0 +1,1 @@
+"""The task, its tables, their validation and their scores. Imports nothing from above."""

@@ -1,0 +1,74 @@
+"""What a submission is scored against, and how much the phase lets a participant see."""
+
+import json
+from dataclasses import dataclass
+from enum import StrEnum
+
+from politicit.scoring.errors import InputError, PoliticitError, Problem, reported_as
+from politicit.scoring.files import File, Source
+from politicit.scoring.labels import Labels
+from politicit.scoring.locate import find_table, locate_table, unpack
+from politicit.scoring.task import Task
+from politicit.scoring.tweets import GOLD, TEST
+from politicit.scoring.validation import read_gold, table_columns, unlabelled
+from politicit.scoring.wording import printable
+
+MARKER = "phase.json"
+IDS = "ids.csv"
+NOT_READY = (
+    "This phase is not ready yet: the organizers have still to attach its files. "
+    "Your submission was not scored and costs no quota. Try again once the phase has opened."
+)
+ORGANIZERS_FAULT = (
+    "The reference data is faulty. This is the organizers' fault, not the submission's; "
+    "please send them this message"
+)
+
+
+class Mode(StrEnum):
+    OPEN = "open"  # Scores and the full report.
+    LIVE = "live"  # Scores, but no per-class detail: the gold is still secret.
+    BLIND = "blind"  # Ids only: a receipt and zeros.
+    WAITING = "waiting"  # Nothing yet: every submission is refused.
+
+
+@dataclass(frozen=True)
+class Reference:
+    clusters: Labels
+    mode: Mode = Mode.OPEN
+
+
+def marker(mode: Mode) -> bytes:
+    """The file by which the builder tells the scorer a phase's mode."""
+    return json.dumps({"mode": mode}).encode()
+
+
+def mode_of(files: list[File]) -> Mode:
+    marked = next((file for file in files if file.name == MARKER), None)
+    try:
+        return Mode(json.loads(marked.read(1000))["mode"]) if marked else Mode.OPEN
+    except (ValueError, KeyError, TypeError):
+        raise InputError(Problem(f"{MARKER} is damaged.", "Build the bundle again.")) from None
+
+
+def read_reference(source: Source, task: Task) -> Reference:
+    """The scorer's reference. Participants read its errors, so they quote no label."""
+    with reported_as(PoliticitError, ORGANIZERS_FAULT, secret=True):
+        files = unpack(source, GOLD)
+        mode = mode_of(files)
+        if mode is Mode.WAITING:
+            raise PoliticitError(NOT_READY)
+        name, asked = (IDS, unlabelled(task)) if mode is Mode.BLIND else (GOLD, task)
+        return Reference(read_gold(find_table(files, name, table_columns(asked)), asked), mode)
+
+
+def load_gold(source: Source, task: Task, name: str = GOLD) -> Labels:
+    """A labelled table for the organizer's own eyes: errors say all that they can."""
+    shown = source.name if isinstance(source, File) else str(source)
+    with reported_as(PoliticitError, f"{printable(shown)} cannot be used"):
+        return read_gold(locate_table(source, name, table_columns(task)), task)
+
+
+def load_ids(source: Source, task: Task) -> dict[str, int]:
+    """The clusters that a test file asks for."""
+    return load_gold(source, unlabelled(task), TEST).index

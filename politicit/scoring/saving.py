@@ -1,0 +1,70 @@
+"""Writing tables, zips and files: the same input gives the same bytes, and nothing is half done."""
+
+import csv
+import io
+import os
+import zipfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from politicit.scoring.errors import PoliticitError
+from politicit.scoring.wording import printable
+
+STORED_SUFFIXES = (".zip", ".png")  # Already compressed.
+
+
+def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue().encode()
+
+
+def zip_bytes(files: Mapping[str, bytes], onto: bytes = b"") -> bytes:
+    """A zip of the files. Adding them `onto` a finished zip does not compress that one again."""
+    buffer = io.BytesIO(onto)
+    with zipfile.ZipFile(buffer, "a") as archive:
+        for name, data in files.items():
+            info = zipfile.ZipInfo(name)
+            info.create_system, info.external_attr = 3, 0o100644 << 16
+            method = zipfile.ZIP_STORED if name.endswith(STORED_SUFFIXES) else zipfile.ZIP_DEFLATED
+            archive.writestr(info, data, method)
+    return buffer.getvalue()
+
+
+def save(files: Mapping[Path, bytes]) -> None:
+    """Write every file aside first, and move them into place only when all are whole."""
+    drafts = {path: path.with_name(f".{path.name}.{os.getpid()}.part") for path in files}
+    begun = []
+    try:
+        for path, data in files.items():
+            if path.is_dir():
+                raise IsADirectoryError(0, "A folder is in the way", str(path))
+            path.parent.mkdir(parents=True, exist_ok=True)
+            begun.append(drafts[path])
+            drafts[path].write_bytes(data)
+        for path, draft in drafts.items():
+            draft.replace(path)
+    finally:
+        for draft in begun:
+            draft.unlink(missing_ok=True)
+
+
+def ignored_by_git(folder: Path) -> dict[Path, bytes]:
+    """A .gitignore of `*`, to save with secrets. Lines that are already there stay."""
+    path = folder / ".gitignore"
+    lines = path.read_bytes().splitlines() if path.is_file() else []
+    return {} if b"*" in lines else {path: b"\n".join([*lines, b"*", b""])}
+
+
+def require_new_folder(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise PoliticitError(
+            f"{printable(str(folder))} already exists, and is left as it is. Name a new folder."
+        )
+
+
+def require_not_input(out: Path, *inputs: Path) -> None:
+    if out.resolve() in [path.resolve() for path in inputs]:
+        raise PoliticitError(
+            f"--out would overwrite {printable(str(out))}, an input. Name another."
+        )

@@ -1,0 +1,79 @@
+"""From whatever a participant sent, or ingestion handed over, to validated predictions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from politicit.scoring.errors import SubmissionError, reported_as
+from politicit.scoring.files import File, Source
+from politicit.scoring.labels import Labels
+from politicit.scoring.locate import MODEL, RESULTS, find_model, find_table, unpack
+from politicit.scoring.task import Task
+from politicit.scoring.validation import contradiction_notes, read_predictions, table_columns
+from politicit.scoring.wording import printable, quote
+
+# Ingestion hands over under these names. Any failure file outweighs the predictions.
+RESERVED = "politicit-ingestion-"
+HANDOVER = f"{RESERVED}predictions.csv"
+FAILURE = f"{RESERVED}failure"
+MOST_FAILURE_LINES = 38
+REFUSED = "The submission cannot be scored"
+CODE_OFF = f"This phase takes no code submissions. Send {RESULTS} instead of {MODEL}."
+NOT_RUN = (
+    f"This is a code submission, and its {MODEL} has not been run. Make the zip with `pack` "
+    f"(python kit.py pack {MODEL} --test practice/test.csv --out code.zip): it tries the model, "
+    "and adds the `metadata` file without which CodaLab does not run code."
+)
+
+
+class CodeNotRunError(SubmissionError):
+    """There is a model where predictions were expected."""
+
+
+@dataclass(frozen=True)
+class Submission:
+    predictions: Labels
+    from_code: bool = False
+
+    def with_remarks(self) -> Labels:
+        """The predictions, with notes on what they say added to those on how they were saved."""
+        notes = (*self.predictions.notes, *contradiction_notes(self.predictions))
+        return replace(self.predictions, notes=notes)
+
+
+def read_submission(source: Source, task: Task, expected: dict[str, int]) -> Submission:
+    """Read a folder, zip or table as a participant sent it."""
+    with reported_as(SubmissionError, REFUSED):
+        files = unpack(source)
+        if find_model(files):
+            raise CodeNotRunError(NOT_RUN)
+        table = find_table(files, RESULTS, table_columns(task))
+    with reported_as(SubmissionError, f"{printable(table.name)} cannot be scored"):
+        predictions = read_predictions(table, task, expected)
+    if table.name not in (RESULTS, source.name):
+        predictions = replace(predictions, notes=(f"Read {quote(table.name)}.", *predictions.notes))
+    return Submission(predictions)
+
+
+def read_handover(
+    source: Source, task: Task, expected: dict[str, int], *, beside_code: bool
+) -> Submission | None:
+    """What ingestion left for the scorer, if it ran a model or refused the submission.
+
+    `beside_code` says whether the platform copies the submitted files next to ingestion's output.
+    Where it does not, a model.py there means that ingestion was skipped.
+    """
+    with reported_as(SubmissionError, REFUSED):
+        files = unpack(source, HANDOVER)
+        if failures := [file for file in files if file.name.startswith(FAILURE)]:
+            raise SubmissionError(_failure_text(failures))
+        handed = next((file for file in files if file.name == HANDOVER), None)
+        if handed is None or (not beside_code and find_model(files)):
+            return None
+        return Submission(read_predictions(handed, task, expected), from_code=True)
+
+
+def _failure_text(failures: Sequence[File]) -> str:
+    """A participant could have written these files, so they are bounded and escaped like cells."""
+    newest = max(failures, key=lambda file: (len(file.name), file.name))
+    lines = newest.read(1 << 16).decode(errors="replace").splitlines() or [f"{REFUSED}."]
+    return "\n".join(printable(line, 400) for line in lines[:MOST_FAILURE_LINES])
