@@ -28,10 +28,11 @@ class Occurrences:
     documents: sparse.csr_matrix
     """How often each document holds each row."""
 
-    def counts(self, columns: Indices, width: int) -> sparse.csr_matrix:
-        known = columns >= 0
-        shape = self.documents.shape[1], width
-        return self.documents @ _counts(self.rows[known], columns[known], shape)
+    def counts(self) -> tuple[sparse.csr_matrix, "pd.Index[int]"]:
+        """Documents by terms, and the term in each column."""
+        columns, terms = pd.factorize(self.terms)
+        shape = self.documents.shape[1], len(terms)
+        return self.documents @ _counts(self.rows, columns, shape), pd.Index(terms)
 
 
 def occurrences(documents: list[str]) -> dict[str, Occurrences]:
@@ -52,32 +53,35 @@ class Features:
 
     def __init__(self, idf_power: int = 1, min_df: int = 1) -> None:
         self.idf_power, self.min_df = idf_power, min_df
-        self._terms: dict[str, pd.Index] = {}
-        self._idf: dict[str, NDArray[np.float32]] = {}
+        self._df: dict[str, pd.Series[int]] = {}
 
     def fit_transform(self, documents: list[str]) -> dict[str, sparse.csr_matrix]:
+        self._size = len(documents)
         blocks = {}
         for kind, found in occurrences(documents).items():
-            columns, terms = pd.factorize(found.terms)
-            counts = found.counts(columns, len(terms))
+            counts, terms = found.counts()
             df = np.bincount(counts.indices, minlength=len(terms))
-            idf = (1 + np.log((1 + len(documents)) / (1 + df))) ** self.idf_power
-            self._terms[kind] = pd.Index(terms)
-            self._idf[kind] = (idf * (df >= self.min_df)).astype(np.float32)
-            blocks[kind] = self._weigh(kind, counts)
+            self._df[kind] = pd.Series(df, terms)
+            blocks[kind] = self._weigh(counts, df)
         return blocks
 
     def transform(self, documents: list[str]) -> dict[str, sparse.csr_matrix]:
+        """New terms add to a row's length, as a training document's own rare terms do."""
         blocks = {}
         for kind, found in occurrences(documents).items():
-            columns = self._terms[kind].get_indexer(pd.Index(found.terms))
-            blocks[kind] = self._weigh(kind, found.counts(columns, len(self._terms[kind])))
+            counts, terms = found.counts()
+            columns = self._df[kind].index.get_indexer(terms)
+            known = np.flatnonzero(columns >= 0)
+            df = np.append(self._df[kind], 1)[columns]
+            placed = _counts(known, columns[known], (len(terms), len(self._df[kind])))
+            blocks[kind] = self._weigh(counts, df) @ placed
         return blocks
 
-    def _weigh(self, kind: str, counts: sparse.csr_matrix) -> sparse.csr_matrix:
-        counts.data = (1 + np.log(counts.data)) * self._idf[kind][counts.indices]
+    def _weigh(self, counts: sparse.csr_matrix, df: Indices) -> sparse.csr_matrix:
+        idf = (1 + np.log((1 + self._size) / (1 + df))) ** self.idf_power * (df >= self.min_df)
+        counts.data = (1 + np.log(counts.data)) * idf.astype(np.float32)[counts.indices]
         counts.eliminate_zeros()
-        return normalize(counts, copy=False)
+        return normalize(counts, copy=False) if counts.nnz else counts
 
 
 def _tokenize(

@@ -77,13 +77,17 @@ def calibrate(held_out: Floats, targets: Targets) -> dict[str, Pipeline]:
 
 
 def _signs(targets: Targets) -> Floats:
-    """+1 or -1 for each cluster and class. Two classes need only one machine."""
+    """+1 or -1 for each cluster and machine.
+
+    Two classes need only one machine. A class of one cluster gets none unless no other is left:
+    with that cluster held out, the machine's margin would mean the opposite.
+    """
     wanted = [
         classes == code
         for classes in targets.values()
         for code in range(int(classes.max() == 1), classes.max() + 1)
     ]
-    return np.where(wanted, 1.0, -1.0).T
+    return np.where([own for own in wanted if own.sum() > 1] or wanted, 1.0, -1.0).T
 
 
 def _gram(features: sparse.csr_matrix) -> Floats:

@@ -84,7 +84,7 @@ def parse_competition(config: Config) -> Competition:
             if len(name) > LONGEST_COLUMN:
                 found = f"the leaderboard {kind} {quote(name)} is too long."
                 fix = f"Codabench takes {LONGEST_COLUMN} characters."
-                config.complain(f"task.subtasks.{subtask.column}", found, fix)
+                config.section("task").section("subtasks").complain(subtask.column, found, fix)
     config.refuse_other_keys("corpus")
     return competition
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import chain
 
-from politicit.corpus.names import Name, Words
+from politicit.corpus.names import PARTY, Name, Words
 from politicit.corpus.words import WORD, plain, plain_words, replace_addresses
 
 TITLES = frozenset(
@@ -19,7 +19,8 @@ TITLES = frozenset(
     )
 )
 # Private-use characters hold the addresses' places, so that no name can match inside a token.
-ADDRESSES = {"\ue000": "[EMAIL]", "\ue001": "[URL]", "\ue002": "@user"}
+EMAIL, LINK, USER, PARTY_ACCOUNT = "\ue000", "\ue001", "\ue002", "\ue003"
+ADDRESSES = {EMAIL: "[EMAIL]", LINK: "[URL]", USER: "@user", PARTY_ACCOUNT: PARTY}
 PLACEHOLDER = re.compile(f"[{''.join(ADDRESSES)}]")
 HASHTAG = re.compile(r"#(\w+)")
 HASHTAG_PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
@@ -47,9 +48,13 @@ class Masker:
         self._hashtag = cache(self._mask_hashtag)
 
     def mask(self, text: str) -> str:
-        text = replace_addresses(PLACEHOLDER.sub("", text), *ADDRESSES)
+        text = replace_addresses(PLACEHOLDER.sub("", text), EMAIL, LINK, self._mask_mention)
         text = HASHTAG.sub(lambda tag: self._hashtag(tag[1]), text)
         return PLACEHOLDER.sub(lambda place: ADDRESSES[place[0]], self._mask_names(text))
+
+    def _mask_mention(self, mention: re.Match[str]) -> str:
+        name = self._joined.get("".join(plain_words(mention[0])))
+        return PARTY_ACCOUNT if name and name.token == PARTY else USER
 
     def _mask_names(self, text: str) -> str:
         parts = SPLIT.split(text)  # The gap before word n is at 2n, and the word at 2n + 1.

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import cache
 
 WORD = re.compile(r"[^\W_]+")
@@ -24,7 +25,9 @@ def plain_words(text: str) -> tuple[str, ...]:
     return tuple(map(plain, WORD.findall(unicodedata.normalize("NFC", text))))
 
 
-def replace_addresses(text: str, email: str, link: str, mention: str) -> str:
+def replace_addresses(
+    text: str, email: str, link: str, mention: str | Callable[[re.Match[str]], str]
+) -> str:
     if _MAY_HAVE_LINK.search(text):  # Far quicker than the patterns that it spares.
         text = " ".join(
             LINK.sub(link, EMAIL.sub(email, piece)) if "." in piece or ":/" in piece else piece

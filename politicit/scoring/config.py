@@ -154,7 +154,9 @@ class Config(Section):
 
     def __exit__(self, *_: object) -> None:
         if self.problems:
-            raise PoliticitError(f"{printable(str(self.file))} cannot be used", self.problems)
+            raise PoliticitError(
+                f"{printable(str(self.file))} cannot be used", list(dict.fromkeys(self.problems))
+            )
 
 
 def _compose(file: Path) -> yaml.Node | None:

@@ -131,6 +131,9 @@ def _unzip(file: File) -> Iterator[File | None]:
         try:
             _require_short_directory(stream)
             archive = zipfile.ZipFile(stream)
+            # Cut short, a zip of zips would pass for the last whole zip inside it.
+            if min((info.header_offset for info in archive.infolist()), default=0) > 4:
+                raise zipfile.BadZipFile("it is incomplete")
         except BaseException:
             stream.close()
             raise

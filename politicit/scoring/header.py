@@ -125,11 +125,16 @@ def _places(names: Sequence[str], columns: Sequence[Column]) -> dict[str, list[i
 
 def _require_no_data_above(header: Header, lines: Sequence[str], columns: Sequence[Column]) -> None:
     """Skipping such lines as a title would lose rows, as after sorting a sheet with its header."""
-    labels = {label for column in columns for label in column.labels}
+    labelled = [
+        (header.places[c.name][0], c.labels)
+        for c in columns
+        if c.labels and c.name in header.places
+    ]
     for number, line in enumerate(lines[: header.index], 1):
         cells = _cells(line, header.separator) if line.strip(BLANK) else []
-        full = len(cells) == len(header.names) > 1 and all(cells)
-        if labels.intersection(map(fold, cells[1:])) if labels else full:
+        as_wide = len(cells) == len(header.names) > 1 and all(cells)
+        has_labels = all(at < len(cells) and fold(cells[at]) in labels for at, labels in labelled)
+        if has_labels if labelled else as_wide:
             found = f"Line {number} looks like data, but the header is on line {header.index + 1}."
             raise InputError(Problem(found, "Make the header the first line."))
 

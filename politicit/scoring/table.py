@@ -12,7 +12,7 @@ from politicit.scoring.errors import InputError, Problem
 from politicit.scoring.files import File
 from politicit.scoring.header import BLANK, Column, find_header, header_notes, header_problems
 from politicit.scoring.locate import WORKBOOK, locate_table
-from politicit.scoring.wording import count
+from politicit.scoring.wording import count, quote
 
 MAX_LINE_LENGTH = 1 << 20
 MAX_LINES = 30_000_000
@@ -79,9 +79,10 @@ class Table:
         except InputError as error:
             self.problems += error.problems
         if self._ragged:
-            found = f"The number of cells differs from the header's {self._width}"
-            fix = f"That line has {self._ragged.example}. Put quotes around text with a separator."
-            self.problems.append(Problem(f"{found} ({self._ragged}).", fix))
+            found = f"The number of cells is not the header's {self._width} ({self._ragged})."
+            fix = "Complete or remove it, and put quotes around text that holds a separator."
+            example = f"That line is {quote(self._ragged.example)}."
+            self.problems.append(Problem(found, f"{example} {fix}", found))
         if self._empty:
             self.notes.append(f"Skipped {count(self._empty, 'empty row')}.")
 
@@ -158,7 +159,7 @@ class Table:
             if not (row and row[0].strip()) and not "".join(row).strip():
                 self._empty += 1
             elif len(row) != width and (len(row) < width or "".join(row[width:]).strip()):
-                self._ragged.add(1, number, str(len(row)))
+                self._ragged.add(1, number, lines[number - self._line][:-1])
             else:
                 numbers.append(number)
                 flat += row[:width]

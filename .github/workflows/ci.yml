@@ -1,0 +1,16 @@
+name: CI
+on: [push, pull_request]
+permissions:
+  contents: read
+jobs:
+  ci:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0  # The install from a git URL cannot clone a shallow checkout.
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: bash .ci/run

@@ -1,0 +1,152 @@
+"""Submitted code, through the dry-run of both platforms and all three workers."""
+
+import os
+import sys
+from pathlib import Path
+from textwrap import dedent, indent
+
+import pytest
+from support import PLATFORMS, ROOT, SAMPLE, built, dry_run, politicit, python, unzip, write
+
+PERFECT = (SAMPLE / "practice/gold.csv").read_text()
+CONSTANT = """
+return test[["label"]].assign(gender="male", ideology_binary="left", ideology_multiclass="left")
+"""
+
+
+def model(body, top=""):
+    methods = "class Model:\n    def fit(self, train): pass\n    def predict(self, test):\n"
+    return f"import os, sys, time\n{dedent(top)}\n{methods}{indent(dedent(body), ' ' * 8)}\n"
+
+
+def code(folder, body, top="", name="code.zip", **files):
+    return write(folder / name, {"model.py": model(body, top), "metadata": "", **files})
+
+
+def everywhere(dist, submission, phase="Practice"):
+    return [
+        dry_run(dist / f"{platform}.zip", submission, "--phase", phase) for platform in PLATFORMS
+    ]
+
+
+def assert_fails_everywhere(dist, submission, *words):
+    for result in everywhere(dist, submission):
+        result.refused(*words)
+        assert "mean_f1" not in result.out
+
+
+FAILURES = {
+    "crash": ("return 1 / 0", 'model.py", line 6, in predict', "ZeroDivisionError"),
+    "sys.exit": ("sys.exit(0)", "sys.exit()"),
+    "os._exit": ("os._exit(0)", "exit status 0 before it had predicted"),
+    "memory error": ("return bytearray(1 << 50)", "out of memory"),
+    "killed": ("os.kill(os.getpid(), 9)", "out of memory"),
+    "package": ("import not_a_package", "not installed in codalab/codalab-legacy:py312"),
+    "return type": ("return [1]", "returned list"),
+    "partial": ("test = test[:3]" + CONSTANT, "clusters have no prediction"),
+    "ingestion killed": ("os.kill(os.getppid(), 9)", "cut short"),
+}
+
+
+@pytest.mark.parametrize("name", FAILURES)
+def test_failures_reach_the_participant_and_no_table_is_scored_instead(dist, tmp_path, name):
+    body, *words = FAILURES[name]
+    assert_fails_everywhere(dist, code(tmp_path, body, **{"old.csv": PERFECT}), *words)
+
+
+def test_stale_handover_files_are_never_scored(dist, tmp_path):
+    stale = {"politicit-ingestion-predictions.csv": PERFECT}
+    assert_fails_everywhere(dist, code(tmp_path, "1 / 0", **stale), "reserved")
+
+
+def test_code_beside_results_is_ambiguous(dist, tmp_path):
+    assert_fails_everywhere(dist, code(tmp_path, CONSTANT, **{"results.csv": PERFECT}), "ambiguous")
+
+
+def test_codalab_needs_the_metadata_that_pack_adds(dist, tmp_path):
+    codabench, codalab = everywhere(
+        dist, write(tmp_path / "c.zip", {"src/model.py": model(CONSTANT)})
+    )
+    codabench.ok()
+    codalab.refused("`pack`")
+
+
+def test_code_can_be_turned_off(tmp_path):
+    dist = built(tmp_path, code_submissions=False)
+    assert_fails_everywhere(dist, code(tmp_path, CONSTANT), "no code submissions")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_time_out_ends_the_whole_process_tree(tmp_path):
+    pids = tmp_path / "pids"
+    body = f"""
+    import subprocess
+    for alone in (True, False):
+        child = subprocess.Popen(["sleep", "60"], start_new_session=alone)
+        print(child.pid, file=open({str(pids)!r}, "a"), flush=True)
+    time.sleep(60)
+    """
+    dist = built(tmp_path, execution_time_limit=7)
+    dry_run(dist / "codabench.zip", code(tmp_path, body), "--phase", "Practice").refused(
+        "time limit of 5 seconds"
+    )
+    states = [Path(f"/proc/{pid}/stat") for pid in pids.read_text().split()]
+    assert len(states) == 4
+    assert all(not state.exists() or " Z " in state.read_text() for state in states)
+
+
+def test_siblings_work_and_cannot_replace_the_programs_modules(dist, tmp_path):
+    files = {
+        "yaml.py": "raise SystemExit('replaced')",
+        "sitecustomize.py": "import os; os._exit(3)",
+        "politicit/__init__.py": "MINE = 1",
+        "helper.py": "WEIGHTS = open('weights.txt').read()",
+        "weights.txt": "7",
+    }
+    body = "assert (helper.WEIGHTS, politicit.MINE) == ('7', 1)" + CONSTANT
+    for result in everywhere(dist, code(tmp_path, body, "import helper, politicit", **files)):
+        assert "mean_f1 0.25" in result.ok().out
+
+
+def test_code_finds_no_test_label_in_its_folders(tmp_path, secret_data):
+    gold = (secret_data / "evaluation/gold.csv").read_text().splitlines()[1:]
+    body = f"""
+    import pathlib
+    ingestion = open(f"/proc/{{os.getppid()}}/cmdline").read().split("\\0")
+    root = pathlib.Path(next(word for word in ingestion if word.endswith("ingest.py"))).parents[1]
+    files = [path for path in root.rglob("*") if path.is_file() and path.name != "model.py"]
+    assert any(path.name == "test.csv" for path in files) and list(test) == ["label", "tweet"]
+    for path in files:
+        assert not any(row.encode() in path.read_bytes() for row in {gold!r}), path
+    """
+    dist = built(tmp_path, "--data", secret_data, "--release", "labels")
+    for result in everywhere(dist, code(tmp_path, dedent(body) + CONSTANT), "Post-evaluation"):
+        assert "mean_f1" in result.ok().out
+
+
+def test_the_log_is_bounded_and_the_output_plain(tmp_path):
+    out = tmp_path / "out"
+    body = f"""
+    print("first"); print("x" * 5_000_000); print("last")
+    os.symlink("/etc/hostname", {str(out / "link")!r})
+    open({str(out / "metadata")!r}, "w")
+    """
+    submission = code(tmp_path, dedent(body) + CONSTANT, **{"../escaped.txt": "x"})
+    log = (
+        python(ROOT / "ingestion_program/ingest.py", SAMPLE / "practice", out, submission).ok().err
+    )
+    assert log.startswith("first")
+    assert log.endswith("last\n")
+    assert len(log) < 130_000
+    assert os.listdir(out) == ["politicit-ingestion-predictions.csv"]
+
+
+def test_pack_tries_code_and_writes_nothing_if_it_fails(tmp_path):
+    options = "--test", SAMPLE / "practice/test.csv", "--out", tmp_path / "src/out.zip"
+    write(tmp_path / "src/model.py", model(CONSTANT, "import helper"))
+    politicit("pack", tmp_path / "src", *options).refused("No module named 'helper'")
+    assert not (tmp_path / "src/out.zip").exists()
+    write(tmp_path / "src/helper.py", "")
+    write(tmp_path / "src/out.zip", "an earlier one")
+    politicit("pack", tmp_path / "src", *options).ok()
+    assert set(unzip(tmp_path / "src/out.zip")) == {"helper.py", "model.py", "metadata"}

@@ -1,0 +1,55 @@
+import ast
+
+import pytest
+from support import ROOT, SAMPLE, python
+
+from politicit.cli.main import COMMANDS
+
+LAYERS = {
+    "cli": 3,
+    "bundling": 2,
+    "corpus": 2,
+    "ranking": 2,
+    "ingestion": 1,
+    "baselines": 1,
+    "scoring": 0,
+}
+
+
+def trees(layer):
+    return [ast.parse(path.read_text()) for path in (ROOT / "politicit" / layer).rglob("*.py")]
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_point_one_way_and_only_the_command_line_prints(layer):
+    for node in (node for tree in trees(layer) for node in ast.walk(tree)):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            for top, other, *_ in (f"{prefix}{alias.name}.".split(".") for alias in node.names):
+                assert top != "politicit" or other == layer or LAYERS[other] < LAYERS[layer]
+        if layer != "cli" and isinstance(node, ast.Call):
+            assert ast.unparse(node.func) not in ("print", "sys.exit")
+
+
+def loaded(result):
+    return {line.split("|")[-1].strip() for line in result.err.splitlines()}
+
+
+@pytest.mark.parametrize("command", [[], *([name] for name in COMMANDS)])
+def test_help_has_an_example_and_loads_nothing_heavy(command):
+    result = python("-X", "importtime", "-m", "politicit", *command, "--help").ok()
+    assert "example" in result.out
+    assert loaded(result).isdisjoint({"pandas", "sklearn", "matplotlib"})
+
+
+def test_the_scorer_needs_only_numpy_and_yaml(tmp_path):
+    gold = SAMPLE / "practice/gold.csv"
+    result = python(
+        "-X", "importtime", ROOT / "scoring_program/score.py", gold, gold, tmp_path
+    ).ok()
+    assert "numpy" in loaded(result)
+    assert loaded(result).isdisjoint({"pandas", "sklearn", "scipy", "jinja2"})
+
+
+def test_version():
+    assert python("-m", "politicit", "--version").ok().out.startswith("politicit 0.")
