@@ -173,6 +173,8 @@ MASKED = {
     "#iostoconannadirosa #governoesempietti": f"#{P} #{P}",
     "con ANNA DI ROSA, anna di rosa e Di Rosa Anna": f"con {P}, {P} e {P}",
     "ne parlo con Bianchi e La Porta": f"ne parlo con {P} e {P}",
+    "[Ada Bianchi] e A. Bianchi": f"[{P}] e A. {P}",
+    "con +Oltre e con Oltre": f"con {Y} e con Oltre",
     "il ministro bianchi": f"il ministro {P}",
     "Esempietti ha ragione. La Porta no": f"{P} ha ragione. {P} no",
     "nicolo d\u2019esempio, Nicolò D'Esempio e D'Esempio": f"{P}, {P} e {P}",
@@ -206,7 +208,11 @@ def test_masking(text):
     ]
     handles = ["conto_uno", "laporta", "bianchi", "4", "conto_due"]
     authors = [Author(handle, name, "", ()) for handle, name in zip(handles, names, strict=True)]
-    parties = Party("Slancio", {}), Party("Lista Blu", {}, ("PLB",), ("blu_ufficiale",))
+    parties = (
+        Party("Slancio", {}),
+        Party("+Oltre", {}),
+        Party("Lista Blu", {}, ("PLB",), ("blu_ufficiale",)),
+    )
     masker = Masker(
         collect_names(authors, Settings(parties)), ["vini bianchi"] * 3 + ["con Bianchi"]
     )

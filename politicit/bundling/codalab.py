@@ -10,6 +10,7 @@ from politicit.bundling.parts import EMPTY, Part
 from politicit.bundling.schedule import SECOND
 from politicit.scoring.metrics import DECIMALS
 
+CLOSED = "Closed"
 UNLIMITED = 999_999  # Here 0 allows none.
 
 
@@ -69,12 +70,14 @@ def _phases(
         # A phase runs until the next one starts, so a gap needs a phase that takes nothing.
         if after and phase.end and phase.end + SECOND < after.start:
             yield {
-                "label": "Closed",
+                "label": CLOSED,
                 "description": "No submissions are taken between phases.",
                 "start_date": _date(phase.end + SECOND),
                 "max_submissions": 0,
                 "max_submissions_per_day": 0,
                 "reference_data": EMPTY.name,
+                # Never run, but the editor does not save a phase without one.
+                "scoring_program": parts[0]["scoring_program"].name,
             }
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import chain
 
-from politicit.corpus.names import PARTY, Name, Words
+from politicit.corpus.names import PARTY, POLITICIAN, Name, Words
 from politicit.corpus.words import WORD, plain, plain_words, replace_addresses
 
 TITLES = frozenset(
@@ -18,10 +18,10 @@ TITLES = frozenset(
         "signor signora"
     )
 )
-# Private-use characters hold the addresses' places, so that no name can match inside a token.
-EMAIL, LINK, USER, PARTY_ACCOUNT = "\ue000", "\ue001", "\ue002", "\ue003"
-ADDRESSES = {EMAIL: "[EMAIL]", LINK: "[URL]", USER: "@user", PARTY_ACCOUNT: PARTY}
-PLACEHOLDER = re.compile(f"[{''.join(ADDRESSES)}]")
+# Private-use characters hold the tokens' places, so that no name can match inside a token.
+TOKENS = ("[EMAIL]", "[URL]", "@user", PARTY, POLITICIAN)
+HOLD = {token: chr(0xE000 + at) for at, token in enumerate(TOKENS)}
+HELD = re.compile(f"[{''.join(HOLD.values())}]")
 HASHTAG = re.compile(r"#(\w+)")
 HASHTAG_PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 SPLIT = re.compile(f"({WORD.pattern})")
@@ -35,7 +35,9 @@ LEAST_GLUED = 4  # Letters of a surname that is glued to one other word.
 class Masker:
     def __init__(self, names: Mapping[Words, Name], corpus: Iterable[str]) -> None:
         self._names = names
-        self._joined = {words[0]: name for words, name in names.items() if len(words) == 1}
+        self._joined = {
+            words[0]: name for words, name in names.items() if len(words) == 1 and not name.sign
+        }
         self._longest = max(map(len, self._joined), default=0)
         self._lengths: dict[str, set[int]] = {}
         for words in names:
@@ -48,20 +50,21 @@ class Masker:
         self._hashtag = cache(self._mask_hashtag)
 
     def mask(self, text: str) -> str:
-        text = replace_addresses(PLACEHOLDER.sub("", text), EMAIL, LINK, self._mask_mention)
+        text = HELD.sub("", text)
+        text = replace_addresses(text, HOLD["[EMAIL]"], HOLD["[URL]"], self._mask_mention)
         text = HASHTAG.sub(lambda tag: self._hashtag(tag[1]), text)
-        return PLACEHOLDER.sub(lambda place: ADDRESSES[place[0]], self._mask_names(text))
+        return HELD.sub(lambda held: TOKENS[ord(held[0]) - 0xE000], self._mask_names(text))
 
     def _mask_mention(self, mention: re.Match[str]) -> str:
         name = self._joined.get("".join(plain_words(mention[0])))
-        return PARTY_ACCOUNT if name and name.token == PARTY else USER
+        return HOLD[PARTY if name and name.token == PARTY else "@user"]
 
     def _mask_names(self, text: str) -> str:
         parts = SPLIT.split(text)  # The gap before word n is at 2n, and the word at 2n + 1.
         words = tuple(map(plain, parts[1::2]))
         if self._lengths.keys().isdisjoint(words):
             return text
-        spans: list[tuple[int, int, str]] = []
+        spans: list[tuple[int, int, Name]] = []
         for last, word in enumerate(words):
             for length in sorted(self._lengths.get(word, ()), reverse=True):
                 first = last - length + 1
@@ -69,18 +72,20 @@ class Masker:
                 if name and self._is_meant(name, parts, words, first, last):
                     while spans and spans[-1][1] >= first:  # Overlapping names become one.
                         first = min(first, spans.pop()[0])
-                    spans.append((first, last, name.token))
+                    spans.append((first, last, name))
                     break
-        for first, last, token in reversed(spans):
-            parts[2 * first + 1 : 2 * last + 2] = [token]
+        for first, last, name in reversed(spans):
+            parts[2 * first : 2 * last + 2] = parts[2 * first].removesuffix(name.sign), name.token
         return "".join(parts)
 
     def _is_meant(self, name: Name, parts: list[str], words: Words, first: int, last: int) -> bool:
         gaps = parts[2 * first + 2 : 2 * last + 1 : 2]
-        if not all(map(WITHIN_NAME.fullmatch, gaps)) or parts[2 * first].endswith("["):
-            return False
         before = parts[2 * first]
-        after_title = first > 0 and words[first - 1] in TITLES and before.strip() in ("", ".")
+        if not all(map(WITHIN_NAME.fullmatch, gaps)) or not before.endswith(name.sign):
+            return False
+        previous = parts[2 * first - 1] if first and before.strip() in ("", ".") else ""
+        is_initial = len(previous) == 1 and previous.isupper() and before.startswith(".")
+        after_title = plain(previous) in TITLES or (is_initial and parts[2 * last + 1].istitle())
         if name.certain or after_title or "_" in gaps or parts[2 * last + 2].startswith("_"):
             return True
         if parts[2 * last + 1].islower():
@@ -93,7 +98,7 @@ class Masker:
 
     def _mask_hashtag(self, tag: str) -> str:
         name = self._name_in_pieces(tag) or self._name_glued("".join(plain_words(tag)))
-        return f"#{name.token if name else tag}"
+        return f"#{HOLD[name.token] if name else tag}"
 
     def _name_in_pieces(self, tag: str) -> Name | None:
         """As in #ForzaDiRosa, #di_rosa or #Bianchi2027."""

@@ -14,6 +14,7 @@ PARTICLES = frozenset(
         "l la le li lo los las san van von der"
     )
 )
+SHORT_WORD = 5
 Words = tuple[str, ...]
 
 
@@ -22,6 +23,8 @@ class Name:
     token: str
     certain: bool
     """Whether any spelling means the name. If not, it may also be ordinary words."""
+    sign: str = ""
+    """What must stand before it, as in "+Europa"."""
 
 
 def collect_names(authors: Iterable[Author], settings: Settings) -> dict[Words, Name]:
@@ -43,11 +46,13 @@ def collect_names(authors: Iterable[Author], settings: Settings) -> dict[Words, 
         for spelling in party.name, *party.aliases:
             words = plain_words(spelling)
             acronym = sum(not letter.islower() for letter in spelling) > 1
-            names[words] = Name(PARTY, certain=len(words) > 1 or acronym)
+            sign = "+" * (spelling.startswith("+") and len(words) == 1)
+            names[words] = Name(PARTY, len(words) > 1 or acronym, sign)
     for handle, token in handles:
-        # A handle that is just the surname follows the surname's rule; a bare number is no name.
-        if not handle.isdecimal():
-            names.setdefault(plain_words(handle), Name(token, certain=True))
+        # A handle that is just the surname, or is a short word, follows the surnames' rule.
+        if len(handle) > 2 and not handle.isdecimal():
+            certain = len(handle) > SHORT_WORD or not handle.isalpha()
+            names.setdefault(plain_words(handle), Name(token, certain))
     for words, name in list(names.items()):
         if len(words) > 1:  # As in "DiRosa".
             names.setdefault(("".join(words),), name)

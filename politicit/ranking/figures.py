@@ -43,7 +43,7 @@ def _intervals(ranking: Ranking) -> Figure:
 def _confusions(ranking: Ranking) -> Figure:
     confusions = ranking.teams[0].scores.confusions
     widths = [1.5 + 0.4 * len(confusion.matrix) for confusion in confusions]
-    figure = Figure(figsize=(sum(widths), max(widths)), layout="constrained")
+    figure = Figure(figsize=(sum(widths), max(widths) + 0.4), layout="constrained")
     row = figure.subplots(1, len(widths), squeeze=False, width_ratios=widths)[0]
     for axes, confusion in zip(row, confusions, strict=True):
         labels, shares = (
@@ -58,12 +58,19 @@ def _confusions(ranking: Ranking) -> Figure:
         middles = [at + 0.5 for at in range(len(labels))]
         axes.set_xticks(middles, labels, rotation=35, ha="right")
         axes.set_yticks(middles, labels)
-        axes.set(title=confusion.subtask.title, xlabel="Predicted", ylabel="Gold", aspect=1)
+        axes.set(
+            title=confusion.subtask.title, xlabel="Predicted", ylabel="Gold", aspect=1, anchor="N"
+        )
         axes.invert_yaxis()
     return figure
 
 
 def _pdf(figure: Figure, signature: str) -> bytes:
     buffer = io.BytesIO()
-    figure.savefig(buffer, format="pdf", metadata={"Subject": signature, "CreationDate": None})
+    figure.savefig(
+        buffer,
+        format="pdf",
+        bbox_inches="tight",
+        metadata={"Subject": signature, "CreationDate": None},
+    )
     return buffer.getvalue()

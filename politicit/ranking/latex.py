@@ -1,5 +1,6 @@
 """Tables for the overview paper. Each file compiles alone, and can be \\input too."""
 
+import textwrap
 import unicodedata
 from collections.abc import Sequence
 
@@ -51,7 +52,7 @@ def ranking_table(ranking: Ranking) -> bytes:
         return [str(team.rank or "--"), name, *cells]
 
     header = ["Rank", "Team", "Mean", r"95\% interval"]
-    header += [escape(subtask.title) for subtask in ranking.task.subtasks]
+    header += [_stacked(subtask.title) for subtask in ranking.task.subtasks]
     caption = (
         "Macro-F1, with each subtask's rank in brackets. "
         rf"$\dagger$: cannot be told from the first (paired bootstrap, Holm, $p \geq {ALPHA}$)."
@@ -85,6 +86,12 @@ def _table(
         r"\politicitend",
     ]
     return ("\n".join(lines) + "\n").encode()
+
+
+def _stacked(title: str) -> str:
+    """A heading on several lines, so that the table fits a page."""
+    lines = r"\\".join(map(escape, textwrap.wrap(title, 13, break_long_words=False)))
+    return rf"\begin{{tabular}}[b]{{@{{}}l@{{}}}}{lines}\end{{tabular}}"
 
 
 def _letter(letter: str) -> str:

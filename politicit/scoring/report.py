@@ -50,7 +50,7 @@ def confusion_table(confusion: Confusion, caption: str = "Gold down, predicted a
             ink = "#fff" if share > 0.68 else "inherit"
             style = f"background:rgba(23,82,127,{0.04 + 0.92 * share:.2f});color:{ink}"
             cells.append(tag("td", f"{number:,}", style=style, class_="hit" * (gold == said)))
-        rows.append(tag("tr", tag("th", labels[gold]), cells))
+        rows.append(tag("tr", tag("th", _breakable(labels[gold])), cells))
     head = tag("tr", tag("td"), (tag("th", _breakable(label)) for label in labels))
     table = tag("table", tag("caption", caption), tag("thead", head), rows, class_="matrix")
     return tag("div", table, class_="scroll")

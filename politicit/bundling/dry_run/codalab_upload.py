@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
+from politicit.bundling.codalab import CLOSED
 from politicit.bundling.dry_run.upload import (
     Files,
     HostedPhase,
@@ -76,12 +77,10 @@ def _unknown_keys(where: str, mapping: Manifest, known: str) -> Iterator[str]:
 
 def _phase_faults(where: str, phase: Manifest, files: Files) -> Iterator[str]:
     yield from _unknown_keys(where, phase, PHASE_KEYS)
-    yield from missing_keys(where, phase, "phasenumber start_date reference_data")
+    yield from missing_keys(where, phase, "phasenumber start_date reference_data scoring_program")
     yield from too_long(where, phase, label=50, description=1000)
     yield from part_faults(where, phase, SLOTS, files)
-    if _is_open(phase):
-        yield from missing_keys(where, phase, "scoring_program")
-    elif "scoring_program" in phase:
+    if not _is_open(phase) and phase.get("label") != CLOSED:
         yield f"{where}: a quota of 0 allows no submission."
     start = phase.get("start_date")
     if start and not isinstance(start, date) and ":" not in str(start):
