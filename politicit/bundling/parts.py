@@ -8,7 +8,7 @@ from politicit.bundling.competition import Competition
 from politicit.bundling.data import Data, Split
 from politicit.bundling.schedule import Phase, Release, Role
 from politicit.scoring.locate import MODEL
-from politicit.scoring.reference import IDS, MARKER, Mode, marker
+from politicit.scoring.reference import IDS, MARKER, Marker, Mode
 from politicit.scoring.saving import csv_bytes, zip_bytes
 from politicit.scoring.tweets import GOLD, TEST, TRAIN
 
@@ -47,6 +47,7 @@ class Parts:
     def __init__(self, competition: Competition, data: Data) -> None:
         self.competition = competition
         self.practice, self.evaluation = (Tables(split, data.synthetic) for split in data.splits)
+        self._synthetic = data.synthetic
         self._guide = kit.guide_files(competition)
         self._toolkit = programs.toolkit_files(competition.task)
 
@@ -54,7 +55,7 @@ class Parts:
         """A phase's parts by slot, under the names that both platforms give their slots."""
         mode = phase.mode(release)
         tables = self.practice if phase.role is Role.PRACTICE else self.evaluation
-        reference = {MARKER: marker(mode)}
+        reference = {MARKER: Marker(mode, self._synthetic).to_json()}
         if mode is not Mode.WAITING:
             reference |= {IDS: tables.ids} if mode is Mode.BLIND else {GOLD: tables.gold}
 

@@ -33,20 +33,26 @@ class Mode(StrEnum):
 
 
 @dataclass(frozen=True)
+class Marker:
+    """What the builder tells the scorer about a phase."""
+
+    mode: Mode = Mode.OPEN
+    synthetic: bool = False
+
+    def to_json(self) -> bytes:
+        return json.dumps(vars(self)).encode()
+
+
+@dataclass(frozen=True)
 class Reference:
     clusters: Labels
-    mode: Mode = Mode.OPEN
+    marker: Marker
 
 
-def marker(mode: Mode) -> bytes:
-    """The file by which the builder tells the scorer a phase's mode."""
-    return json.dumps({"mode": mode}).encode()
-
-
-def mode_of(files: list[File]) -> Mode:
-    marked = next((file for file in files if file.name == MARKER), None)
+def read_marker(file: File | None) -> Marker:
     try:
-        return Mode(json.loads(marked.read(1000))["mode"]) if marked else Mode.OPEN
+        content = json.loads(file.read(1000)) if file else vars(Marker())
+        return Marker(Mode(content["mode"]), bool(content["synthetic"]))
     except (ValueError, KeyError, TypeError):
         raise InputError(Problem(f"{MARKER} is damaged.", "Build the bundle again.")) from None
 
@@ -55,11 +61,11 @@ def read_reference(source: Source, task: Task) -> Reference:
     """The scorer's reference. Participants read its errors, so they quote no label."""
     with reported_as(PoliticitError, ORGANIZERS_FAULT, secret=True):
         files = unpack(source, GOLD)
-        mode = mode_of(files)
-        if mode is Mode.WAITING:
+        marker = read_marker(next((file for file in files if file.name == MARKER), None))
+        if marker.mode is Mode.WAITING:
             raise PoliticitError(NOT_READY)
-        name, asked = (IDS, unlabelled(task)) if mode is Mode.BLIND else (GOLD, task)
-        return Reference(read_gold(find_table(files, name, table_columns(asked)), asked), mode)
+        name, asked = (IDS, unlabelled(task)) if marker.mode is Mode.BLIND else (GOLD, task)
+        return Reference(read_gold(find_table(files, name, table_columns(asked)), asked), marker)
 
 
 def load_gold(source: Source, task: Task, name: str = GOLD) -> Labels:

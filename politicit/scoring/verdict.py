@@ -1,7 +1,7 @@
 """The scoring program's work: validate everything, then produce all of its files or none."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -62,8 +62,10 @@ def judge(
         if takes_code:
             raise
         raise SubmissionError(CODE_OFF) from None
-    blind = reference.mode is Mode.BLIND
+    blind = reference.marker.mode is Mode.BLIND
     predictions = submission.predictions if blind else submission.with_remarks()
+    if reference.marker.synthetic:
+        predictions = replace(predictions, notes=(*predictions.notes, "The data is synthetic."))
     scores = None if blind else compare(reference.clusters, predictions)
     signed = signature(task, reference.clusters)
     return Verdict(reference, predictions, scores, signed, submission.from_code)
@@ -99,5 +101,5 @@ def _report(verdict: Verdict) -> str:
         )
     chunks = resample(verdict.reference.clusters, [verdict.predictions], report.RESAMPLES)
     intervals = interval(np.concatenate(list(chunks)))[0]
-    per_class = verdict.reference.mode is Mode.OPEN
+    per_class = verdict.reference.marker.mode is Mode.OPEN
     return report.score_report(verdict.scores, intervals, verdict.signature, per_class=per_class)

@@ -13,7 +13,7 @@ from politicit.scoring.config import CONFIG
 from politicit.scoring.errors import PoliticitError, SubmissionError, reported_as
 from politicit.scoring.files import File, list_files, require_small
 from politicit.scoring.locate import MODEL, RESULTS, find_table, unpack
-from politicit.scoring.reference import MARKER, Mode, load_ids, mode_of
+from politicit.scoring.reference import MARKER, Mode, load_ids, read_marker
 from politicit.scoring.saving import zip_bytes
 from politicit.scoring.table import Table
 from politicit.scoring.task import Task, load_task
@@ -33,10 +33,8 @@ class Trial:
 
 def mode(phase: HostedPhase) -> Mode:
     program = contents(phase.parts["scoring_program"])
-    if embedded := program.get(f"{EMBEDDED}/{MARKER}"):
-        return mode_of([File.holding(MARKER, embedded.read())])
-    reference = phase.parts.get("reference_data")
-    return mode_of(list(contents(reference).values()) if reference else [])
+    reference = contents(phase.parts.get("reference_data", zip_bytes({})))
+    return read_marker(program.get(f"{EMBEDDED}/{MARKER}") or reference.get(MARKER)).mode
 
 
 def default_trials(phase: HostedPhase) -> Iterator[Trial]:

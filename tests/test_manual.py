@@ -1,0 +1,134 @@
+"""The commands in the README, the organizer's walk-through and the kit's guide, as written."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+from support import (
+    IMAGE_PYTHON,
+    PLATFORMS,
+    ROOT,
+    built,
+    dry_run,
+    labelled,
+    manifest,
+    politicit,
+    read,
+    unzip,
+    with_tweets,
+    write,
+)
+
+INSTALLING = ("make", "pip ")  # .ci/run covers these.
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+def shell(block, folder, python=sys.executable):
+    lines = [line for line in block.splitlines() if not line.startswith(INSTALLING)]
+    environment = os.environ | {"PATH": f"{Path(python).parent}{os.pathsep}{os.environ['PATH']}"}
+    command = ["bash", "-ec", "\n".join(lines)]
+    done = subprocess.run(
+        command, cwd=folder, env=environment, capture_output=True, text=True, check=False
+    )
+    assert done.returncode == 0, block + done.stdout + done.stderr
+    return done.stdout
+
+
+def test_the_readme(tmp_path):
+    clone = shutil.copytree(ROOT, tmp_path / "clone", ignore=shutil.ignore_patterns(".*", "dist"))
+    out = "".join(shell(block, clone) for block in blocks(ROOT / "README.md", "sh"))
+    scored, refused = blocks(ROOT / "README.md", "text")
+    assert scored in out
+
+    rows = read(clone / "results.csv")[:-3]
+    write(
+        clone / "results.csv",
+        [[cell.replace("moderate_l", "moderated_l") for cell in row] for row in rows],
+    )
+    assert (
+        politicit("score", clone / "reference_data/evaluation", clone / "results.csv").err
+        == refused
+    )
+
+
+def test_the_walk_through_with_a_stance_subtask_and_future_dates(tmp_path):
+    start, data, build, rank = blocks(ROOT / "docs/organizers.md", "sh")
+    shell(start, tmp_path)
+    folder = tmp_path / "my-task"
+    config = (folder / "competition.yaml").read_text().replace("2023-", "2099-")
+    stance = blocks(ROOT / "docs/configuration.md", "yaml")[0]
+    write(folder / "competition.yaml", config.replace("    gender:\n", f"{stance}    gender:\n"))
+    for name in ("train", "test"):
+        header, *rows = labelled(80, prefix=name)
+        rows = [[*row, ["against", "neutral", "favour"][n % 3]] for n, row in enumerate(rows)]
+        write(folder / f"{name}.csv", with_tweets([[*header, "stance"], *rows], name))
+
+    out = shell(data + build, folder)
+    assert "When Evaluation has closed" in out
+    assert (
+        manifest(folder / "dist/codabench.zip")["leaderboards"][0]["columns"][1]["key"]
+        == "stance_f1"
+    )
+    run = {"results.csv": read(folder / "data/evaluation/gold.csv")}
+    write(folder / "bulk_submissions.zip", {"1_team_PhaseId2_2099-05-19_00-00_run.zip": run})
+    write(
+        folder / "submissions.csv", "Submission ID,Owner,Created When\n1,team,2099-05-19T10:00:00Z"
+    )
+    shell(rank, folder)
+    assert json.loads((folder / "results/ranking.json").read_text())["teams"][0]["stance_f1"] == 1
+
+
+@pytest.fixture
+def kit(dist, tmp_path):
+    zipfile.ZipFile(dist / "parts/codabench/practice_starting_kit.zip").extractall(tmp_path / "kit")
+    return tmp_path / "kit"
+
+
+def test_the_kit_works_by_its_guide_alone(dist, kit):
+    for block in blocks(kit / "README.md", "sh"):
+        shell(block, kit, IMAGE_PYTHON)
+    for platform in PLATFORMS:
+        zips = kit / "submission.zip", kit / "code.zip"
+        out = dry_run(dist / f"{platform}.zip", *zips, "--phase", "Practice").ok().out
+        assert min(map(float, re.findall(r"mean_f1 (\S+)", out))) > 0.6
+
+
+def test_the_notebook_ends_with_a_valid_zip(kit):
+    NotebookClient(nbformat.read(kit / "notebook.ipynb", 4), timeout=120).execute(cwd=kit)
+    politicit("score", kit / "practice", kit / "submission.zip").ok()
+
+
+def test_the_sample_submission_in_git_is_the_one_that_the_builder_makes(kit):
+    name = "sample_submission/results.csv"
+    assert (kit / name).read_bytes() == (ROOT / "starting_kit" / name).read_bytes()
+
+
+def test_sample_predictions_do_not_depend_on_the_gold(tmp_path, secret_data):
+    data = shutil.copytree(secret_data, tmp_path / "data")
+    header, *rows = read(data / "evaluation/gold.csv")
+    write(
+        data / "evaluation/gold.csv", [header, *([row[0], "male", "left", "left"] for row in rows)]
+    )
+    first, second = (
+        built(tmp_path / str(n), "--data", folder, "--release", "test")
+        for n, folder in enumerate((secret_data, data))
+    )
+    assert unzip(first / "codabench.zip") == unzip(second / "codabench.zip")
+
+
+def test_links_in_the_manual_lead_somewhere():
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text()):
+            headings = re.findall(r"^#+ (.*)", (page.parent / file).read_text(), re.MULTILINE)
+            assert anchor in ["", *(heading.lower().replace(" ", "-") for heading in headings)]
