@@ -144,6 +144,18 @@ def test_secrets_in_an_edited_page_or_kit_file(data, file, source, release):
     bundle(data, "--release", "labels").ok()
 
 
+@pytest.mark.parametrize(("line", "encoding"), [("| `{}` |", "utf-8"), ("It is {}.", "utf-16")])
+def test_one_secret_id_is_enough(data, line, encoding):
+    cluster = read(data / "evaluation/gold.csv")[1][0]
+    write(data.parent / "starting_kit/README.md", line.format(cluster).encode(encoding))
+    bundle(data).refused(cluster)
+
+
+def test_a_page_may_quote_released_texts(data):
+    write(data.parent / "html/data.html", read(data / "practice/train.csv"))
+    bundle(data).ok()
+
+
 def test_labels_beside_short_ids(tmp_path):
     ids = random.Random(0).sample(range(100), 100)
     rows = [
@@ -154,8 +166,8 @@ def test_labels_beside_short_ids(tmp_path):
     test = write(tmp_path / "test.csv", with_tweets(rows[:1] + rows[61:], "test"))
     politicit("import", "--train", train, "--test", test, "--out", tmp_path / "data").ok()
     bundle(tmp_path / "data").ok()
-    write(tmp_path / "starting_kit/README.md", rows[61:])
-    bundle(tmp_path / "data").refused("README.md holds ids or labels")
+    write(tmp_path / "starting_kit/README.md", rows[61:75])
+    bundle(tmp_path / "data").refused("README.md holds what is not released")
 
 
 def test_stray_files_and_extra_columns_stay_out(data):

@@ -45,6 +45,24 @@ def test_a_rebuild_clears_only_its_own_unchanged_files(tmp_path, secret_data):
     assert set((dist / "later").iterdir()) == set(mine)
 
 
+def test_a_file_that_no_build_made_is_not_overwritten(tmp_path):
+    mine = write(tmp_path / "preview.html", "mine")
+    politicit("bundle", "--out", tmp_path).refused("preview.html", status=2)
+    assert contents(tmp_path) == {mine.relative_to(tmp_path): b"mine"}
+
+
+def test_a_sample_for_another_task_is_called_synthetic(tmp_path):
+    config = configured(
+        tmp_path, lambda c: c["task"]["subtasks"].update(stance={"labels": ["a", "b"]})
+    )
+    politicit("bundle", "--config", config, "--out", tmp_path / "d").refused("`sample`", status=2)
+    politicit("sample", "--out", tmp_path / "data", "--config", config).ok()
+    politicit(
+        "bundle", "--config", config, "--data", tmp_path / "data", "--out", tmp_path / "d"
+    ).ok()
+    assert "synthetic" in (tmp_path / "d/preview.html").read_text()
+
+
 def test_a_failed_build_changes_nothing(tmp_path):
     before = contents(dist := built(tmp_path))
     write(tmp_path / "html/terms.html", "{{ no_such_thing }}")
@@ -85,7 +103,7 @@ def test_a_release_before_its_date_is_refused_except_for_the_sample(tmp_path, se
     for release in ("test", "labels"):
         result = politicit("bundle", *options, "--data", secret_data, "--release", release)
         result.refused("refused before 2099", status=2)
-    assert "synthetic sample, release labels" in politicit("bundle", *options).ok().out
+    assert "synthetic data, release labels" in politicit("bundle", *options).ok().out
 
 
 def test_real_data_in_the_samples_place_is_not_taken_for_it(tmp_path, secret_data):

@@ -40,6 +40,7 @@ FAILURES = {
     "sys.exit": ("sys.exit(0)", "sys.exit()"),
     "os._exit": ("os._exit(0)", "exit status 0 before it had predicted"),
     "memory error": ("return bytearray(1 << 50)", "out of memory"),
+    "segfault": ("os.kill(os.getpid(), 11)", "line 6 in predict"),
     "killed": ("os.kill(os.getpid(), 9)", "out of memory"),
     "package": ("import not_a_package", "not installed in codalab/codalab-legacy:py312"),
     "return type": ("return [1]", "returned list"),
@@ -88,7 +89,7 @@ def test_a_time_out_ends_the_whole_process_tree(tmp_path):
     """
     dist = built(tmp_path, execution_time_limit=7)
     dry_run(dist / "codabench.zip", code(tmp_path, body), "--phase", "Practice").refused(
-        "time limit of 5 seconds"
+        "time limit of 5 seconds", "in predict"
     )
     states = [Path(f"/proc/{pid}/stat") for pid in pids.read_text().split()]
     assert len(states) == 4
@@ -139,6 +140,21 @@ def test_the_log_is_bounded_and_the_output_plain(tmp_path):
     assert log.endswith("last\n")
     assert len(log) < 130_000
     assert os.listdir(out) == ["politicit-ingestion-predictions.csv"]
+
+
+def test_pack_takes_a_model_that_needs_all_the_data_and_leaves_a_thread(tmp_path):
+    body = "import threading; threading.Thread(target=time.sleep, args=[900]).start()"
+    source = write(tmp_path / "mine.py", model(f"{body}\nassert len(test) > 300{CONSTANT}"))
+    options = "--test", SAMPLE / "practice/test.csv", "--out", tmp_path / "out.zip"
+    assert "all of them" in politicit("pack", source, *options).ok().err
+
+
+def test_pack_never_repacks_its_own_earlier_zip(tmp_path):
+    options = "--test", SAMPLE / "practice/test.csv", "--out", tmp_path / "out.zip"
+    for predictions in ((ROOT / "starting_kit/sample_submission/results.csv").read_text(), PERFECT):
+        write(tmp_path / "mine.csv", predictions)
+        politicit("pack", tmp_path, *options).ok()
+    assert unzip(tmp_path / "out.zip") == {"results.csv": PERFECT.encode()}
 
 
 def test_pack_tries_code_and_writes_nothing_if_it_fails(tmp_path):

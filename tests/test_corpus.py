@@ -175,6 +175,11 @@ MASKED = {
     "ne parlo con Bianchi e La Porta": f"ne parlo con {P} e {P}",
     "[Ada Bianchi] e A. Bianchi": f"[{P}] e A. {P}",
     "con +Oltre e con Oltre": f"con {Y} e con Oltre",
+    "Eva Primetti, la senatrice Primetti e l'on. Secondetti": f"{P}, la senatrice {P} e l'on. {P}",
+    "con il Min. Bianchi": f"con il Min. {P}",
+    "AdaBianchi80 e ada\u200b bianchi\\nEsempietti": f"{P}80 e {P}\n{P}",
+    "il profumo di Rosa": f"il profumo di {P}",
+    "Si vota SI e m7x, e si dice sì #si #SI": f"Si vota {Y} e {Y}, e si dice sì #si #{Y}",
     "il ministro bianchi": f"il ministro {P}",
     "Esempietti ha ragione. La Porta no": f"{P} ha ragione. {P} no",
     "nicolo d\u2019esempio, Nicolò D'Esempio e D'Esempio": f"{P}, {P} e {P}",
@@ -190,7 +195,7 @@ KEPT = [
     "La porta è aperta",
     "vini bianchi e un vestito di rosa",
     "Bianchi o rossi? Bianchi!",
-    "#vinibianchi #portafortuna",
+    "#vinibianchi #portafortuna #grandeslancio",
     "con slancio e con una Rosa",
     "una lista, blu",
     "alle 10.30 ecc.ecc. 3.5/10",
@@ -205,15 +210,16 @@ def test_masking(text):
         "Ada Bianchi",
         "Nicolò D'Esempio",
         "Maria Pia Esempietti",
+        "Eva Primetti Secondetti",
     ]
-    handles = ["conto_uno", "laporta", "bianchi", "4", "conto_due"]
+    handles = ["conto_uno", "laporta", "bianchi", "4", "conto_due", "conto_tre"]
     authors = [Author(handle, name, "", ()) for handle, name in zip(handles, names, strict=True)]
     parties = (
         Party("Slancio", {}),
-        Party("+Oltre", {}),
+        Party("+Oltre", {}, ("SI", "M7X")),
         Party("Lista Blu", {}, ("PLB",), ("blu_ufficiale",)),
     )
     masker = Masker(
-        collect_names(authors, Settings(parties)), ["vini bianchi"] * 3 + ["con Bianchi"]
+        collect_names(authors, Settings(parties)), ["si fanno vini bianchi"] * 3 + ["con Bianchi"]
     )
     assert masker.mask(text) == MASKED.get(text, text)

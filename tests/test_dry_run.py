@@ -54,7 +54,7 @@ CODABENCH = [
     ("tasks.0.input_data", None, "must name a zip"),
     ("tasks.0.reference_data", "data.html", "must name a zip"),
     ("tasks.0.ingestion_only_during_scoring", True, "read the gold"),
-    ("file:practice_reference_data.zip", "a,b", "not a valid zip"),
+    ("file:practice_reference_data_gold.zip", "a,b", "not a valid zip"),
     ("file:practice_scoring_program.zip", {"folder/metadata": "command: x"}, "no `metadata`"),
     ("phases.0.tasks", [], "index of a task"),
     ("phases.0.tasks", [9], "index of a task"),
@@ -92,7 +92,7 @@ CODALAB = [
     ("phases.1.start_date", "2023-01-01", "needs a time"),
     ("phases.3.max_submissions", 0, "allows no submission"),
     ("phases.1.leaderboard_management_mode", "hide", "hide_results"),
-    ("file:practice_scoring_program.zip", {"metadata.yaml": "command: x"}, "no `metadata`"),
+    ("file:practice_scoring_program_gold.zip", {"metadata.yaml": "command: x"}, "no `metadata`"),
     ("leaderboard.leaderboards.results.rank", DELETE, "lacks `rank`"),
     ("leaderboard.columns.mean_f1.leaderboard", "Results", "must be a mapping"),
     ("leaderboard.columns.mean_f1.label", "x" * 51, "longer than 50"),
@@ -152,9 +152,8 @@ def scorer_that_writes(name, text):
     ],
 )
 def test_faulty_scorers(dist, tmp_path, platform, program, cause):
-    bundle = planted(
-        dist / f"{platform}.zip", tmp_path, "file:practice_scoring_program.zip", program
-    )
+    name = "practice_scoring_program" + "_gold" * (platform == "codalab")
+    bundle = planted(dist / f"{platform}.zip", tmp_path, f"file:{name}.zip", program)
     politicit("dry-run", bundle, SUBMISSION, "--phase", "Practice").refused(cause)
 
 

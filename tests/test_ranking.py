@@ -174,6 +174,51 @@ def test_an_undated_rival_needs_a_choice(tmp_path, rank):
     assert rank(*inputs, "--choose", inputs[1]).ok().means == {"a": 1}
 
 
+def test_a_rerun_stands_in_for_a_failed_original_at_the_originals_time(tmp_path, rank, mean):
+    files = {
+        bulk(1, "a", 4): run(0.1),
+        bulk(2, "a", 5): run(0.4),
+        bulk(9, "a", 4, minute=1): run(0.1),
+    }
+    files |= {bulk(3, "b", 4): run(0.6), bulk(8, "b", 4, minute=3): run(0.6)}
+    rows = [
+        listed(1, "a", "04T10:00:00", "Failed"),
+        listed(2, "a", "05T10:00:00"),
+        listed(9, "a", "15T10:00:00"),
+    ]
+    rows += [listed(3, "b", "04T10:00:00", "Failed"), listed(8, "b", "25T10:00:00")]
+    result = rank(
+        write(tmp_path / "e.zip", files),
+        "--submissions",
+        write(tmp_path / "l.csv", [LIST_HEADER, *rows]),
+    )
+    assert result.ok().means == {"a": mean(run(0.4)), "b": mean(run(0.6))}
+
+
+def test_plain_files_keep_their_teams_apart(tmp_path, rank):
+    for name in ("x/run.csv", "y/run.csv", "z/results.csv", "no_extension", "floor.csv"):
+        write(tmp_path / "runs" / name, GOLD)
+    write(tmp_path / "runs/w.rar", b"Rar!")
+    mailed = [write(tmp_path / f"{team}/results.zip", run(0.5)) for team in ("Z", "v")]
+    inputs = (
+        tmp_path / "runs",
+        *mailed,
+        "--teams",
+        write(tmp_path / "t.csv", "account,team,baseline\nfloor.csv,,x"),
+    )
+    rank(*inputs, "--choose", "results.zip").refused("several runs", status=2)
+    result = rank(*inputs, "--choose", mailed[0]).ok()
+    assert {team.lower() for team in result.means} == {"x/run", "y/run", "z", "v", "no_extension"}
+    assert (result.statuses["w.rar"], result.statuses["z/results.csv"]) == ("invalid", "superseded")
+
+
+def test_an_export_from_2024_takes_its_owners_from_the_list(tmp_path, rank):
+    export = write(tmp_path / "e.zip", {"ID_4_run.zip": run(0)})
+    rank(export).refused("ID_4_run.zip", "--submissions", status=2)
+    rows = write(tmp_path / "l.csv", [LIST_HEADER, listed(4, "a", "05T10:00:00", phase="Final")])
+    assert rank(export, "--submissions", rows).ok().means == {"a": 1}
+
+
 def test_a_team_over_quota_is_flagged(tmp_path, rank):
     files = {bulk(n, "ab"[n % 2], 4): run(0.5, n) for n in range(1, 12)}
     teams = write(tmp_path / "teams.csv", "account,team\na,T\nb,T\n")

@@ -42,6 +42,10 @@ HONEST = {
     "sep line": lambda r: "sep=;\n" + table(r, delimiter=";"),
     "index": lambda r: [[n - 1 if n else "", *row] for n, row in enumerate(r)],
     "extra and reordered": lambda r: [["x", *row[::-1]] for row in r],
+    "a note beside one row": lambda r: [[*row, "check" * (n == 3)] for n, row in enumerate(r)],
+    "another separator's empty row": lambda r: table(r) + ";;;\n",
+    "any name": lambda r: {"run.out": r},
+    "folder with a backup": lambda r: {"a/results.csv": r, "a/old.zip": b"damaged"},
     "trailing separator": lambda r: [r[0], *([*row, ""] for row in r[1:])],
     "aliases": lambda r: [
         ["user", *r[0][1:]],
@@ -69,7 +73,10 @@ def test_honest_files(tmp_path, gold, rows, name):
     path = write(tmp_path / ("s.zip" if isinstance(content, dict) else "s.csv"), content)
     assert scores(gold, path) == clean
     assert "40 clusters" in politicit("check", path, "--test", gold).ok().out
-    if name != "beside another table":  # As a reference, results.csv is no special name.
+    if name not in (
+        "beside another table",
+        "folder with a backup",
+    ):  # As a reference, results.csv is no special name.
         assert scores(path, gold) == pytest.approx(clean)
 
 
@@ -112,6 +119,14 @@ BROKEN = {
     "zipped workbook": (lambda _: {"results.xlsx": {"xl/workbook.xml": ""}}, "Save as"),
     "several tables": (lambda r: {"a.csv": r, "b.txt": r[:-1]}, "a.csv, b.txt"),
     "several results": (lambda r: {"a/results.csv": r, "b/results.csv": r[:-1]}, "2 candidates"),
+    "newer table beside a zip": (
+        lambda r: {"new.csv": r, "old.zip": {"results.csv": r[:-1]}},
+        "2 candidates",
+    ),
+    "rows inside quotes": (
+        lambda r: table([[*r[0], "tweet"]]) + "".join(f'{",".join(row)},"\n' for row in r[1:]),
+        "opens on line 2",
+    ),
     "no table": (lambda _: {"paper.pdf": "x"}, "only paper.pdf"),
     "empty zip": (lambda _: {}, "no file at all"),
     "damaged zip": (lambda _: b"PK\x03\x04 and so on", "damaged"),
@@ -204,6 +219,7 @@ def test_links_are_not_followed(tmp_path, gold):
     (tmp_path / "res").mkdir()
     (tmp_path / "res/results.csv").symlink_to(gold)
     (tmp_path / "res/folder").symlink_to(tmp_path)
+    write(tmp_path / "res/old.csv", read(gold))
     politicit("score", gold, tmp_path / "res").refused("links are not followed")
 
 

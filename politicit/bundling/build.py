@@ -18,12 +18,13 @@ from politicit.bundling.leaks import audit_files
 from politicit.bundling.logo import logo_fault
 from politicit.bundling.pages import Pages
 from politicit.bundling.parts import CODABENCH, CODALAB, Parts
-from politicit.bundling.schedule import Release, opens
+from politicit.bundling.schedule import Release
 from politicit.bundling.template import edited_or_default
 from politicit.scoring.config import CONFIG
 from politicit.scoring.errors import PoliticitError
 from politicit.scoring.files import list_files
 from politicit.scoring.saving import zip_bytes
+from politicit.scoring.tweets import SAMPLE_NOTE, TOPICS
 from politicit.scoring.wording import listing, printable
 
 MANIFESTS = {CODABENCH: codabench.manifest, CODALAB: codalab.manifest}
@@ -70,7 +71,7 @@ def build(competition: Competition, data_folder: Path, release: Release | None) 
 
 
 def _require_due(release: Release, competition: Competition, data: Data) -> None:
-    due = opens(release, competition.evaluation)
+    due = competition.due(release)
     if not data.synthetic and datetime.now(UTC) < due:
         raise PoliticitError(
             f"--release {release} is refused before {competition.when(due)}: participants could "
@@ -90,7 +91,7 @@ def _logo(competition: Competition) -> tuple[str, bytes]:
 def _remarks(competition: Competition, data_folder: Path) -> Iterator[str]:
     expected = {
         competition.folder / KIT: {*KIT_FILES, SAMPLE_TABLE},
-        data_folder: {*DATA_FILES, ".gitignore", "README.md", "topics.yaml"},
+        data_folder: {*DATA_FILES, ".gitignore", SAMPLE_NOTE, TOPICS},
     }
     for folder, names in expected.items():
         files = list_files(folder) if folder.is_dir() else []

@@ -6,7 +6,7 @@ from datetime import datetime, tzinfo
 from pathlib import Path
 
 from politicit.bundling.dates import parse_zone
-from politicit.bundling.schedule import Phase, parse_phases
+from politicit.bundling.schedule import SECOND, UNKNOWN, Phase, Release, parse_phases
 from politicit.scoring.config import Config, Section
 from politicit.scoring.task import Task, parse_task
 from politicit.scoring.wording import quote
@@ -37,6 +37,15 @@ class Competition:
     @property
     def evaluation(self) -> Phase:
         return self.phases[1]
+
+    @property
+    def deadline(self) -> datetime:
+        assert self.evaluation.end is not None  # Only the last phase may lack one.
+        return self.evaluation.end
+
+    def due(self, release: Release) -> datetime:
+        """The first moment at which participants may see what this release adds."""
+        return (UNKNOWN, self.evaluation.start, self.deadline + SECOND)[release]
 
     @property
     def board_keeps_best(self) -> bool:

@@ -1,7 +1,6 @@
 """Reading a data folder."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from politicit.scoring.errors import PoliticitError, Problem
@@ -12,18 +11,21 @@ from politicit.scoring.tweets import (
     EVALUATION,
     GOLD,
     PRACTICE,
+    SAMPLE_NOTE,
     TEST,
     TRAIN,
     Tweets,
-    content_hash,
     read_tweets,
+    texts_hash,
 )
 from politicit.scoring.wording import printable
 
 DATA_FILES = [f"{side}/{name}" for side in (PRACTICE, EVALUATION) for name in (TRAIN, TEST, GOLD)]
 # Not read from reference_data/, which an organizer may have filled with real data.
-SAMPLE_HASH = "81f42067797bdc922958fc83d91754b9"
-MOST_SAMPLE_TWEETS = 20_000
+SAMPLE_HASH = "6490adf88766c01fd2ca7c0076a5fa61"
+REMAKE = (
+    "Make a data folder with `politicit import`, `corpus` or `sample`, and name it with --data."
+)
 
 
 @dataclass(frozen=True)
@@ -38,29 +40,36 @@ class Split:
 class Data:
     practice: Split
     evaluation: Split
+    synthetic: bool
 
     @property
     def splits(self) -> tuple[Split, Split]:
         return self.practice, self.evaluation
 
-    @cached_property
-    def synthetic(self) -> bool:
-        """Whether the texts are exactly those of the sample that comes with the toolkit."""
-        tables = [tweets.texts for split in self.splits for tweets in (split.train, split.test)]
-        if sum(map(len, tables)) > MOST_SAMPLE_TWEETS:
-            return False
-        return content_hash(*(text for texts in tables for text in sorted(texts))) == SAMPLE_HASH
-
 
 def read_data(folder: Path, task: Task) -> Data:
     if missing := [name for name in DATA_FILES if not (folder / name).is_file()]:
-        fix = "Make one with `politicit import` or `politicit corpus`, and name it with --data."
-        problem = Problem(f"It lacks {', '.join(missing)}.", fix)
+        problem = Problem(f"It lacks {', '.join(missing)}.", REMAKE)
         raise PoliticitError(f"{printable(str(folder))} is not a data folder", [problem])
-    return Data(*(_read_split(folder / name, task) for name in (PRACTICE, EVALUATION)))
+    try:
+        splits = [_read_split(folder / name, task) for name in (PRACTICE, EVALUATION)]
+    except PoliticitError as error:
+        raise PoliticitError(
+            f"{error}\nIf the task has changed, so must the data. {REMAKE}"
+        ) from None
+    return Data(splits[0], splits[1], _is_synthetic(folder, splits))
 
 
 def _read_split(folder: Path, task: Task) -> Split:
     train = read_tweets(folder / TRAIN, task)
     test = read_tweets(folder / TEST, task, labelled=False)
     return Split(folder.name, train, test, load_gold(folder / GOLD, task))
+
+
+def _is_synthetic(folder: Path, splits: list[Split]) -> bool:
+    """By the texts' hash: the shipped sample's, or the one that `politicit sample` noted."""
+    note = folder / SAMPLE_NOTE
+    vouched = SAMPLE_HASH + (note.read_text("utf-8", "replace") if note.is_file() else "")
+    return (
+        texts_hash(*(tweets for split in splits for tweets in (split.train, split.test))) in vouched
+    )

@@ -11,7 +11,7 @@ import jinja2
 
 from politicit.bundling.pages import Pages
 from politicit.bundling.parts import CODABENCH, CODALAB, Parts
-from politicit.bundling.schedule import Release, opens
+from politicit.bundling.schedule import Release
 
 LATER, STEPS, CHECKLIST = "later", "steps.json", "CHECKLIST.md"
 EARLY_TRAINING = "optional-training-data.zip"
@@ -75,7 +75,7 @@ def later_files(
         competition=competition,
         moments=moments,
         titles=TITLES,
-        times={stage: competition.when(opens(stage, competition.evaluation)) for stage in TITLES},
+        times={stage: competition.when(competition.due(stage)) for stage in TITLES},
         early_training=EARLY_TRAINING if early else "",
         LABELS=Release.LABELS,
     )

@@ -5,6 +5,7 @@ import json
 import re
 import string
 from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
 
 from politicit.bundling.audit import STOPPED
 from politicit.bundling.data import Data
@@ -12,13 +13,15 @@ from politicit.bundling.schedule import Release
 from politicit.scoring.errors import CheckError, Problem
 from politicit.scoring.files import File, list_files
 from politicit.scoring.labels import Labels
-from politicit.scoring.wording import printable
+from politicit.scoring.wording import printable, quote
 
 OPENING = 32  # Letters and digits by which a text is known, even where a notebook cut it short.
 LEAST_OPENING = 20
 DISTINCTIVE_ID = 8  # Shorter ids turn up by chance, so they count only beside their labels.
+LEAST_LABELLED = 10
 NOT_LETTERS = (string.punctuation + string.whitespace).encode()
-TOKEN = re.compile(r"""[^\s,;:"'<>|\\()\[\]{}=]+""")
+CELL = re.compile(r"""[^\s,;:"'`*<>|\\()\[\]{}=]+""")
+WORD = re.compile(r"[^\W_]+")
 
 
 class Secrets:
@@ -26,46 +29,46 @@ class Secrets:
 
     def __init__(self, data: Data, release: Release) -> None:
         practice, evaluation = data.practice, data.evaluation
-        public, secret = [practice.train, practice.test], [evaluation.test]
+        self._public, secret = [practice.train, practice.test], [evaluation.test]
         self._labels = [evaluation.gold]
         if release is Release.PRACTICE:
             secret.append(evaluation.train)
             self._labels.append(evaluation.train.clusters)
-        self._public = public + [evaluation.train] * (release is Release.TEST)
+        else:
+            self._public.append(evaluation.train)
         self._public_ids = practice.train.clusters.index.keys() | practice.gold.index.keys()
-        self._openings: dict[int, set[bytes]] = {}
-        for opening in {_opening(text) for tweets in secret for text in tweets.texts}:
-            if len(opening) >= LEAST_OPENING:
-                self._openings.setdefault(len(opening), set()).add(opening)
+        self._openings: dict[int, dict[bytes, str]] = {}
+        for text in (text for tweets in secret for text in tweets.texts):
+            if len(opening := _letters(text[: 3 * OPENING])[:OPENING]) >= LEAST_OPENING:
+                self._openings.setdefault(len(opening), {})[opening] = text
 
     def found_in(self, content: bytes) -> str:
-        """What kind of secret the file holds, if any."""
+        """A secret that the file holds, in words; nothing if it holds none."""
         text = _unescaped(content)
-        if any(self._has_labels(text, labels) for labels in self._labels):
-            return "ids or labels of clusters"
+        for labels in self._labels:
+            if clusters := self._clusters_in(text, labels):
+                return f"the ids or labels of clusters such as {quote(min(clusters))}"
         letters = _letters(text)
-        hits = {
-            opening
-            for size, openings in self._openings.items()
-            for opening in openings.intersection(
-                letters[at : at + size] for at in range(len(letters) - size + 1)
-            )
-        }
-        if hits:
-            hits -= {_opening(text) for tweets in self._public for text in tweets.texts}
-        return "texts" if hits else ""
+        for size, openings in self._openings.items():
+            for at in range(len(letters) - size + 1):
+                if (piece := letters[at : at + size]) in openings and piece not in self._known:
+                    return f"the text {quote(openings[piece])}"
+        return ""
 
-    def _has_labels(self, text: str, labels: Labels) -> bool:
+    @cached_property
+    def _known(self) -> bytes:
+        """A secret text may open with words that a public one has too."""
+        return _letters("\0".join(text for tweets in self._public for text in tweets.texts))
+
+    def _clusters_in(self, text: str, labels: Labels) -> set[str]:
         secret = labels.index.keys() - self._public_ids
-        present = secret.intersection(TOKEN.findall(text))
-        if any(len(cluster) >= DISTINCTIVE_ID for cluster in present):
-            return True
-        if 2 * len(present) <= len(secret):
-            return False
-        own = {row[0]: row[1:] for row in labels.rows()[1:]}
-        lines = (set(TOKEN.findall(line)) for line in text.splitlines())
+        present = secret & _tokens(text)
+        if distinctive := {cluster for cluster in present if len(cluster) >= DISTINCTIVE_ID}:
+            return distinctive
+        own = {row[0]: row[1:] for row in labels.rows()[1:]} if present else {}
+        lines = map(_tokens, re.sub(r'style="[^"]*"', "", text).splitlines())
         told = {c for line in lines for c in line & present if line.intersection(own[c])}
-        return 2 * len(told) > len(secret)
+        return told if len(told) >= min(LEAST_LABELLED, len(secret)) else set()
 
 
 def audit_files(
@@ -78,12 +81,12 @@ def audit_files(
     seen = set(vetted)
     problems = [
         Problem(
-            f"{printable(name)} holds {kind} that are not released yet.",
-            "Remove them from that file in html/ or starting_kit/ (a notebook's outputs too).",
+            f"{printable(name)} holds what is not released yet: {secret}.",
+            "Remove it from that file in html/ or starting_kit/ (a notebook's outputs too).",
         )
         for top, content in files.items()
         for name, leaf in _leaves(top, content, seen)
-        if (kind := secrets.found_in(leaf))
+        if (secret := secrets.found_in(leaf))
     ]
     if problems:
         raise CheckError(STOPPED, problems)
@@ -101,8 +104,8 @@ def _leaves(name: str, content: bytes, seen: set[bytes]) -> Iterator[tuple[str, 
 
 
 def _unescaped(content: bytes) -> str:
-    """Text as a reader of a page or a notebook would see it."""
-    text = html.unescape(content.decode(errors="ignore"))
+    """Text as a reader of a page or a notebook would see it. UTF-16 loses its zero bytes."""
+    text = html.unescape(content.replace(b"\0", b"").decode(errors="ignore"))
     return re.sub(r"(?:\\u[0-9a-fA-F]{4}|\\[nrt])+", lambda run: json.loads(f'"{run[0]}"'), text)
 
 
@@ -110,5 +113,5 @@ def _letters(text: str) -> bytes:
     return text.encode(errors="ignore").translate(None, NOT_LETTERS).lower()
 
 
-def _opening(text: str) -> bytes:
-    return _letters(text[: 3 * OPENING])[:OPENING]
+def _tokens(text: str) -> set[str]:
+    return {*CELL.findall(text), *WORD.findall(text)}

@@ -15,6 +15,7 @@ from politicit.scoring.tweets import GOLD, TEST, TRAIN
 CODABENCH, CODALAB = "codabench", "codalab"
 TASK_SLOTS = ("scoring_program", "reference_data", "ingestion_program", "input_data")
 PUBLIC_SLOTS = ("public_data", "starting_kit")
+HOLDS = {Mode.WAITING: "_waiting", Mode.BLIND: "_blind", Mode.LIVE: "_gold", Mode.OPEN: "_gold"}
 SYNTHETIC = b"These posts and their labels are synthetic: invented by a program, about nobody.\n"
 
 
@@ -81,7 +82,11 @@ class Parts:
                 parts["public_data"] = parts["input_data"]
             else:
                 zips["public_data"] = tables.labelled_zip
-        return parts | {slot: Part(f"{phase.role}_{slot}.zip", data) for slot, data in zips.items()}
+        # Twins of one name would invite attaching the gold where the ids belong.
+        endings = {"scoring_program" if embedded else "reference_data": HOLDS[mode]}
+        for slot, data in zips.items():
+            parts[slot] = Part(f"{phase.role}_{slot}{endings.get(slot, '')}.zip", data)
+        return parts
 
     def vetted(self, release: Release) -> set[bytes]:
         """What the search for leaks may pass over: our own code, and tables that are due."""

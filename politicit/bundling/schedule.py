@@ -59,12 +59,6 @@ class Phase:
         return Mode.BLIND if self.blind and release < Release.LABELS else Mode.OPEN
 
 
-def opens(release: Release, evaluation: Phase) -> datetime:
-    """The first moment at which participants may see what this release adds."""
-    assert evaluation.end is not None
-    return (UNKNOWN, evaluation.start, evaluation.end + SECOND)[release]
-
-
 def parse_phases(config: Section, zone: tzinfo) -> tuple[Phase, ...]:
     time_limit = config.integer("execution_time_limit", 600, LEAST_TIME_LIMIT)
     code = config.flag("code_submissions", True)

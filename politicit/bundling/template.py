@@ -9,6 +9,7 @@ from politicit.scoring.saving import require_new_folder, save
 
 # A wheel carries a copy inside the package; a checkout has the originals beside it.
 TEMPLATE = PACKAGE / "_template" if (PACKAGE / "_template").is_dir() else PACKAGE.parent
+IGNORED = b"# Labelled files and submissions stay out of git.\n/*.csv\n/*.tsv\n/*.zip\n"
 EDITABLE = ("html", "reference_data", "starting_kit")
 
 
@@ -18,7 +19,7 @@ def edited_or_default(folder: Path, name: str) -> Path:
 
 def create_competition(folder: Path) -> None:
     require_new_folder(folder)
-    files = {folder / CONFIG: (TEMPLATE / CONFIG).read_bytes()}
+    files = {folder / CONFIG: (TEMPLATE / CONFIG).read_bytes(), folder / ".gitignore": IGNORED}
     for name in EDITABLE:
         files |= {folder / name / file.name: file.read() for file in list_files(TEMPLATE / name)}
     save(files)

@@ -28,7 +28,7 @@ STATES = {
 }
 HELD_BACK = {
     Release.PRACTICE: "Evaluation's training data, test texts and test labels",
-    Release.TEST: "the public copy of the test labels",
+    Release.TEST: "the test labels that participants get after the deadline",
 }
 
 
@@ -51,7 +51,7 @@ def run(args: Namespace) -> None:
 
     print_notes(built.notes)
     out = printable(args.out.as_posix())
-    data = "the synthetic sample" if built.synthetic else "your data"
+    data = "synthetic data" if built.synthetic else "your data"
     print(f"Built from {data}, release {built.release}. The audit passed.")
     states = [("", phase.name, STATES[phase.mode(built.release)]) for phase in competition.phases]
     print(columns(states, left=3))

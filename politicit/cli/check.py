@@ -8,6 +8,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from politicit.cli.printing import print_notes
+from politicit.scoring.files import Source
 from politicit.scoring.labels import Labels
 from politicit.scoring.reference import load_ids
 from politicit.scoring.submission import read_submission
@@ -24,7 +25,7 @@ def run(args: Namespace) -> None:
     check(args.submission, args.test, load_task(args.config))
 
 
-def check(submission: Path, test: Path, task: Task) -> Labels:
+def check(submission: Source, test: Path, task: Task) -> Labels:
     predictions = read_submission(submission, task, load_ids(test, task)).with_remarks()
     print_notes(predictions.notes)
     print(f"Valid: {count(len(predictions), 'cluster')}. Hash: {predictions.digest()}")

@@ -17,8 +17,7 @@ from politicit.corpus.settings import parse_settings
 from politicit.scoring.config import Config
 from politicit.scoring.saving import require_new_folder
 from politicit.scoring.task import parse_task
-
-TOPICS = "topics.yaml"
+from politicit.scoring.tweets import TOPICS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,6 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from tqdm import tqdm
 
+    from politicit.corpus.filters import language_detector
     from politicit.corpus.labelling import read_authors, read_raw_tweets
     from politicit.corpus.pipeline import build_corpus, funnel_text
 
@@ -39,12 +39,14 @@ def run(args: Namespace) -> None:
         task = parse_task(config)
         settings = parse_settings(config, task)
     require_new_folder(args.out)
+    detect = language_detector()
     authors = read_authors(args.authors, task, settings)
     corpus = build_corpus(
         read_raw_tweets(args.tweets),
         authors,
         task,
         settings,
+        detect,
         lambda texts, stage: tqdm(texts, stage, unit=" tweets", mininterval=1),
     )
     files = data_files(corpus.train, corpus.test)

@@ -7,7 +7,7 @@ example:
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from politicit.cli.printing import print_data_folder
+from politicit.cli.printing import print_data_folder, print_notes
 from politicit.corpus.folder import data_files, write_folder
 from politicit.scoring.saving import require_new_folder
 from politicit.scoring.task import load_task
@@ -24,5 +24,7 @@ def run(args: Namespace) -> None:
     task = load_task(args.config)
     require_new_folder(args.out)
     train, test = read_tweets(args.train, task), read_tweets(args.test, task)
+    for path, tweets in (args.train, train), (args.test, test):
+        print_notes(f"{path}: {note}" for note in tweets.clusters.notes)
     write_folder(args.out, data_files(train, test))
     print_data_folder(args.out, train.clusters, test.clusters)

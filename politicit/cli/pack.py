@@ -14,8 +14,10 @@ from pathlib import Path
 from politicit.cli import check
 from politicit.cli.printing import relay
 from politicit.ingestion.packing import find_code, pack_code, predictions_zip
-from politicit.scoring.errors import PoliticitError
+from politicit.scoring.errors import PoliticitError, SubmissionError, reported_as
+from politicit.scoring.files import list_files
 from politicit.scoring.saving import require_not_input, save
+from politicit.scoring.submission import REFUSED
 from politicit.scoring.task import load_task
 from politicit.scoring.tweets import TRAIN, read_tweets
 from politicit.scoring.wording import listing, printable
@@ -32,15 +34,20 @@ def run(args: Namespace) -> None:
     task = load_task(args.config)
     if args.out.suffix.lower() != ".zip":
         raise PoliticitError("--out must end in .zip: the platforms take nothing else.")
-    require_not_input(args.out, args.submission, args.test)
-    if code := find_code(args.submission, args.out):
+    if args.submission.is_file():
+        require_not_input(args.out, args.submission, args.test)
+    with reported_as(SubmissionError, REFUSED):
+        # The zip of an earlier run may lie in the folder.
+        files = [file for file in list_files(args.submission) if file.origin != args.out.resolve()]
+        code = find_code(files)
+    if code:
         train = args.train or args.test.parent / TRAIN
         if not train.exists():
             raise PoliticitError(f"{printable(str(train))} was not found. Pass --train FILE.")
         test = read_tweets(args.test, task, labelled=False)
         packed = pack_code(code, read_tweets(train, task), test, relay)
-        print(f"The model works on a few clusters. Packed {listing([f.name for f in code])}.")
+        print(f"The model works. Packed {listing([f.name for f in code])}.")
     else:
-        packed = predictions_zip(check.check(args.submission, args.test, task))
+        packed = predictions_zip(check.check(files, args.test, task))
     save({args.out: packed})
     print(f"Wrote {printable(str(args.out))}. Upload it as it is.")

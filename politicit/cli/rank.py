@@ -14,7 +14,7 @@ from politicit.bundling.competition import parse_competition, parse_counted_run
 from politicit.ranking.changes import changes_since, read_previous
 from politicit.ranking.exports import read_exports
 from politicit.ranking.result import rank
-from politicit.ranking.runs import Rules, Window
+from politicit.ranking.rules import Rules, Window
 from politicit.ranking.submission_list import with_submission_list
 from politicit.ranking.tables import as_text
 from politicit.ranking.teams import read_teams
@@ -89,6 +89,5 @@ def _task_and_rules(args: Namespace) -> tuple[Task, Rules]:
     if competition:
         phase = competition.evaluation
         quotas = phase.max_submissions, phase.max_submissions_per_day
-        window = Window(phase.name, phase.start, phase.end, *quotas)
-    chosen = [Path(name).name if Path(name).is_file() else name for name in args.choose]
-    return task, Rules(counted_run, window, args.phase_id, chosen)
+        window = Window(phase.name, phase.start, competition.deadline, *quotas)
+    return task, Rules(counted_run, window, args.phase_id, args.choose)

@@ -10,6 +10,7 @@ from pathlib import Path
 from politicit.cli.printing import print_data_folder, print_notes
 from politicit.corpus.folder import data_files, write_folder
 from politicit.scoring.task import load_task
+from politicit.scoring.tweets import SAMPLE_NOTE, texts_hash
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,8 +22,9 @@ def run(args: Namespace) -> None:
     from politicit.corpus.synthetic import README, SAMPLE_SETTINGS, invent
 
     task = load_task(args.config)
-    corpus = build_corpus(*invent(task), task, SAMPLE_SETTINGS)
-    files = data_files(corpus.train, corpus.test) | {"README.md": README}
+    corpus = build_corpus(*invent(task), task, SAMPLE_SETTINGS, detect=lambda _: "it")
+    note = README.format(hash=texts_hash(corpus.train, corpus.test))
+    files = data_files(corpus.train, corpus.test) | {SAMPLE_NOTE: note.encode()}
     write_folder(args.out, files, secret=False)
     print_notes(["This data is synthetic."])
     print_data_folder(args.out, corpus.train.clusters, corpus.test.clusters)

@@ -18,7 +18,7 @@ from pathlib import Path
 from politicit.cli.printing import print_notes
 from politicit.scoring.metrics import DECIMALS
 from politicit.scoring.task import load_task
-from politicit.scoring.verdict import Verdict, judge, remove_outputs, save_outputs
+from politicit.scoring.verdict import Verdict, judge, remove_scores, save_outputs
 from politicit.scoring.wording import columns
 
 LINGER = 3  # Seconds. Codabench may miss a quick program's log, and CodaLab its report.
@@ -42,7 +42,7 @@ def run(args: Namespace) -> None:
     if out is None and (reference / "ref").is_dir() and (reference / "res").is_dir():
         reference, submission, out = reference / "ref", reference / "res", submission
     if out:
-        remove_outputs(out, spare=submission)
+        remove_scores(out)
     verdict = judge(
         reference,
         submission,

@@ -43,7 +43,7 @@ def practice_split(train: Tweets) -> tuple[Tweets, Tweets]:
         raise PoliticitError("Practice data needs at least two training clusters.")
     groups = defaultdict(list)
     for cluster in sorted(clusters.index, key=content_hash):
-        groups[tuple(enumerate(clusters.codes[clusters.index[cluster]].tolist()))].append(cluster)
+        groups[tuple(clusters.codes[clusters.index[cluster]].tolist())].append(cluster)
 
     share = min(1.0, max(PRACTICE_SHARE, LEAST_PRACTICE / len(clusters)))
     training: list[str] = []
@@ -51,12 +51,14 @@ def practice_split(train: Tweets) -> tuple[Tweets, Tweets]:
     trained_classes: set[tuple[int, int]] = set()
     tested_classes: set[tuple[int, int]] = set()
     # Lone clusters come last, when it is known which side lacks their classes.
-    for classes, members in sorted(groups.items(), key=lambda group: (-len(group[1]), group[0])):
+    for codes, members in sorted(groups.items(), key=lambda group: (-len(group[1]), group[0])):
+        classes = set(enumerate(codes))  # Pairs of subtask and label.
         size = max(2, round(share * len(members)))
         if len(members) > 1:
             cut = max(1, round(PRACTICE_TEST_SHARE * size))
         else:
-            cut = trained_classes.issuperset(classes) and not tested_classes.issuperset(classes)
+            only_test_lacks = trained_classes >= classes and not tested_classes >= classes
+            cut = 1 if only_test_lacks else 0
         tested += members[:cut]
         training += members[cut:size]
         tested_classes.update(classes if members[:cut] else ())

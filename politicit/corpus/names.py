@@ -1,7 +1,8 @@
 """The names to mask, as sequences of plain words."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import combinations
 
 from politicit.corpus.labelling import Author
 from politicit.corpus.settings import Settings
@@ -23,31 +24,31 @@ class Name:
     token: str
     certain: bool
     """Whether any spelling means the name. If not, it may also be ordinary words."""
+    acronym: bool = False
     sign: str = ""
     """What must stand before it, as in "+Europa"."""
 
 
-def collect_names(authors: Iterable[Author], settings: Settings) -> dict[Words, Name]:
+def collect_names(authors: Collection[Author], settings: Settings) -> dict[Words, Name]:
     names: dict[Words, Name] = {}
-    handles = []
-    people = [(name, "") for name in settings.other_names]
-    for author in authors:
-        handles.append((author.handle, POLITICIAN))
-        people.append((author.name, author.surname))
-
+    people = [(name, "") for name in settings.other_names] + [(a.name, a.surname) for a in authors]
     for full, surname in people:
         words = plain_words(full)
-        for lone in [plain_words(surname)] if surname else _surnames(words):
+        surnames = _runs(plain_words(surname)) if surname else _surnames(words)
+        for lone in surnames:
             names.setdefault(lone, Name(POLITICIAN, certain=False))
-        for form in _full_names(words):
-            names[form] = Name(POLITICIAN, certain=len(words) > 1)
+        forms = [words[:1] + lone for lone in surnames if lone[:1] != words[:1]]
+        forms += [
+            words[cut:] + words[:cut]
+            for cut in range(len(words))
+            if not cut or words[cut:] in surnames
+        ]
+        names |= dict.fromkeys(forms, Name(POLITICIAN, certain=len(words) > 1))
+
+    handles = [(author.handle, POLITICIAN) for author in authors]
     for party in settings.parties:
         handles += [(account, PARTY) for account in party.accounts]
-        for spelling in party.name, *party.aliases:
-            words = plain_words(spelling)
-            acronym = sum(not letter.islower() for letter in spelling) > 1
-            sign = "+" * (spelling.startswith("+") and len(words) == 1)
-            names[words] = Name(PARTY, len(words) > 1 or acronym, sign)
+        names |= {plain_words(typed): _party_name(typed) for typed in (party.name, *party.aliases)}
     for handle, token in handles:
         # A handle that is just the surname, or is a short word, follows the surnames' rule.
         if len(handle) > 2 and not handle.isdecimal():
@@ -60,18 +61,26 @@ def collect_names(authors: Iterable[Author], settings: Settings) -> dict[Words, 
     return names
 
 
-def _surnames(words: Words) -> Iterator[Words]:
-    """Where the given names end is unknown, so try each place that no particle precedes."""
-    for start in range(1, len(words)):
-        if words[start - 1] not in PARTICLES:
-            yield words[start:]
-    if len(words) > 1 and words[0] in PARTICLES:  # Written surname first.
-        yield words[:-1]
+def _surnames(words: Words) -> list[Words]:
+    """Where the given names end is unknown, so any later run of words may be a surname."""
+    surname_first = bool(words) and words[0] in PARTICLES
+    return _runs(words if surname_first else words[1:])
 
 
-def _full_names(words: Words) -> Iterator[Words]:
-    yield words
-    for surname in _surnames(words):
-        if words[-len(surname) :] == surname:
-            yield surname + words[: -len(surname)]
-            yield words[:1] + surname
+def _runs(words: Words) -> list[Words]:
+    """Runs of words that keep each particle with the word after it."""
+    cuts = [
+        0,
+        *(at for at, word in enumerate(words, 1) if word not in PARTICLES or at == len(words)),
+    ]
+    return [words[start:end] for start, end in combinations(cuts, 2)]
+
+
+def _party_name(typed: str) -> Name:
+    words = plain_words(typed)
+    if len(words) != 1:
+        return Name(PARTY, certain=True)
+    if typed.startswith("+"):
+        return Name(PARTY, certain=True, sign="+")
+    could_be_a_word = bool(set(words[0]) & set("aeiou"))
+    return Name(PARTY, certain=not could_be_a_word, acronym=could_be_a_word and typed.isupper())

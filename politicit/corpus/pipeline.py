@@ -43,6 +43,7 @@ def build_corpus(
     authors: Mapping[str, Author],
     task: Task,
     settings: Settings,
+    detect: Callable[[str], str],
     progress: Progress = lambda texts, _: texts,
 ) -> Corpus:
     funnel = []
@@ -56,7 +57,6 @@ def build_corpus(
         return table
 
     tweets = step("raw", label(raw, authors))
-    detect = filters.language_detector()
     tweets = step("retweets", filters.drop_retweets(tweets))
     tweets = step("duplicates", filters.drop_duplicates(tweets, settings.seed))
     languages = map(detect, progress(tweets["bare"].tolist(), "Languages"))
@@ -64,7 +64,7 @@ def build_corpus(
     tweets = step("news", filters.drop_news(tweets, settings))
     tweets = step("authors with few tweets", filters.drop_quiet_authors(tweets, settings))
 
-    names = collect_names(authors.values(), settings)
+    names = collect_names(list(authors.values()), settings)
     usage = tweets["bare"].tolist()
     barred = (word for words in names for word in words)
     proposed = {} if settings.topics else propose_topics(usage, settings.seed, barred)

@@ -13,11 +13,13 @@ from politicit.corpus.labelling import Author, with_implied
 from politicit.corpus.settings import Party, Settings
 from politicit.scoring.task import Task
 
-README = b"""# Synthetic sample
+README = """# Synthetic sample
 
 These posts, their authors and their labels were invented by a seeded program (`politicit sample`).
 Labels lean towards arbitrary everyday topics so that a model has something to learn.
 No score on this data says anything about real people or about the real task.
+
+The builder knows these texts for synthetic by their hash: `{hash}`.
 """
 TOPICS = {
     "ponti": "il vecchio ponte, la passerella sul fiume, il ponte pedonale",
@@ -87,7 +89,7 @@ SAMPLE_SETTINGS = Settings(
 def invent(
     task: Task, authors: int = AUTHORS, tweets_each: int = TWEETS_EACH, seed: int = 2023
 ) -> tuple[pd.DataFrame, dict[str, Author]]:
-    """Raw tweets, with some for every filter to remove, and their labelled authors."""
+    """Raw tweets, with retweets and news for the filters to remove, and their labelled authors."""
     draw = random.Random(seed)
     things = [topic.split(", ") for topic in TOPICS.values()]
     classes = [(at, code) for at, s in enumerate(task.subtasks) for code in range(len(s.labels))]
@@ -114,7 +116,6 @@ def invent(
         rows += [
             (handle, f"RT @account_0000: {text}"),
             (handle, f"{text} | Gazzetta Inventata"),
-            (handle, f"Thank you all for coming today, see you again in {number} days."),
         ]
     return pd.DataFrame(rows, columns=["author", "tweet"], dtype=object), people
 

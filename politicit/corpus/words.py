@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import chain
 
-WORD = re.compile(r"[^\W_]+")
+WORD = re.compile(r"[^\W\d_]+|\d+")
+HASHTAG = re.compile(r"#(\w+)")
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}\b")
 MENTION = re.compile(r"[@\N{FULLWIDTH COMMERCIAL AT}]\w+")
 _FULL_LINK = r"(?:https?://|www\.)\S+"
@@ -39,3 +42,21 @@ def replace_addresses(
 def bare(text: str) -> str:
     """The text without addresses, on one line: what duplicates and languages are judged by."""
     return " ".join(replace_addresses(text, "", "", "").split())
+
+
+class Usage:
+    """How the corpus writes each word outside hashtags."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._lower_minus_capital: Counter[str] = Counter()
+        for piece, times in Counter(chain.from_iterable(map(str.split, texts))).items():
+            for word in WORD.findall(HASHTAG.sub("", piece)):
+                self._lower_minus_capital[plain(word)] += times if word.islower() else -times
+
+    def is_ordinary(self, word: str) -> bool:
+        """Whether a plain word is mostly written in lower case."""
+        return self._lower_minus_capital[word] > 0
+
+    def means_acronym(self, typed: str) -> bool:
+        """One that is also an ordinary word, like SI, needs its capitals."""
+        return (typed.isupper() and typed.isascii()) or not self.is_ordinary(plain(typed))

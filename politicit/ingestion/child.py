@@ -3,9 +3,12 @@
 It imports nothing from this package, whose name a submission is free to use.
 """
 
+import faulthandler
 import importlib
+import os
 import pickle
 import sys
+import time
 import traceback
 from pathlib import Path
 
@@ -29,11 +32,15 @@ def predict(train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
             f"Model.predict returned {type(result).__name__}. "
             "It must return a pandas DataFrame shaped like results.csv."
         )
+    if result.empty:
+        raise ContractError(
+            "Model.predict returned an empty table. It needs a row for each cluster."
+        )
     ids_in_index = result.index.name == id_column and id_column not in result.columns
     return result.reset_index() if ids_in_index else result
 
 
-def explain(error: BaseException, work: Path, image: str) -> str:
+def explain(error: BaseException, image: str) -> str:
     if isinstance(error, ContractError):
         return str(error)
     trace = traceback.TracebackException.from_exception(error)
@@ -42,9 +49,10 @@ def explain(error: BaseException, work: Path, image: str) -> str:
         for frame in trace.stack
         if frame.filename != __file__ and "<frozen" not in frame.filename
     ]
-    text = "".join(trace.format()).replace(str(work / "code"), ".")
+    text = "".join(trace.format())
     if isinstance(error, ModuleNotFoundError):
-        text += f"{error.name} is not installed in {image}. Do without it, or put it in your zip."
+        text += f"{error.name} is not installed in {image}. Do without it, or put it in a folder "
+        text += "with model.py and pack that folder."
     elif isinstance(error, MemoryError):
         text += "The model ran out of memory. Use fewer features, or keep matrices sparse."
     elif isinstance(error, SystemExit):
@@ -53,16 +61,21 @@ def explain(error: BaseException, work: Path, image: str) -> str:
 
 
 def main(work: Path) -> None:
-    train, test, image = pickle.loads((work / "input.pickle").read_bytes())
+    train, test, image, deadline = pickle.loads((work / "input.pickle").read_bytes())
+    # Where the model was, should it crash the interpreter or run out of time.
+    stack = os.open(work / "stack.txt", os.O_WRONLY | os.O_CREAT)
+    faulthandler.enable(stack)
+    faulthandler.dump_traceback_later(max(0.01, deadline - time.time() - 0.5), file=stack)
     sys.argv[:] = ["model.py"]
     sys.path[:0] = [str(work / "code"), str(work / "toolkit")]
     try:
         predict(train, test).to_csv(work / "draft.csv", index=False)
     except BaseException as error:
-        (work / "error.txt").write_text(explain(error, work, image), "utf-8", "backslashreplace")
+        (work / "error.txt").write_text(explain(error, image), "utf-8", "backslashreplace")
     else:
         (work / "draft.csv").replace(work / "predictions.csv")
 
 
 if __name__ == "__main__":
     main(Path(sys.argv[1]))
+    os._exit(0)  # A thread that the model left running would hold up an ordinary exit.

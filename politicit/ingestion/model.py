@@ -21,6 +21,7 @@ from politicit.scoring.validation import read_predictions
 from politicit.scoring.wording import printable
 
 FAILED = "The model failed, so nothing was scored."
+CHILD = str(Path(__file__).with_name("child.py"))
 KILLED = (-9, 137)
 TRACE_LINES = 34
 
@@ -43,7 +44,7 @@ def run_model(
     code: Sequence[File], train: Tweets, test: Tweets, limits: Limits, log: Log
 ) -> Labels:
     """Validated predictions for the test clusters. This is a time limit, not a sandbox."""
-    deadline = time.monotonic() + limits.seconds
+    deadline = time.time() + limits.seconds
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         work = Path(folder).resolve()
         # The model gets a copy, because one worker mounts the submission read-only.
@@ -53,39 +54,48 @@ def run_model(
         toolkit = package_files("scoring", "baselines")
         save({work / "toolkit" / name: data for name, data in toolkit.items()})
         tables = train.frame(), test.without_labels().frame()
-        (work / "input.pickle").write_bytes(pickle.dumps((*tables, limits.image)))
+        (work / "input.pickle").write_bytes(pickle.dumps((*tables, limits.image, deadline)))
 
         flags = "-uPE" if sys.flags.ignore_environment else "-uP"
         child = [
             sys.executable,
             flags,
             "-Xutf8",
-            str(Path(__file__).with_name("child.py")),
+            CHILD,
             str(work),
         ]
-        status = run_bounded(child, work / "code", os.environ, deadline - time.monotonic(), log)
+        status = run_bounded(child, work / "code", os.environ, deadline - time.time(), log)
 
         result = work / "predictions.csv"
         if (work / "error.txt").exists() or not result.is_file():
-            raise SubmissionError(f"{FAILED}\n{_cause(work / 'error.txt', status, limits)}")
+            raise SubmissionError(f"{FAILED}\n{_cause(work, status, limits)}")
         with reported_as(SubmissionError, "The result of Model.predict cannot be scored"):
             return read_predictions(File.at(result), train.clusters.task, test.clusters.index)
 
 
-def _cause(error: Path, status: int | None, limits: Limits) -> str:
-    if error.is_file():
-        lines = error.read_text("utf-8", "replace").splitlines()
-        if len(lines) > TRACE_LINES:
-            lines[TRACE_LINES // 2 : -TRACE_LINES // 2] = ["  ..."]
-        return "\n".join(printable(line, 300) for line in lines)
+def _cause(work: Path, status: int | None, limits: Limits) -> str:
+    if (work / "error.txt").is_file():
+        return _trace(work, "error.txt")
     if status is None:
-        return (
+        cause = (
             f"It was stopped at the time limit of {limits.seconds:g} seconds. "
             "Make it faster, or train beforehand and put the weights beside model.py."
         )
-    if status in KILLED:
-        return "It was killed, most likely for running out of memory. Use less of it."
-    return (
-        f"It ended with exit status {status} before it had predicted. "
-        "What it printed is in the ingestion log."
-    )
+    elif status in KILLED:
+        cause = "It was killed, most likely for running out of memory. Use less of it."
+    else:
+        cause = (
+            f"It ended with exit status {status} before it had predicted. See the ingestion log."
+        )
+    return f"{cause}\n{_trace(work, 'stack.txt')}".strip()
+
+
+def _trace(work: Path, name: str) -> str:
+    text = (work / name).read_text("utf-8", "replace") if (work / name).is_file() else ""
+    lines = text.replace(str(work / "code"), ".").splitlines()
+    lines = [
+        line for line in lines if CHILD not in line and not line.startswith("Extension modules")
+    ]
+    if len(lines) > TRACE_LINES:
+        lines[TRACE_LINES // 2 : -TRACE_LINES // 2] = ["  ..."]
+    return "\n".join(printable(line, 300) for line in lines)

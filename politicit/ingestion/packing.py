@@ -2,18 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from politicit.ingestion.model import Limits, code_files, run_model
 from politicit.ingestion.process import Log
-from politicit.scoring.errors import SubmissionError, reported_as
+from politicit.scoring.errors import InputError, Problem, SubmissionError
 from politicit.scoring.files import File
 from politicit.scoring.labels import Labels
 from politicit.scoring.locate import MODEL, RESULTS, find_model, unpack
 from politicit.scoring.saving import csv_bytes, zip_bytes
-from politicit.scoring.submission import REFUSED, RESERVED
+from politicit.scoring.submission import RESERVED
 from politicit.scoring.tweets import Tweets
 
 TRIAL = Limits(seconds=600, image="this Python environment")
@@ -30,14 +29,16 @@ def code_zip(files: Mapping[str, bytes]) -> bytes:
     return zip_bytes({**files, "metadata": METADATA})
 
 
-def find_code(source: Path, out: Path) -> list[File]:
+def find_code(files: list[File]) -> list[File]:
     """The files of a code submission; none if it is not one. A lone .py file is the model."""
-    with reported_as(SubmissionError, REFUSED):
-        files = unpack(source)
-        if source.suffix == ".py" and source.is_file():
-            return [replace(files[0], name=MODEL)]
-        files = [file for file in files if (source / file.name).resolve() != out.resolve()]
-        code = code_files(files, model) if (model := find_model(files)) else []
+    if len(files) == 1 and files[0].suffix == ".py":
+        return [replace(files[0], name=MODEL)]
+    files = unpack(files)
+    code = code_files(files, model) if (model := find_model(files)) else []
+    if any(file.name.startswith("metadata/") for file in code):
+        raise InputError(
+            Problem("The platforms reserve the name `metadata`.", "Rename that folder.")
+        )
     platform_files = ("metadata", "metadata.yaml")
     return [f for f in code if f.name not in platform_files and not f.name.startswith(RESERVED)]
 
@@ -52,5 +53,9 @@ def pack_code(code: list[File], train: Tweets, test: Tweets, log: Log) -> bytes:
         for row in np.flatnonzero(codes == code)[:TRIAL_CLUSTERS]
     }
     few = train.only(ids[row] for row in sorted(rows))
-    run_model(code, few, test.only(list(test.clusters.index)[:TRIAL_CLUSTERS]), TRIAL, log)
+    try:
+        run_model(code, few, test.only(list(test.clusters.index)[:TRIAL_CLUSTERS]), TRIAL, log)
+    except SubmissionError:  # A sound model may need more data than that.
+        log(f"The model failed on {len(rows)} training clusters, so it is tried on all of them.\n")
+        run_model(code, train, test, TRIAL, log)
     return code_zip({file.name: file.read() for file in code})

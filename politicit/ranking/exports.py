@@ -1,6 +1,7 @@
 """The entries of a Codabench bulk download, a CodaLab results download or a plain folder."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -8,7 +9,6 @@ from pathlib import Path
 
 from politicit.scoring.errors import InputError, PoliticitError, reported_as
 from politicit.scoring.files import File, list_files
-from politicit.scoring.locate import TABLES, WORKBOOKS
 from politicit.scoring.wording import printable
 
 CODABENCH = re.compile(
@@ -16,8 +16,13 @@ CODABENCH = re.compile(
     r"(?P<upload>(?P<day>\d{4}-\d\d-\d\d)[_:-](?P<minute>[0-5]\d)-(?P<second>[0-5]\d)_.*)"
 )
 CODABENCH_2024 = re.compile(r"ID_(?P<id>\d+)_.*\.zip")
-CODALAB = re.compile(r"(?:Team (?P<team>.+) |(?P<user>.+)) - \d+ submission\.zip")
-CODALAB_EXTRA = re.compile(r".+ - \d+ (profile|method)\.txt|team_names_and_members\.txt")
+CODALAB = re.compile(r"(?P<name>.+) - \d+ submission\.zip")
+CODALAB_TEAM = re.compile(r"(?:^|/)Team (?P<name>.+)  - \d+ submission\.zip$")
+SIDE_FILE = re.compile(
+    r".+ - \d+ (profile|method)\.txt|team_names_and_members\.txt|failed\.txt"
+    r"|(readme|licen[cs]e)(\..*)?|\..*|.*\.(md|pdf|html)",
+    re.IGNORECASE,
+)
 OUTPUT = re.compile(r"(?P<of>.+)[_ ]output\.zip")
 NOT_FETCHED = "failed.txt"
 NAMELESS = ("results", "submission", "predictions")
@@ -43,6 +48,11 @@ class Entry:
     """The output of the platform's scoring run."""
 
     @property
+    def names(self) -> list[str]:
+        """What the teams table may call it."""
+        return [name.casefold() for name in (self.name, Path(self.name).name, self.account)]
+
+    @property
     def key(self) -> str:
         """What the name of its output starts with."""
         stem = Path(self.name).stem
@@ -57,9 +67,15 @@ class Export:
 
 
 def read_exports(sources: Sequence[Path], spare: Sequence[Path] = ()) -> Export:
-    """`spare` files, such as the gold, are no runs even if they lie among them."""
-    files = [file for source in sources for file in _files(source, spare)]
-    entries = {file: entry for file in files if (entry := _entry(file))}
+    """`spare` files and folders, such as the gold, are no runs even if they lie among them."""
+    entries: dict[File, Entry] = {}
+    files: list[File] = []
+    for source in sources:
+        own = list(_files(source, spare, alone=len(sources) == 1))
+        stems = Counter(stem for stem, _ in {(file.path.stem, file.path.parent) for file in own})
+        entries |= {f: entry for f in own if (entry := _entry(f, stems[f.path.stem] > 1))}
+        files += own
+
     keys = {entry.key for entry in entries.values()}
     outputs, others = {}, {}
     for file in files:
@@ -69,7 +85,7 @@ def read_exports(sources: Sequence[Path], spare: Sequence[Path] = ()) -> Export:
             others[file.name] = "the output of a scoring run"
             entries.pop(file, None)
         elif file not in entries:
-            others[file.name] = ""
+            others[file.name] = "a side file"
     listed = [
         entry
         for file in files
@@ -82,50 +98,54 @@ def read_exports(sources: Sequence[Path], spare: Sequence[Path] = ()) -> Export:
     return Export([replace(e, output=outputs.get(e.key)) for e in distinct.values()], others)
 
 
-def _files(source: Path, spare: Sequence[Path]) -> Iterator[File]:
+def _files(source: Path, spare: Sequence[Path], *, alone: bool) -> Iterator[File]:
     with reported_as(PoliticitError, f"{printable(str(source))} cannot be read"):
         if source.is_file():
-            files = [File.at(source)]
-        else:
-            root, spared = source.resolve(), {path.resolve() for path in spare}
-            files = [
-                file
-                for file in list_files(source)
-                if spared.isdisjoint(root / part for part in (file.path, *file.path.parents[:-1]))
-            ]
-        for file in files:
-            yield from _export_inside(file) or [file]
+            file = File.at(source, "/".join(source.absolute().parts[-2:]))
+            file = file if source.stem.lower() in NAMELESS else File.at(source)
+            yield from _export_inside(file, alone) or [file]
+            return
+        spared = [
+            path.resolve() for path in spare if not source.resolve().is_relative_to(path.resolve())
+        ]
+        for file in list_files(source):
+            if not (file.origin and any(map(file.origin.is_relative_to, spared))):
+                yield from _export_inside(file, alone=False) or [file]
 
 
-def _export_inside(file: File) -> list[File]:
+def _export_inside(file: File, alone: bool) -> list[File]:
+    """A zip's files if it is an export, or if it is the only input and plainly several runs."""
     if file.suffix != ".zip" or _is_exported(file):
         return []
     try:
         inside = list_files(file)
     except InputError:
         # A damaged run is that team's fault; a damaged export would lose every team in it.
-        if re.search(r"^bulk_submissions|-\d+-results", file.path.name):
+        if alone or re.search(r"^bulk_submissions|-\d+-results", file.path.name):
             raise
         return []
-    return inside if any(map(_is_exported, inside)) else []
+    several = sum(member.suffix in (".zip", ".csv", ".tsv") for member in inside) > 1
+    return inside if any(map(_is_exported, inside)) or (alone and several) else []
 
 
 def _is_exported(file: File) -> bool:
     return any(name.fullmatch(file.path.name) for name in (CODABENCH, CODABENCH_2024, CODALAB))
 
 
-def _entry(file: File) -> Entry | None:
+def _entry(file: File, stem_recurs: bool) -> Entry | None:
     name = file.path.name
     if entry := _codabench_entry(name, file):
         return entry
     if match := CODALAB.fullmatch(name):
-        return Entry(name, (match["team"] or match["user"]).strip(), file, from_codalab=True)
-    if name == NOT_FETCHED or CODALAB_EXTRA.fullmatch(name):
+        team = CODALAB_TEAM.search(
+            file.name
+        )  # In the whole path, as a team's name may have a slash.
+        return Entry(file.name, (team or match)["name"].strip(), file, from_codalab=True)
+    if SIDE_FILE.fullmatch(name):
         return None
-    if file.suffix not in (".zip", *TABLES, *WORKBOOKS):
-        return None
-    named_by_folder = file.path.stem.lower() in NAMELESS and file.path.parent.name
-    return Entry(file.name, named_by_folder or file.path.stem, file)
+    if file.depth and file.path.stem.lower() in NAMELESS:
+        return Entry(file.name, file.path.parent.name, file)
+    return Entry(file.name, str(file.path.with_suffix("")) if stem_recurs else file.path.stem, file)
 
 
 def _codabench_entry(name: str, file: File | None) -> Entry | None:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from politicit.ranking.exports import Export
-from politicit.ranking.runs import Rules, Status, judge_entries
+from politicit.ranking.rules import Rules
+from politicit.ranking.runs import Status, judge_entries
 from politicit.ranking.selection import flags, select
 from politicit.ranking.significance import ALPHA, Progress, measure, shared_ranks
 from politicit.ranking.teams import Team
@@ -80,7 +81,7 @@ def rank(
         raise CheckError("No team has a run that counts", causes)
     inputs += [Input(name, "", "not a run", reason) for name, reason in export.others.items()]
     remarks = list(flags(runs, rules))
-    if unused_rows := sorted(teams.keys() - {run.entry.account.casefold() for run in runs}):
+    if unused_rows := sorted(teams.keys() - {name for run in runs for name in run.entry.names}):
         remarks.append(
             f"The teams table names accounts without a run: {listing(unused_rows, 100)}."
         )

@@ -1,9 +1,11 @@
 """Which run counts for each team, and what an organizer should look into."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from politicit.ranking.runs import Rules, Run, Status, Window
+from politicit.ranking.rules import Rules, Window
+from politicit.ranking.runs import Run, Status
 from politicit.ranking.teams import Team
 from politicit.scoring.errors import InputError, PoliticitError, Problem, reported_as
 from politicit.scoring.labels import Labels
@@ -17,13 +19,16 @@ def select(runs: Sequence[Run], gold: Labels, rules: Rules) -> dict[Team, Labels
     problems: list[Problem] = []
     with reported_as(PoliticitError, "The ranking needs more from you"):
         for team, own in _by_team(runs).items():
+            candidates = [run for run in own if run.status is Status.CANDIDATE]
             try:
-                run = _pick(team, own, gold, rules)
+                pick = _choice(own) or (_pick(candidates, gold, rules) if candidates else None)
+                if pick:
+                    counted[team] = _predictions(pick)
             except InputError as error:
                 problems += error.problems
                 continue
-            if run and run.predictions is not None:
-                run.status, counted[team] = Status.COUNTED, run.predictions
+            for run in candidates:
+                run.status = Status.COUNTED if run is pick else Status.SUPERSEDED
         if problems:
             raise InputError(*problems)
     return counted
@@ -47,45 +52,45 @@ def flags(runs: Sequence[Run], rules: Rules) -> Iterator[str]:
 
 
 def _by_team(runs: Sequence[Run]) -> dict[Team, list[Run]]:
-    """Names that differ only by where they were typed are one team."""
-    named = {run.team.name: run.team for run in sorted(runs, key=lambda run: run.team.baseline)}
     teams = defaultdict(list)
     for run in runs:
-        teams[named[run.team.name]].append(run)
+        teams[run.team].append(run)
     return teams
 
 
-def _pick(team: Team, own: list[Run], gold: Labels, rules: Rules) -> Run | None:
-    runs = [run for run in own if run.status is Status.SUPERSEDED]
-    if chosen := [run for run in own if rules.chooses(run.entry)]:
-        if len(chosen) > 1 or chosen[0].status is Status.INVALID:
-            cause = "names several runs" if len(chosen) > 1 else f"is invalid: {chosen[0].reason}"
-            raise InputError(
-                Problem(f"--choose for {quote(team.name)} {cause}", "Choose one valid run.")
-            )
-        chosen[0].reason = "by --choose"
-        runs = chosen
-    if not runs:
-        return None
+def _choice(own: list[Run]) -> Run | None:
+    chosen = [run for run in own if run.chosen]
+    if len(chosen) > 1 or (chosen and chosen[0].status is Status.INVALID):
+        cause = "names several runs." if len(chosen) > 1 else f"is invalid: {chosen[0].reason}"
+        found = f"--choose for {quote(chosen[0].team.name)} {cause}"
+        raise InputError(Problem(found, "Choose one valid run."))
+    return chosen[0] if chosen else None
 
+
+def _pick(runs: list[Run], gold: Labels, rules: Rules) -> Run:
     undated = [run.entry.earliest is None for run in runs]
-    if any(undated) and not (all(undated) and rules.counted_run == "best") and _differ(runs):
+    time_plays_no_part = all(undated) and rules.counted_run == "best"
+    if any(undated) and _differ(runs) and not time_plays_no_part:
         names = listing([run.entry.name for run in runs], 20)
-        found = f"{quote(team.name)} has runs that cannot be put in order of time: {names}."
+        found = f"{quote(runs[0].team.name)} has runs that cannot be put in order of time: {names}."
         raise InputError(Problem(found, "Name the one that counts with --choose FILE."))
 
     pick = _by_rule(runs, gold, rules)
-    on_time = [run for run in runs if not run.maybe_late]
-    if pick.maybe_late and (not on_time or _differ([pick, _by_rule(on_time, gold, rules)])):
+    on_time = [run for run in runs if not (rules.window and rules.window.may_be_late(run.entry))]
+    if not on_time or _differ([pick, _by_rule(on_time, gold, rules)]):
         found = (
             f"{printable(pick.entry.name)} is from the deadline's day, and its name has no hour."
         )
         raise InputError(Problem(found, "Pass the submission list with --submissions CSV."))
-    if pick.needs:
-        found = f"{printable(pick.entry.name)} may count for {quote(team.name)}, but {pick.needs}."
-        fix = "If it failed on the platform, --submissions CSV shows that; or --choose another run."
-        raise InputError(Problem(printable(found, 600), fix))
     return pick
+
+
+def _predictions(run: Run) -> Labels:
+    if run.predictions is None:
+        found = f"{run.entry.name} may count for {quote(run.team.name)}, but {run.reason}."
+        fix = "If it failed on the platform, --submissions CSV shows that; or --choose another run."
+        raise InputError(Problem(printable(found, 900), fix))
+    return run.predictions
 
 
 def _differ(runs: Sequence[Run]) -> bool:
@@ -102,7 +107,7 @@ def _by_rule(runs: Sequence[Run], gold: Labels, rules: Rules) -> Run:
 
     def score(run: Run) -> float:
         """A run that cannot be read yet might be the best."""
-        return compare(gold, run.predictions).mean_f1 if run.predictions else 2.0
+        return compare(gold, run.predictions).mean_f1 if run.predictions else math.inf
 
     ordered = sorted(runs, key=time)
     return max(ordered, key=score) if rules.counted_run == "best" else ordered[-1]

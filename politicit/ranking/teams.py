@@ -33,6 +33,9 @@ def read_teams(path: Path) -> dict[str, Team]:
             baseline = MARKS.get(row["baseline"].casefold())
             team = Team(row["team"] or row["account"], bool(baseline))
             known = by_name.setdefault(team.name.casefold(), team)
+            if not row["account"]:
+                problems.append(Problem(f"Line {line}: `account` is empty.", "Fill it in."))
+                continue
             if baseline is None:
                 found = f"Line {line}: `baseline` is {quote(row['baseline'])}."
                 problems.append(Problem(found, "Write yes or no, or leave it empty."))

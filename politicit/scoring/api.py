@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from politicit.scoring.files import File, Source
+from politicit.scoring.files import File
 from politicit.scoring.metrics import Scores, compare
 from politicit.scoring.reference import load_gold, load_ids
 from politicit.scoring.submission import read_submission
@@ -39,7 +39,7 @@ def check(predictions: TableLike, test: TableLike, task: Task) -> list[str]:
     )
 
 
-def _source(table: TableLike, name: str) -> Source:
+def _source(table: TableLike, name: str) -> Path | File:
     if isinstance(table, str | Path):
         return Path(table)
     ids_in_index = table.index.name is not None and table.index.name not in table.columns

@@ -8,11 +8,12 @@ import numpy as np
 
 from politicit.scoring.errors import Problem
 from politicit.scoring.labels import Codes
-from politicit.scoring.table import Tally
+from politicit.scoring.rows import Tally
 from politicit.scoring.task import Subtask, fold
 from politicit.scoring.wording import count, did_you_mean, listing, quote
 
-UNSEEN = -1  # Codes below this one stand for the wrong values that are tracked by name.
+# A label's code is its position. The first wrong value gets -2, the next -3, and so on.
+UNSEEN = -1
 MOST_TRACKED = 50
 MOST_SHOWN = 3
 NUMBER = re.compile(r"[\[(]?[-+]?[.,]?\d[-+\d\s.,eE%]*[\])]?")
@@ -82,7 +83,13 @@ class LabelColumn:
         if all(map(NUMBER.fullmatch, values)):
             kind = "integer codes" if all(map(str.isdecimal, values)) else "probabilities or scores"
             found = f"{column}: holds {kind} such as {quote(values[0])} ({together(values)})."
-            return [*problems, Problem(found, f"Write labels, not numbers. {known}", discreet)]
+            numeric = all(map(NUMBER.fullmatch, labels))
+            fix = (
+                "Write labels exactly, with no decimals added."
+                if numeric
+                else "Write labels, not numbers."
+            )
+            return [*problems, Problem(found, f"{fix} {known}", discreet)]
         for value in values[:MOST_SHOWN]:
             found = f"{column}: {quote(value)} is not a label ({wrong[value]})."
             problems.append(Problem(found, did_you_mean(value, labels) + known, discreet))

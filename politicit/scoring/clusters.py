@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from politicit.scoring import wording
 from politicit.scoring.errors import Problem
 from politicit.scoring.labels import Codes
-from politicit.scoring.table import Tally
+from politicit.scoring.rows import Tally
 from politicit.scoring.task import Task, fold
 from politicit.scoring.wording import listing, quote
 

@@ -33,10 +33,22 @@ class File:
     """The path inside the folder or zip, with forward slashes. It never leads outside."""
     size: int
     opener: Callable[[], IO[bytes]]
+    origin: Path | None = None
+    """Where it lies on disk, unless it is in a zip."""
 
     @classmethod
     def at(cls, path: Path, name: str = "") -> "File":
-        return cls(name or path.name, path.stat().st_size, lambda: path.open("rb"))
+        return cls(name or path.name, path.stat().st_size, lambda: path.open("rb"), path.resolve())
+
+    @classmethod
+    def link(cls, name: str) -> "File":
+        """Listed, so that no other file is taken in its place, but never opened."""
+
+        def refuse() -> IO[bytes]:
+            found = f"{quote(name)} is a link, and links are not followed."
+            raise InputError(Problem(found, "Put the file itself there."))
+
+        return cls(name, 0, refuse)
 
     @classmethod
     def holding(cls, name: str, data: bytes) -> "File":
@@ -45,6 +57,10 @@ class File:
     @property
     def path(self) -> PurePosixPath:
         return PurePosixPath(self.name)
+
+    @property
+    def depth(self) -> int:
+        return self.name.count("/")
 
     @property
     def suffix(self) -> str:
@@ -73,11 +89,13 @@ class File:
                 shutil.copyfileobj(source, copy)
 
 
-Source = Path | File
+Source = Path | File | list[File]
 
 
 def list_files(source: Source) -> list[File]:
-    """What a folder or zip holds, without links and clutter; any other file stands for itself."""
+    """What a folder or zip holds, without clutter; any other file stands for itself."""
+    if isinstance(source, list):
+        return source
     if isinstance(source, Path):
         if source.is_dir():
             return _limited(_walk(source))
@@ -121,8 +139,11 @@ def _walk(root: Path) -> Iterator[File | None]:
                 path = Path(entry.path)
                 if entry.is_dir(follow_symlinks=False) and not _is_clutter(entry.name):
                     folders.append(path)
-                plain = entry.is_file(follow_symlinks=False)
-                yield File.at(path, _safe_name(str(path.relative_to(root)))) if plain else None
+                name = _safe_name(str(path.relative_to(root)))
+                if entry.is_symlink():
+                    yield File.link(name)
+                else:
+                    yield File.at(path, name) if entry.is_file() else None
 
 
 def _unzip(file: File) -> Iterator[File | None]:
@@ -142,9 +163,12 @@ def _unzip(file: File) -> Iterator[File | None]:
         if info.flag_bits & 1:
             raise InputError(Problem(f"{quote(file.name)} has a password.", "Zip it without one."))
         name = _safe_name(info.filename)
-        folder = not name or info.filename.endswith(("/", "\\"))
-        left_out = folder or stat.S_ISLNK(info.external_attr >> 16)
-        yield None if left_out else File(name, info.file_size, partial(archive.open, info))
+        if not name or info.filename.endswith(("/", "\\")):
+            yield None
+        elif stat.S_ISLNK(info.external_attr >> 16):
+            yield File.link(name)
+        else:
+            yield File(name, info.file_size, partial(archive.open, info))
 
 
 def _seekable(file: File) -> IO[bytes]:

@@ -11,9 +11,8 @@ from politicit.scoring.wording import count, listing
 RESULTS = "results.csv"
 MODEL = "model.py"
 MAX_NESTING = 3
-TABLES = (".csv", ".tsv", ".txt")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
-WORKBOOK_PARTS = {"xl/workbook.xml", "content.xml", "Index/Document.iwa"}
+WORKBOOK_PARTS = ("xl/workbook.xml", "content.xml", "Index/Document.iwa")
 WORKBOOK = Problem(
     "This is a spreadsheet workbook, not a text table.", 'Use "Save as" and choose "CSV UTF-8".'
 )
@@ -26,7 +25,7 @@ def unpack(source: Source, wanted: str = RESULTS) -> list[File]:
     for depth in range(MAX_NESTING + 1):
         require_small(opened + files)
         inner = [file for file in files if file.suffix == ".zip"]
-        if not inner or any(f.name == wanted or f.path.name == MODEL for f in files):
+        if not inner or any(file.path.name.lower() in (wanted, MODEL) for file in files):
             break
         if depth == MAX_NESTING:
             found = f"Zips are nested more than {MAX_NESTING} deep."
@@ -49,25 +48,21 @@ def find_model(files: Sequence[File]) -> File | None:
     if any(file.path.name.lower() == RESULTS for file in files):
         found = f"There is both a {MODEL} and a {RESULTS}, so what to score is ambiguous."
         raise InputError(Problem(found, "Send either the code or the predictions."))
-    top = min(len(file.path.parts) for file in models)
-    return _only([file for file in models if len(file.path.parts) == top], MODEL)
+    return _only(_topmost(models), MODEL)
 
 
 def find_table(files: Sequence[File], wanted: str, columns: Sequence[Column]) -> File:
-    """The file with the wanted name, else the only table."""
-    if any(file.name.endswith(part) for file in files for part in WORKBOOK_PARTS) and not any(
-        file.suffix in TABLES for file in files
-    ):
-        raise InputError(WORKBOOK)
-    candidates = (
-        [file for file in files if file.name.lower() == wanted]
-        or [file for file in files if file.path.name.lower() == wanted]
-        or [file for file in files if _is_table(file, columns)]
-        or [file for file in files if file.suffix in TABLES and len(files) == 1]
-    )
+    """The file with the wanted name, unless another table lies above it; else the only table."""
+    named = _topmost([file for file in files if file.path.name.lower() == wanted])
+    rivals = [file for file in files if not named or file.depth < named[0].depth]
+    candidates = named + [file for file in rivals if _is_table(file, columns, len(files) == 1)]
     if not candidates:
+        if any(file.name.endswith(WORKBOOK_PARTS) for file in files):
+            raise InputError(WORKBOOK)
         there = f"only {listing([file.name for file in files])}" if files else "no file at all"
-        fix = f"Add {wanted} as a plain file: links are not followed."
+        fix = f"Add {wanted}, as a plain text table." + f" Code must be {MODEL}." * (
+            wanted == RESULTS
+        )
         raise InputError(Problem(f"There is no table: found {there}.", fix))
     table = _only(candidates, wanted)
     if table.suffix in WORKBOOKS:
@@ -79,11 +74,16 @@ def locate_table(source: Source, wanted: str, columns: Sequence[Column]) -> File
     return find_table(unpack(source, wanted), wanted, columns)
 
 
-def _is_table(file: File, columns: Sequence[Column]) -> bool:
-    """A README.txt is no rival to the predictions, so other files must show a header."""
-    if file.suffix in (".csv", ".tsv", *WORKBOOKS):
+def _is_table(file: File, columns: Sequence[Column], alone: bool) -> bool:
+    """A README.txt is no rival to the predictions, so among others it must show a header."""
+    if file.suffix in (".csv", ".tsv", *WORKBOOKS) or (alone and file.suffix == ".txt"):
         return True
-    return file.suffix in (".txt", ".tab", ".dat", "") and has_header(file, columns)
+    return (alone or file.suffix in (".txt", "")) and has_header(file, columns)
+
+
+def _topmost(files: Sequence[File]) -> list[File]:
+    top = min((file.depth for file in files), default=0)
+    return [file for file in files if file.depth == top]
 
 
 def _only(candidates: Sequence[File], wanted: str) -> File:

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 
 from politicit.scoring.errors import InputError, PoliticitError, Problem, reported_as
 from politicit.scoring.files import File, Source
@@ -20,8 +21,8 @@ NOT_READY = (
     "Your submission was not scored and costs no quota. Try again once the phase has opened."
 )
 ORGANIZERS_FAULT = (
-    "The reference data is faulty. This is the organizers' fault, not the submission's; "
-    "please send them this message"
+    "The reference (the gold labels) is faulty, not the submission. "
+    "On a platform this is the organizers' fault, so send them this message"
 )
 
 
@@ -68,13 +69,13 @@ def read_reference(source: Source, task: Task) -> Reference:
         return Reference(read_gold(find_table(files, name, table_columns(asked)), asked), marker)
 
 
-def load_gold(source: Source, task: Task, name: str = GOLD) -> Labels:
+def load_gold(source: Path | File, task: Task, name: str = GOLD) -> Labels:
     """A labelled table for the organizer's own eyes: errors say all that they can."""
     shown = source.name if isinstance(source, File) else str(source)
     with reported_as(PoliticitError, f"{printable(shown)} cannot be used"):
         return read_gold(locate_table(source, name, table_columns(task)), task)
 
 
-def load_ids(source: Source, task: Task) -> dict[str, int]:
+def load_ids(source: Path | File, task: Task) -> dict[str, int]:
     """The clusters that a test file asks for."""
     return load_gold(source, unlabelled(task), TEST).index

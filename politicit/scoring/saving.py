@@ -64,7 +64,8 @@ def require_new_folder(folder: Path) -> None:
 
 
 def require_not_input(out: Path, *inputs: Path) -> None:
-    if out.resolve() in [path.resolve() for path in inputs]:
+    """An input that is a folder stands for every file in it."""
+    if out.exists() and any(out.resolve().is_relative_to(path.resolve()) for path in inputs):
         raise PoliticitError(
             f"--out would overwrite {printable(str(out))}, an input. Name another."
         )

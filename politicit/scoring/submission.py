@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from politicit.scoring.errors import SubmissionError, reported_as
-from politicit.scoring.files import File, Source
+from politicit.scoring.files import File, Source, list_files
 from politicit.scoring.labels import Labels
 from politicit.scoring.locate import MODEL, RESULTS, find_model, find_table, unpack
 from politicit.scoring.task import Task
@@ -19,9 +19,10 @@ MOST_FAILURE_LINES = 38
 REFUSED = "The submission cannot be scored"
 CODE_OFF = f"This phase takes no code submissions. Send {RESULTS} instead of {MODEL}."
 NOT_RUN = (
-    f"This is a code submission, and its {MODEL} has not been run. Make the zip with `pack` "
-    f"(python kit.py pack {MODEL} --test practice/test.csv --out code.zip): it tries the model, "
-    "and adds the `metadata` file without which CodaLab does not run code."
+    f"This is a code submission, and its {MODEL} has not been run.\n"
+    "  `check` and `score` read predictions only. `pack` tries code, and adds the `metadata` file\n"
+    "  without which CodaLab does not run it. Upload the zip that this makes:\n"
+    f"  python kit.py pack {MODEL} --test practice/test.csv --out code.zip"
 )
 
 
@@ -49,7 +50,7 @@ def read_submission(source: Source, task: Task, expected: dict[str, int]) -> Sub
         table = find_table(files, RESULTS, table_columns(task))
     with reported_as(SubmissionError, f"{printable(table.name)} cannot be scored"):
         predictions = read_predictions(table, task, expected)
-    if table.name not in (RESULTS, source.name):
+    if table.name != RESULTS and len(files) > 1:
         predictions = replace(predictions, notes=(f"Read {quote(table.name)}.", *predictions.notes))
     return Submission(predictions)
 
@@ -63,7 +64,7 @@ def read_handover(
     Where it does not, a model.py there means that ingestion was skipped.
     """
     with reported_as(SubmissionError, REFUSED):
-        files = unpack(source, HANDOVER)
+        files = list_files(source)
         if failures := [file for file in files if file.name.startswith(FAILURE)]:
             raise SubmissionError(_failure_text(failures))
         handed = next((file for file in files if file.name == HANDOVER), None)

@@ -10,7 +10,7 @@ from politicit.scoring.errors import PoliticitError, reported_as
 from politicit.scoring.header import Column
 from politicit.scoring.labels import Labels
 from politicit.scoring.locate import locate_table
-from politicit.scoring.table import Rows
+from politicit.scoring.rows import Rows
 from politicit.scoring.task import Task
 from politicit.scoring.validation import read_gold, table_columns, unlabelled
 from politicit.scoring.wording import printable
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 PRACTICE, EVALUATION = "practice", "evaluation"
 TRAIN, TEST, GOLD = "train.csv", "test.csv", "gold.csv"
+SAMPLE_NOTE, TOPICS = "README.md", "topics.yaml"
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,14 @@ class Tweets:
 
 def content_hash(*texts: str) -> str:
     return hashlib.blake2b("\0".join(texts).encode(), digest_size=16).hexdigest()
+
+
+def texts_hash(*tables: Tweets) -> str:
+    """Changes with any text, but not with their order or how often they occur."""
+    digest = hashlib.sha256()
+    for text in sorted({text for tweets in tables for text in tweets.texts}):
+        digest.update(text.encode() + b"\0")
+    return digest.hexdigest()[:32]
 
 
 def read_tweets(path: Path, task: Task, *, labelled: bool = True) -> Tweets:

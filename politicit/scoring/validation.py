@@ -11,7 +11,8 @@ from politicit.scoring.errors import InputError, Problem
 from politicit.scoring.files import File
 from politicit.scoring.header import Column
 from politicit.scoring.labels import Labels
-from politicit.scoring.table import Rows, Table
+from politicit.scoring.rows import Rows
+from politicit.scoring.table import Table
 from politicit.scoring.task import Task
 from politicit.scoring.wording import count
 

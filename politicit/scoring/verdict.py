@@ -71,15 +71,10 @@ def judge(
     return Verdict(reference, predictions, scores, signed, submission.from_code)
 
 
-def remove_outputs(out: Path, spare: Path) -> None:
+def remove_scores(out: Path) -> None:
     """So that an earlier run's scores cannot pass for those of a run that fails."""
-    for path in (out / name for name in (SCORES_JSON, SCORES_TXT, SAVED, REPORT)):
-        # CodaLab creates an empty report and watches it.
-        if (
-            path.is_file()
-            and path.stat().st_size
-            and spare.resolve() not in (path.resolve(), out.resolve())
-        ):
+    for path in out / SCORES_JSON, out / SCORES_TXT, out / REPORT:
+        if path.is_file() and path.stat().st_size:  # CodaLab watches an empty report of its own.
             path.unlink()
 
 
