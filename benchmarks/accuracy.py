@@ -33,8 +33,8 @@ def main() -> None:
     args = parser.parse_args()
     task = politicit.load_task(args.config)
     train, test = read_tweets(args.train, task), read_tweets(args.test, task)
-    ids = sorted(train.clusters.index)
-    strata = [str(train.clusters.codes[train.clusters.index[cluster]]) for cluster in ids]
+    ids = sorted(train.clusters.ids)
+    strata = list(map(str, train.clusters.only(ids).codes))
     with warnings.catch_warnings(action="ignore"):  # Some combinations have under five clusters.
         splits = list(RepeatedStratifiedKFold(n_repeats=3, random_state=1).split(ids, strata))
     folds = [[train.only(ids[at] for at in side) for side in split] for split in splits]

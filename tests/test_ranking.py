@@ -10,6 +10,7 @@ from support import CONFIG, as_bytes, configured, labelled, noisy, politicit, re
 
 from politicit import load_task
 from politicit.ranking.significance import measure
+from politicit.scoring.ids import Ids
 from politicit.scoring.labels import Labels
 from politicit.scoring.metrics import compare
 
@@ -318,7 +319,7 @@ def test_intervals_and_p_values_agree_with_scipy_over_scikit_learn(tmp_path):
 
 
 def simulate(draw, wrong, clusters):
-    task, index = load_task(CONFIG), {str(n): n for n in range(clusters)}
+    task, index = load_task(CONFIG), Ids(map(str, range(clusters)))
     truth = draw.integers([2, 2, 4], size=(clusters, 3), dtype=np.int16)
     runs = [
         Labels(

@@ -18,4 +18,4 @@ def predict(name: str, train: Tweets, test: Tweets) -> Labels:
     except ValueError as error:  # scikit-learn's way of saying that there is too little text.
         raise PoliticitError(f"{name} cannot learn from this training file: {error}") from None
     table = model.predict(test.frame()).to_csv(index=False).encode()
-    return read_predictions(File.holding(name, table), train.clusters.task, test.clusters.index)
+    return read_predictions(File.holding(name, table), train.clusters.task, test.clusters.ids)

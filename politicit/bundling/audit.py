@@ -40,9 +40,9 @@ def audit_data(data: Data) -> list[str]:
 
 
 def _shared_clusters(split: Split, seen: dict[str, Tweets]) -> Iterator[Problem]:
-    tested = split.test.clusters.index.keys() | split.gold.index.keys()
+    tested = set(split.test.clusters.ids) | set(split.gold.ids)
     for name, tweets in seen.items():
-        if shared := sorted(tested & tweets.clusters.index.keys()):
+        if shared := sorted(tested & set(tweets.clusters.ids)):
             yield Problem(
                 f"{split.name}/{TEST} and {name} overlap: {count(len(shared), 'cluster')} "
                 f"in both, for example {listing(shared[:3])}.",
@@ -73,12 +73,12 @@ def _test_file(split: Split) -> Iterator[Problem]:
     name = f"{split.name}/{TEST}"
     if columns := split.test.label_columns_found:
         yield Problem(f"{name} has label columns: {listing(columns)}.", f"Remove them. {REMAKE}")
-    test, gold = split.test.clusters.index, split.gold.index
-    if differing := sorted(test.keys() ^ gold.keys()):
+    test, gold = split.test.clusters.ids, split.gold.ids
+    if differing := sorted(set(test) ^ set(gold)):
         found = f"{name} and {GOLD} differ in {count(len(differing), 'id')}"
         yield Problem(f"{found}, for example {listing(differing[:3])}.", "Give both the same ids.")
 
-    shared = [cluster for cluster in test if cluster in gold]
+    shared = list(compress(test, gold.find(test) >= 0))
     if len(shared) < 2:
         return
     ids = range(len(shared))
@@ -87,7 +87,7 @@ def _test_file(split: Split) -> Iterator[Problem]:
         "sorted ids": np.array(sorted(ids, key=shared.__getitem__)),
         "ids sorted as numbers": np.array(sorted(ids, key=lambda i: (len(shared[i]), shared[i]))),
     }
-    telling = telling_orders(split.gold.codes[[gold[cluster] for cluster in shared]], orders)
+    telling = telling_orders(split.gold.only(shared).codes, orders)
     if "row order" in telling:
         yield Problem(f"{name}: the labels can be told from the row order.", REMAKE)
     if set(telling) - {"row order"}:

@@ -24,7 +24,7 @@ def guide_files(competition: Competition) -> dict[str, bytes]:
 
 def sample_predictions(split: Split) -> bytes:
     """The commonest training labels for every test cluster. The gold plays no part."""
-    train, ids = split.train.clusters, split.test.clusters.index
+    train, ids = split.train.clusters, split.test.clusters.ids
     combinations, counts = np.unique(train.codes, axis=0, return_counts=True)
     codes = np.tile(combinations[counts.argmax()], (len(ids), 1))
     return csv_bytes(Labels(train.task, ids, codes).rows())

@@ -36,7 +36,7 @@ class Secrets:
             self._labels.append(evaluation.train.clusters)
         else:
             self._public.append(evaluation.train)
-        self._public_ids = practice.train.clusters.index.keys() | practice.gold.index.keys()
+        self._public_ids = set(practice.train.clusters.ids) | set(practice.gold.ids)
         self._openings: dict[int, dict[bytes, str]] = {}
         for text in (text for tweets in secret for text in tweets.texts):
             if len(opening := _letters(text[: 3 * OPENING])[:OPENING]) >= LEAST_OPENING:
@@ -61,7 +61,7 @@ class Secrets:
         return _letters("\0".join(text for tweets in self._public for text in tweets.texts))
 
     def _clusters_in(self, text: str, labels: Labels) -> set[str]:
-        secret = labels.index.keys() - self._public_ids
+        secret = set(labels.ids) - self._public_ids
         present = secret & _tokens(text)
         if distinctive := {cluster for cluster in present if len(cluster) >= DISTINCTIVE_ID}:
             return distinctive

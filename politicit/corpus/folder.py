@@ -15,7 +15,7 @@ PRACTICE_TEST_SHARE = 0.25
 
 
 def data_files(train: Tweets, test: Tweets) -> dict[str, bytes]:
-    if shared := sorted(train.clusters.index.keys() & test.clusters.index.keys()):
+    if shared := sorted(set(train.clusters.ids) & set(test.clusters.ids)):
         raise PoliticitError(
             f"The training and test files overlap: {count(len(shared), 'cluster')} in both, "
             f"for example {listing(shared[:3])}. Keep each cluster on one side."
@@ -38,12 +38,12 @@ def write_folder(folder: Path, files: Mapping[str, bytes], *, secret: bool = Tru
 
 def practice_split(train: Tweets) -> tuple[Tweets, Tweets]:
     """Disjoint samples of each combination of labels, each class on both sides if possible."""
-    clusters = train.clusters
+    clusters = train.clusters.only(sorted(train.clusters.ids, key=content_hash))
     if len(clusters) < 2:
         raise PoliticitError("Practice data needs at least two training clusters.")
     groups = defaultdict(list)
-    for cluster in sorted(clusters.index, key=content_hash):
-        groups[tuple(clusters.codes[clusters.index[cluster]].tolist())].append(cluster)
+    for cluster, row in zip(clusters.ids, clusters.codes.tolist(), strict=True):
+        groups[tuple(row)].append(cluster)
 
     share = min(1.0, max(PRACTICE_SHARE, LEAST_PRACTICE / len(clusters)))
     training: list[str] = []

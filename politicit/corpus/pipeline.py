@@ -14,6 +14,7 @@ from politicit.corpus.names import collect_names
 from politicit.corpus.settings import Settings
 from politicit.corpus.topics import Topics, propose_topics, select_by_topic
 from politicit.scoring.errors import PoliticitError
+from politicit.scoring.ids import Ids
 from politicit.scoring.labels import Labels
 from politicit.scoring.task import Task
 from politicit.scoring.tweets import Tweets
@@ -116,6 +117,5 @@ def _dropped_groups(
 def _as_tweets(table: pd.DataFrame, task: Task) -> Tweets:
     """Only ids, texts and labels pass this point."""
     clusters = table.drop_duplicates("cluster")
-    index = {cluster: at for at, cluster in enumerate(clusters["cluster"])}
-    labels = Labels(task, index, np.array(clusters["labels"].tolist(), np.int16))
+    labels = Labels(task, Ids(clusters["cluster"]), np.array(clusters["labels"].tolist(), np.int16))
     return Tweets(table["cluster"].tolist(), table["tweet"].tolist(), labels)

@@ -70,7 +70,7 @@ def run_model(
         if (work / "error.txt").exists() or not result.is_file():
             raise SubmissionError(f"{FAILED}\n{_cause(work, status, limits)}")
         with reported_as(SubmissionError, "The result of Model.predict cannot be scored"):
-            return read_predictions(File.at(result), train.clusters.task, test.clusters.index)
+            return read_predictions(File.at(result), train.clusters.task, test.clusters.ids)
 
 
 def _cause(work: Path, status: int | None, limits: Limits) -> str:

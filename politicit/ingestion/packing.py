@@ -45,7 +45,7 @@ def find_code(files: list[File]) -> list[File]:
 
 def pack_code(code: list[File], train: Tweets, test: Tweets, log: Log) -> bytes:
     """Try the model on a few clusters, with every label among them, and zip it."""
-    ids = list(train.clusters.index)
+    ids = list(train.clusters.ids)
     rows = {
         int(row)
         for codes in train.clusters.codes.T
@@ -54,7 +54,7 @@ def pack_code(code: list[File], train: Tweets, test: Tweets, log: Log) -> bytes:
     }
     few = train.only(ids[row] for row in sorted(rows))
     try:
-        run_model(code, few, test.only(list(test.clusters.index)[:TRIAL_CLUSTERS]), TRIAL, log)
+        run_model(code, few, test.only(list(test.clusters.ids)[:TRIAL_CLUSTERS]), TRIAL, log)
     except SubmissionError:  # A sound model may need more data than that.
         log(f"The model failed on {len(rows)} training clusters, so it is tried on all of them.\n")
         run_model(code, train, test, TRIAL, log)

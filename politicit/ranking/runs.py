@@ -104,7 +104,7 @@ def _read(run: Run, tries: Sequence[Entry], gold: Labels) -> None:
         run.reason = "it is missing from the export: download it too"
         return
     try:
-        run.predictions = read_submission(run.entry.file, gold.task, gold.index).predictions
+        run.predictions = read_submission(run.entry.file, gold.task, gold.ids).predictions
     except CodeNotRunError:
         _read_output(run, next((e for e in tries if e.output), run.entry), gold)
     except SubmissionError as error:
@@ -120,7 +120,7 @@ def _read_output(run: Run, entry: Entry, gold: Labels) -> None:
         return
     try:
         if saved := [file for file in list_files(entry.output) if file.path.name == SAVED]:
-            run.predictions = read_submission(saved, gold.task, gold.index).predictions
+            run.predictions = read_submission(saved, gold.task, gold.ids).predictions
         else:
             run.reason = f"it is code, and its output has no {SAVED}: {wanted}"
     except (InputError, SubmissionError) as error:

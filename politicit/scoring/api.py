@@ -23,7 +23,7 @@ def score(gold: TableLike, predictions: TableLike, task: Task) -> Scores:
         scores.mean_f1, scores.as_dict(), scores.confusions[0].matrix
     """
     labels = load_gold(_source(gold, "gold"), task)
-    submission = read_submission(_source(predictions, "predictions"), task, labels.index)
+    submission = read_submission(_source(predictions, "predictions"), task, labels.ids)
     return compare(labels, submission.with_remarks())
 
 

@@ -2,19 +2,18 @@
 
 import heapq
 import re
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import compress, count, repeat
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from politicit.scoring import wording
 from politicit.scoring.errors import Problem
+from politicit.scoring.ids import ABSENT, Ids, Positions
 from politicit.scoring.labels import Codes
 from politicit.scoring.rows import Tally
 from politicit.scoring.task import Task, fold
-from politicit.scoring.wording import listing, quote
+from politicit.scoring.wording import count, listing, quote
 
 ROUNDED = re.compile(r"^\d(?:[.,]\d+)?E\+\d+$", re.IGNORECASE | re.MULTILINE)
 
@@ -22,28 +21,40 @@ ROUNDED = re.compile(r"^\d(?:[.,]\d+)?E\+\d+$", re.IGNORECASE | re.MULTILINE)
 class Clusters:
     """Collects each cluster's labels: for the expected ids, or for any id if none are given."""
 
-    def __init__(self, task: Task, expected: dict[str, int] | None) -> None:
+    def __init__(self, task: Task, expected: Ids | None) -> None:
         self.task = task
-        self.open_ended = expected is None
-        self.index = defaultdict(count().__next__) if expected is None else expected
-        self.codes = np.zeros((len(self.index), len(task.subtasks)), np.int16)
-        self.lines = np.zeros(len(self.index), np.int32)  # 0 until the cluster's first row
+        self.takes_any_id = expected is None
+        self.ids = Ids() if expected is None else expected
+        # Both may have spare rows at the end. A line is 0 until the cluster's first row.
+        self.codes = np.zeros((len(self.ids), len(task.subtasks)), np.int16)
+        self.lines = np.zeros(len(self.ids), np.int32)
         self.rows = 0
         self._empty, self._rounded, self._unknown = Tally(), Tally(), Tally()
         self._conflicts = {column: Tally() for column in task.label_columns}
 
     def add(self, ids: list[str], codes: Codes, line_numbers: Sequence[int]) -> None:
         self.rows += len(ids)
-        slots = self._slots(ids)
         lines = _as_array(line_numbers)
-        known = slots >= 0
-        if self.open_ended:
+        if self.takes_any_id:
             self._tally_malformed(ids, lines)
-        elif not known.all():
+            self._record(self._admit(ids), ids, codes, lines)
+            return
+        slots = self.ids.find(ids)
+        if not (known := slots != ABSENT).all():
             self._tally_unknown(list(compress(ids, (~known).tolist())), lines[~known])
             ids = list(compress(ids, known.tolist()))
-            slots, codes, lines = slots[known], codes[known], lines[known]
+        self._record(slots[known], ids, codes[known], lines[known])
 
+    def _admit(self, ids: list[str]) -> Positions:
+        slots = self.ids.add(ids)
+        if len(self.ids) > len(self.lines):
+            self.lines = np.pad(self.lines, (0, len(self.ids)))
+            self.codes = np.pad(self.codes, ((0, len(self.ids)), (0, 0)))
+        return slots
+
+    def _record(
+        self, slots: Positions, ids: list[str], codes: Codes, lines: NDArray[np.int32]
+    ) -> None:
         # Backwards, so that a cluster's first row is written last and stays.
         new = np.flatnonzero(self.lines[slots] == 0)[::-1]
         self.lines[slots[new]] = lines[new]
@@ -57,34 +68,18 @@ class Clusters:
                 at = int(rows.argmax())
                 tally.add(int(rows.sum()), int(lines[at]), ids[at])
 
-    def close(self) -> None:
-        if self.open_ended:
-            assert isinstance(self.index, defaultdict)
-            self.index.default_factory = None
-            self.codes, self.lines = self.codes[: len(self.index)], self.lines[: len(self.index)]
-
-    def _slots(self, ids: list[str]) -> NDArray[np.intp]:
-        if not self.open_ended:
-            return np.fromiter(map(self.index.get, ids, repeat(-1)), np.intp, len(ids))
-        slots = np.fromiter(map(self.index.__getitem__, ids), np.intp, len(ids))
-        if len(self.index) > len(self.lines):
-            self.lines = np.pad(self.lines, (0, len(self.index)))
-            self.codes = np.pad(self.codes, ((0, len(self.index)), (0, 0)))
-        return slots
-
-    def _tally_malformed(self, ids: list[str], lines: NDArray[np.int32]) -> int:
-        empty = 0 if all(ids) else ids.count("")
-        if empty:
-            self._empty.add(empty, int(lines[ids.index("")]))
+    def _tally_malformed(self, ids: list[str], lines: NDArray[np.int32]) -> None:
+        if not all(ids):
+            self._empty.add(ids.count(""), int(lines[ids.index("")]))
         joined = "\n".join(ids)
-        if "+" not in joined or not (rounded := ROUNDED.findall(joined)):
-            return empty
-        self._rounded.add(len(rounded), int(lines[_first(ids, ROUNDED)]), rounded[0])
-        return empty + len(rounded)
+        if "+" in joined and (rounded := ROUNDED.findall(joined)):
+            at = next(at for at, name in enumerate(ids) if ROUNDED.search(name))
+            self._rounded.add(len(rounded), int(lines[at]), rounded[0])
 
     def _tally_unknown(self, ids: list[str], lines: NDArray[np.int32]) -> None:
-        others = len(ids) - self._tally_malformed(ids, lines)
-        if others > 0:
+        before = self._empty.rows + self._rounded.rows
+        self._tally_malformed(ids, lines)
+        if (others := len(ids) - (self._empty.rows + self._rounded.rows - before)) > 0:
             at = next(at for at, name in enumerate(ids) if name and not ROUNDED.fullmatch(name))
             self._unknown.add(others, int(lines[at]), ids[at])
 
@@ -106,8 +101,8 @@ class Clusters:
         return problems + [self._conflict(*pair) for pair in self._conflicts.items() if pair[1]]
 
     def _conflict(self, column: str, tally: Tally) -> Problem:
-        lines = f"lines {self.lines[self.index[tally.example]]} and {tally.line}"
-        found = f"{column}: rows with the same id disagree ({wording.count(tally.rows, 'row')})"
+        lines = f"lines {self.lines[self.ids.find([tally.example])[0]]} and {tally.line}"
+        found = f"{column}: rows with the same id disagree ({count(tally.rows, 'row')})"
         # With its columns mixed up, a reference has labels where the ids should be.
         mixed_up = any(fold(tally.example) in subtask.spellings for subtask in self.task.subtasks)
         return Problem(
@@ -117,17 +112,13 @@ class Clusters:
         )
 
     def missing(self) -> list[Problem]:
-        absent = self.lines == 0
+        absent = self.lines[: len(self.ids)] == 0
         if not absent.any():
             return []
         # The smallest ids, because the reference's own order might follow its labels.
-        examples = listing(heapq.nsmallest(3, compress(self.index, absent.tolist())))
+        examples = listing(heapq.nsmallest(3, compress(self.ids, absent.tolist())))
         found = f"{absent.sum():,} of {len(absent):,} clusters have no prediction"
         return [Problem(f"{found}, for example {examples}.", "Every id in test.csv needs a row.")]
-
-
-def _first(ids: list[str], pattern: re.Pattern[str]) -> int:
-    return next(at for at, name in enumerate(ids) if pattern.search(name))
 
 
 def _as_array(lines: Sequence[int]) -> NDArray[np.int32]:

@@ -2,12 +2,13 @@
 
 import hashlib
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from politicit.scoring.ids import Ids
 from politicit.scoring.task import Subtask, Task
 
 Codes = NDArray[np.int16]
@@ -16,14 +17,18 @@ Codes = NDArray[np.int16]
 @dataclass(frozen=True, eq=False)
 class Labels:
     task: Task
-    index: dict[str, int]
-    """Each cluster's id and its row in `codes`, in row order."""
+    ids: Ids
     codes: Codes
-    """One column for each subtask, holding positions in `Subtask.labels`."""
+    """A row for each id and a column for each subtask, holding positions in `Subtask.labels`."""
     notes: tuple[str, ...] = ()
 
     def __len__(self) -> int:
-        return len(self.index)
+        return len(self.ids)
+
+    def only(self, ids: Iterable[str]) -> "Labels":
+        """Some of these clusters, in the order given."""
+        wanted = Ids(ids)
+        return Labels(self.task, wanted, self.codes[self.ids.find(wanted)])
 
     def column(self, name: str) -> Codes:
         return self.codes[:, self.task.label_columns.index(name)]
@@ -37,7 +42,7 @@ class Labels:
 
     def rows(self) -> list[tuple[str, ...]]:
         """The header and one row for each cluster, sorted by id so that order tells nothing."""
-        body = zip(self.index, *map(self.names, self.task.subtasks), strict=True)
+        body = zip(self.ids, *map(self.names, self.task.subtasks), strict=True)
         return [(self.task.id_column, *self.task.label_columns), *sorted(body)]
 
     def contradictions(self) -> Iterator[tuple[str, str, NDArray[np.intp]]]:
@@ -54,7 +59,7 @@ class Labels:
 
     def digest(self) -> str:
         """A hash of ids and labels that no row order, spelling or file format changes."""
-        rows = np.fromiter(map(zlib.crc32, map(str.encode, self.index)), np.uint64, len(self))
+        rows = np.fromiter(map(zlib.crc32, map(str.encode, self.ids)), np.uint64, len(self))
         for codes in self.codes.T:
             rows = rows * np.uint64(0x9E3779B97F4A7C15) + codes.astype(np.uint64)
         return hashlib.sha256(np.sort(rows).astype("<u8").tobytes()).hexdigest()[:16]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from politicit.scoring.errors import InputError, PoliticitError, Problem, reported_as
 from politicit.scoring.files import File, Source
+from politicit.scoring.ids import Ids
 from politicit.scoring.labels import Labels
 from politicit.scoring.locate import find_table, locate_table, unpack
 from politicit.scoring.task import Task
@@ -76,6 +77,6 @@ def load_gold(source: Path | File, task: Task, name: str = GOLD) -> Labels:
         return read_gold(locate_table(source, name, table_columns(task)), task)
 
 
-def load_ids(source: Path | File, task: Task) -> dict[str, int]:
+def load_ids(source: Path | File, task: Task) -> Ids:
     """The clusters that a test file asks for."""
-    return load_gold(source, unlabelled(task), TEST).index
+    return load_gold(source, unlabelled(task), TEST).ids

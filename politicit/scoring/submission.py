@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from politicit.scoring.errors import SubmissionError, reported_as
 from politicit.scoring.files import File, Source, list_files
+from politicit.scoring.ids import Ids
 from politicit.scoring.labels import Labels
 from politicit.scoring.locate import MODEL, RESULTS, find_model, find_table, unpack
 from politicit.scoring.task import Task
@@ -41,7 +43,7 @@ class Submission:
         return replace(self.predictions, notes=notes)
 
 
-def read_submission(source: Source, task: Task, expected: dict[str, int]) -> Submission:
+def read_submission(source: Source, task: Task, expected: Ids) -> Submission:
     """Read a folder, zip or table as a participant sent it."""
     with reported_as(SubmissionError, REFUSED):
         files = unpack(source)
@@ -50,13 +52,14 @@ def read_submission(source: Source, task: Task, expected: dict[str, int]) -> Sub
         table = find_table(files, RESULTS, table_columns(task))
     with reported_as(SubmissionError, f"{printable(table.name)} cannot be scored"):
         predictions = read_predictions(table, task, expected)
-    if table.name != RESULTS and len(files) > 1:
+    named_by_the_user = isinstance(source, Path) and table.origin == source.resolve()
+    if table.name != RESULTS and not named_by_the_user:
         predictions = replace(predictions, notes=(f"Read {quote(table.name)}.", *predictions.notes))
     return Submission(predictions)
 
 
 def read_handover(
-    source: Source, task: Task, expected: dict[str, int], *, beside_code: bool
+    source: Source, task: Task, expected: Ids, *, beside_code: bool
 ) -> Submission | None:
     """What ingestion left for the scorer, if it ran a model or refused the submission.
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from politicit.scoring.errors import PoliticitError, reported_as
 from politicit.scoring.header import Column
 from politicit.scoring.labels import Labels
@@ -36,7 +38,7 @@ class Tweets:
         task = self.clusters.task
         columns = {task.id_column: self.ids}
         for subtask in task.subtasks:
-            label_of = dict(zip(self.clusters.index, self.clusters.names(subtask), strict=True))
+            label_of = dict(zip(self.clusters.ids, self.clusters.names(subtask), strict=True))
             columns[subtask.column] = [label_of[cluster] for cluster in self.ids]
         return columns | {task.text_column: self.texts}
 
@@ -58,14 +60,12 @@ class Tweets:
 
     def only(self, wanted: Iterable[str]) -> "Tweets":
         """The tweets of some clusters."""
-        index = {cluster: at for at, cluster in enumerate(wanted)}
-        codes = self.clusters.codes[[self.clusters.index[cluster] for cluster in index]]
-        kept = [at for at, cluster in enumerate(self.ids) if cluster in index]
-        return self._take(kept, Labels(self.clusters.task, index, codes))
+        clusters = self.clusters.only(wanted)
+        return self._take(np.flatnonzero(clusters.ids.find(self.ids) >= 0).tolist(), clusters)
 
     def without_labels(self) -> "Tweets":
-        task, index, codes = self.clusters.task, self.clusters.index, self.clusters.codes
-        return Tweets(self.ids, self.texts, Labels(unlabelled(task), index, codes[:, :0]))
+        task, ids, codes = self.clusters.task, self.clusters.ids, self.clusters.codes
+        return Tweets(self.ids, self.texts, Labels(unlabelled(task), ids, codes[:, :0]))
 
     def in_hash_order(self) -> "Tweets":
         """Ordered by a hash of id and text, so that order says nothing even to us."""

@@ -10,6 +10,7 @@ from politicit.scoring.clusters import Clusters
 from politicit.scoring.errors import InputError, Problem
 from politicit.scoring.files import File
 from politicit.scoring.header import Column
+from politicit.scoring.ids import Ids
 from politicit.scoring.labels import Labels
 from politicit.scoring.rows import Rows
 from politicit.scoring.table import Table
@@ -27,7 +28,7 @@ def unlabelled(task: Task) -> Task:
     return replace(task, subtasks=())
 
 
-def read_predictions(file: File, task: Task, expected: dict[str, int]) -> Labels:
+def read_predictions(file: File, task: Task, expected: Ids) -> Labels:
     """Labels for exactly the expected ids, in their order. Gold labels never come near this."""
     return _validate(Table(file, table_columns(task)), Clusters(task, expected))
 
@@ -75,7 +76,6 @@ def _validate(
             clusters.add(ids, codes, rows.lines)
         if on_rows and not table.problems:
             on_rows(rows)
-    clusters.close()
 
     problems = table.problems + clusters.problems()
     if table.read_to_end and task.id_column in table.found:
@@ -85,7 +85,7 @@ def _validate(
         raise InputError(*problems)
 
     notes = table.notes + [note for column in columns for note in column.notes()]
-    if clusters.rows > len(clusters.index):
-        merged = count(len(clusters.index), "cluster")
+    if clusters.rows > len(clusters.ids):
+        merged = count(len(clusters.ids), "cluster")
         notes.append(f"Merged {clusters.rows:,} rows into {merged}: rows with the same id agree.")
-    return Labels(task, clusters.index, clusters.codes, tuple(notes))
+    return Labels(task, clusters.ids, clusters.codes[: len(clusters.ids)], tuple(notes))

@@ -52,7 +52,7 @@ def judge(
     takes_code: bool = True,
 ) -> Verdict:
     reference = read_reference(reference_path, task)
-    expected = reference.clusters.index
+    expected = reference.clusters.ids
     submission = None
     if submission_path.is_dir():
         submission = read_handover(submission_path, task, expected, beside_code=beside_code)
