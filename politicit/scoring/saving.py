@@ -10,6 +10,7 @@ from pathlib import Path
 from politicit.scoring.errors import PoliticitError
 from politicit.scoring.wording import printable
 
+COMPRESSION = 3  # Twice as fast on tweets as the default of 6, and a twentieth larger.
 STORED_SUFFIXES = (".zip", ".png")  # Already compressed.
 
 
@@ -27,7 +28,7 @@ def zip_bytes(files: Mapping[str, bytes], onto: bytes = b"") -> bytes:
             info = zipfile.ZipInfo(name)
             info.create_system, info.external_attr = 3, 0o100644 << 16
             method = zipfile.ZIP_STORED if name.endswith(STORED_SUFFIXES) else zipfile.ZIP_DEFLATED
-            archive.writestr(info, data, method)
+            archive.writestr(info, data, method, COMPRESSION)
     return buffer.getvalue()
 
 

@@ -52,7 +52,9 @@ def read_submission(source: Source, task: Task, expected: Ids) -> Submission:
         table = find_table(files, RESULTS, table_columns(task))
     with reported_as(SubmissionError, f"{printable(table.name)} cannot be scored"):
         predictions = read_predictions(table, task, expected)
-    named_by_the_user = isinstance(source, Path) and table.origin == source.resolve()
+    named_by_the_user = table is source or (
+        isinstance(source, Path) and table.origin == source.resolve()
+    )
     if table.name != RESULTS and not named_by_the_user:
         predictions = replace(predictions, notes=(f"Read {quote(table.name)}.", *predictions.notes))
     return Submission(predictions)
