@@ -1,4 +1,5 @@
-# The one file that an organizer edits. Every key is described in docs/configuration.md.
+# The one file that an organizer edits. Every key is described in the toolkit's
+# docs/configuration.md.
 
 title: PoliticIT
 description: Gender and political ideology of anonymous clusters of Italian tweets.

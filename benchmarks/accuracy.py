@@ -1,6 +1,10 @@
-"""Every baseline's mean macro-F1: by repeated cross-validation in TRAIN, and on TEST."""
+"""Every baseline's mean macro-F1: by repeated cross-validation in TRAIN, and on TEST.
+
+Last, the time of `svm` beside that of the plain SVM.
+"""
 
 import argparse
+import tempfile
 import warnings
 from importlib import import_module
 from pathlib import Path
@@ -10,6 +14,7 @@ from typing import Any
 from pandas import DataFrame
 from plain import PlainSvm
 from sklearn.model_selection import RepeatedStratifiedKFold
+from speed import PLAIN, POLITICIT, Bench, Case
 
 import politicit
 from politicit.baselines import NAMES
@@ -42,6 +47,13 @@ def main() -> None:
     for name in args.only:
         validated = mean(evaluate(name, *fold) for fold in folds)
         print(f"| {name} | {validated:.3f} | {evaluate(name, train, test):.3f} |", flush=True)
+
+    with tempfile.TemporaryDirectory() as folder:
+        files = args.train.resolve(), args.test.resolve(), Path(folder, "results.csv")
+        options = [f"--{k}={v}" for k, v in zip(("train", "test", "out"), files, strict=True)]
+        ours = [*POLITICIT, "baseline", "svm", *options, "--config", args.config.resolve()]
+        case = Case("svm, whole process", ours, "plain", [*PLAIN, "svm", *files])
+        print(f"\n{Bench(Path(folder), 0, large=False).row(case)}")
 
 
 if __name__ == "__main__":

@@ -31,7 +31,8 @@ def everywhere(dist, submission, phase="Practice"):
 
 def assert_fails_everywhere(dist, submission, *words):
     for result in everywhere(dist, submission):
-        result.refused(*words)
+        scoring_log = result.refused().err.partition("Scoring log:")[2]
+        assert all(word in scoring_log for word in words), result.err
         assert "mean_f1" not in result.out
 
 

@@ -47,6 +47,25 @@ def main(commands: Sequence[str] = tuple(COMMANDS), config: Path = Path(CONFIG))
 def run_command(
     name: str, arguments: Sequence[str], config: Path = Path(CONFIG), prog: str | None = None
 ) -> int:
+    """The exit status. Every failure that a user can mend is a message, not a traceback."""
+    try:
+        _parse_and_run(name, arguments, config, prog)
+    except PoliticitError as error:
+        return _fail(str(error), error.exit_status)
+    except ModuleNotFoundError as error:
+        install = "`pip install .` in a clone, or `pip install -r requirements.txt` in the kit"
+        return _fail(f"The package {error.name} is not installed. Run {install}.", 2)
+    except OSError as error:
+        where = f"{printable(str(error.filename))}: " if error.filename else ""
+        return _fail(f"{where}{error.strerror or error}. Check the path and its permissions.", 2)
+    except MemoryError:
+        return _fail("Out of memory. Use a smaller input or a machine with more memory.", 2)
+    except KeyboardInterrupt:
+        return _fail("Interrupted.", 130)
+    return 0
+
+
+def _parse_and_run(name: str, arguments: Sequence[str], config: Path, prog: str | None) -> None:
     command = import_module(
         f"politicit.cli.{'import_' if name == 'import' else name.replace('-', '_')}"
     )
@@ -63,18 +82,7 @@ def run_command(
             # A worker decodes its log chunk by chunk, and can lose a letter that is split.
             encoding = "ascii" if getattr(args, "platform", None) else None
             stream.reconfigure(encoding=encoding, errors="backslashreplace", line_buffering=True)
-    try:
-        command.run(args)
-    except PoliticitError as error:
-        return _fail(str(error), error.exit_status)
-    except OSError as error:
-        where = f"{printable(str(error.filename))}: " if error.filename else ""
-        return _fail(f"{where}{error.strerror or error}. Check the path and its permissions.", 2)
-    except MemoryError:
-        return _fail("Out of memory. Use a smaller input or a machine with more memory.", 2)
-    except KeyboardInterrupt:
-        return _fail("Interrupted.", 130)
-    return 0
+    command.run(args)
 
 
 def _fail(message: str, status: int) -> int:

@@ -10,7 +10,7 @@ from pathlib import Path
 from politicit.scoring.errors import PoliticitError
 from politicit.scoring.wording import printable
 
-COMPRESSION = 3  # Twice as fast on tweets as the default of 6, and a twentieth larger.
+COMPRESSION = 4  # Twice as fast on tweets as the default of 6, and a twentieth larger.
 STORED_SUFFIXES = (".zip", ".png")  # Already compressed.
 
 

@@ -35,6 +35,7 @@ class Table:
         try:
             if self.file.read(4) in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
                 raise InputError(WORKBOOK)
+            _require_few_lines(self.file)
             with self.file.open() as stream, io.TextIOWrapper(stream, "utf-8-sig") as text:
                 try:
                     yield from self._read(text)
@@ -67,6 +68,22 @@ class Table:
             self.notes.append(f"Skipped {count(cutter.empty, 'empty row')}.")
 
 
+def _require_few_lines(file: File) -> None:
+    """Counting is some thirty times as fast as reading, so the refusal comes quickly."""
+    if file.size <= MAX_LINES:
+        return
+    lines = 0
+    with file.open() as stream:
+        # A stretch without a line end is the file's end, or a line that the reader will refuse.
+        while chunk := stream.read(4 * MAX_LINE_LENGTH):
+            ends = max(chunk.count(b"\n"), chunk.count(b"\r") if b"\r" in chunk else 0)
+            if (lines := lines + ends) > MAX_LINES:
+                found = f"There are more than {MAX_LINES:,} lines."
+                raise InputError(Problem(found, "Send one row for each cluster."))
+            if not ends:
+                break
+
+
 def _first_lines(text: IO[str]) -> tuple[int, list[str]]:
     """The first block that is not blank, and the number of its first line."""
     line = 1
@@ -81,10 +98,6 @@ def _first_lines(text: IO[str]) -> tuple[int, list[str]]:
 
 def _block(text: IO[str], line: int) -> str:
     """Whole lines from this one on, the last with its line end."""
-    if line > MAX_LINES:
-        raise InputError(
-            Problem(f"There are more than {MAX_LINES:,} lines.", "Send a smaller file.")
-        )
     block = text.read(BLOCK) + text.readline(MAX_LINE_LENGTH + 1)
     if len(block) - block.rfind("\n", 0, BLOCK) > MAX_LINE_LENGTH + 2:
         line += block.count("\n", 0, BLOCK)

@@ -10,11 +10,12 @@ from politicit.bundling.dry_run.runners import Job, Runner
 from politicit.bundling.dry_run.upload import HostedPhase, Upload
 from politicit.bundling.dry_run.worker import (
     WORKER_METADATA,
+    Board,
     RunFailedError,
-    Scored,
     command_of,
     extract,
     on_the_board,
+    require_success,
     scratch,
 )
 
@@ -23,7 +24,7 @@ PROGRAM, OUTPUT, INGESTED = "/app/program", "/app/output", "/app/ingested_progra
 
 def submit(
     upload: Upload, phase: HostedPhase, submission: bytes, run: Runner, *, later: bool
-) -> Scored:
+) -> Board:
     def job(program: Path, data: str, mounts: dict[str, Path]) -> Job:
         places = {
             "$input": data,
@@ -36,6 +37,7 @@ def submit(
         command, mounts = command_of(program, places).split(), {PROGRAM: program, **mounts}
         return Job(command, mounts, PROGRAM, upload.image, phase.time_limit, (INGESTED,) * later)
 
+    log = ""
     # Two folders, as the prediction job never has the reference on its disk.
     with scratch() as first, scratch() as second:
         submitted = extract(submission, first / "submission")
@@ -51,7 +53,7 @@ def submit(
                 run(own)
         if "ingestion_program" in phase.parts:  # Its exit status is ignored.
             ingestion = extract(phase.parts["ingestion_program"], first / "ingestion")
-            run(job(ingestion, "/app/input_data", mounts | {INGESTED: submitted}))
+            log = run(job(ingestion, "/app/input_data", mounts | {INGESTED: submitted})).log
         _add_metadata(output)
 
         shutil.copytree(output, second / "input/res", ignore_dangling_symlinks=True)
@@ -62,11 +64,9 @@ def submit(
             extract(submission, second / "input/res")
             mounts[INGESTED] = extract(submission, second / "submission")
         scorer = extract(phase.parts["scoring_program"], second / "program")
-        result = run(job(scorer, "/app/input", mounts))
-        if result.status != 0:
-            raise RunFailedError(result.log)
+        require_success(run(job(scorer, "/app/input", mounts)), log)
         _add_metadata(scores)
-        return Scored(on_the_board(_written(scores), upload.columns), result.log)
+        return on_the_board(_written(scores), upload.columns)
 
 
 def _add_metadata(output: Path) -> None:

@@ -7,18 +7,19 @@ from politicit.bundling.dry_run.runners import Job, Runner
 from politicit.bundling.dry_run.upload import HostedPhase, Upload
 from politicit.bundling.dry_run.worker import (
     WORKER_METADATA,
+    Board,
     RunFailedError,
-    Scored,
     command_of,
     extract,
     on_the_board,
+    require_success,
     scratch,
 )
 
 RUN = "/tmp/codalab/run"  # The container's one folder; there is no /app.
 
 
-def submit(upload: Upload, phase: HostedPhase, submission: bytes, run: Runner) -> Scored:
+def submit(upload: Upload, phase: HostedPhase, submission: bytes, run: Runner) -> Board:
     def job(root: Path, program: str, places: dict[str, str], **environment: str) -> Job:
         places = {"$program": program, **places, "$input": "input", "$output": "output"}
         command = command_of(root / program, {key: f"{RUN}/{to}" for key, to in places.items()})
@@ -26,6 +27,7 @@ def submit(upload: Upload, phase: HostedPhase, submission: bytes, run: Runner) -
             command.split(" "), {RUN: root}, RUN, upload.image, phase.time_limit, (), environment
         )
 
+    log = ""
     with scratch() as first, scratch() as second:
         results = _unpack(submission, first / "program")
         if not any(results.iterdir()):
@@ -43,7 +45,7 @@ def submit(upload: Upload, phase: HostedPhase, submission: bytes, run: Runner) -
                     "$submission_program": "program",
                     "$hidden": "hidden_ref",
                 }
-                run(job(first, "ingestion_program", places, PYTHONPATH=f"{RUN}/program"))
+                log = run(job(first, "ingestion_program", places, PYTHONPATH=f"{RUN}/program")).log
 
         shutil.copytree(results, second / "input/res", ignore_dangling_symlinks=True)
         (second / "input/res/metadata").write_text(WORKER_METADATA)
@@ -51,10 +53,8 @@ def submit(upload: Upload, phase: HostedPhase, submission: bytes, run: Runner) -
         _unpack(phase.parts["scoring_program"], second / "program")
         output = extract(None, second / "output")
         (output / "detailed_results.html").touch()
-        result = run(job(second, "program", {}))
-        if result.status != 0:
-            raise RunFailedError(result.log)
-        return Scored(on_the_board(_written(output / "scores.txt"), upload.columns), result.log)
+        require_success(run(job(second, "program", {})), log)
+        return on_the_board(_written(output / "scores.txt"), upload.columns)
 
 
 def _unpack(archive: bytes | None, folder: Path) -> Path:

@@ -12,14 +12,14 @@ from politicit.bundling.dry_run.bundle import timeline, upload
 from politicit.bundling.dry_run.runners import Runner
 from politicit.bundling.dry_run.trials import Trial, default_trials, given_trial, mode, phases_for
 from politicit.bundling.dry_run.upload import HostedPhase, Upload
-from politicit.bundling.dry_run.worker import RunFailedError, Scored
+from politicit.bundling.dry_run.worker import Board, RunFailedError
 from politicit.bundling.parts import CODABENCH, CODALAB
 from politicit.scoring.errors import PoliticitError
 from politicit.scoring.reference import Mode
 from politicit.scoring.task import fold
 from politicit.scoring.wording import listing, quote
 
-Worker = Callable[[Upload, HostedPhase, bytes, Runner], Scored]
+Worker = Callable[[Upload, HostedPhase, bytes, Runner], Board]
 WORKERS: dict[str, dict[str, Worker]] = {
     CODABENCH: {
         "March worker": partial(codabench_worker.submit, later=False),
@@ -41,8 +41,8 @@ class Attempt:
 @dataclass(frozen=True)
 class Outcome:
     attempt: Attempt
-    scores: dict[str, float] | None
-    log: str
+    scores: Board | None
+    log: str = ""
 
     @property
     def blind(self) -> bool:
@@ -87,10 +87,10 @@ def rehearse(planned: Plan, run: Runner) -> Iterator[Outcome]:
     def make(attempt: Attempt) -> Outcome:
         submit = WORKERS[planned.hosted.platform][attempt.worker]
         try:
-            scored = submit(planned.hosted, attempt.phase, attempt.trial.submission, run)
+            scores = submit(planned.hosted, attempt.phase, attempt.trial.submission, run)
         except RunFailedError as error:
             return Outcome(attempt, None, str(error))
-        return Outcome(attempt, scored.scores, scored.log)
+        return Outcome(attempt, scores)
 
     with ThreadPoolExecutor(min(MOST_AT_ONCE, os.cpu_count() or 1)) as pool:
         yield from pool.map(make, planned.attempts)

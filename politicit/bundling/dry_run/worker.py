@@ -5,24 +5,19 @@ import tempfile
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
 
+from politicit.bundling.dry_run.runners import Exit
 from politicit.bundling.dry_run.upload import command_in
 from politicit.scoring.files import DAMAGE
 
+Board = dict[str, float]
 WORKER_METADATA = "exitCode: 0\nelapsedTime: 1.0\n"
 
 
 class RunFailedError(Exception):
     """The platform would mark the submission as failed; the text is what it would show."""
-
-
-@dataclass(frozen=True)
-class Scored:
-    scores: dict[str, float]
-    log: str
 
 
 @contextmanager
@@ -51,7 +46,15 @@ def command_of(program: Path, places: Mapping[str, str]) -> str:
     return command
 
 
-def on_the_board(written: Mapping[str, object], columns: list[str]) -> dict[str, float]:
+def require_success(scoring: Exit, ingestion_log: str) -> None:
+    if scoring.status != 0:
+        rest = ingestion_log.replace(scoring.log, "").strip()  # Both report a refusal.
+        raise RunFailedError(
+            f"Ingestion log:\n{rest}\n" * bool(rest) + f"Scoring log:\n{scoring.log}"
+        )
+
+
+def on_the_board(written: Mapping[str, object], columns: list[str]) -> Board:
     """Both platforms would quietly show a broken entry here, so a rehearsal fails instead."""
     scores = {}
     for key in columns:
