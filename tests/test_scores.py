@@ -117,7 +117,7 @@ def test_the_report_agrees_with_scipy_and_scikit_learn(tmp_path, clusters):
     assert (error < 0.3 * oracle.standard_error[:, None] + 0.0005).all()
 
     precision, recall, f1, support = (
-        v[0] for v in precision_recall_fscore_support(truth[:, 0], said[:, 0])
+        v[0] for v in precision_recall_fscore_support(truth[:, 0], said[:, 0], average=None)
     )
     cells = ["female", f"{precision:.3f}", f"{recall:.3f}", f"{f1:.3f}", f"{support:,}"]
     assert "".join(f"<td>{cell}</td>" for cell in cells) in page

@@ -19,6 +19,7 @@ from politicit.scoring.metrics import Floats
 RIDGE = 0.2
 FOLDS = 3
 BALANCE = 0.5  # 0 favours accuracy and 1 recall; macro-F1 lies between.
+STRENGTH = 0.3  # The regression's C, put into its weights: scikit-learn 1.10 deprecates that name.
 DENSE_FROM = 1 / 30  # Terms in a larger share of the clusters are multiplied as dense blocks.
 DENSE_BLOCK = 10_000
 
@@ -70,8 +71,8 @@ def calibrate(held_out: Floats, targets: Targets) -> dict[str, Pipeline]:
     """For each subtask, a logistic regression on all the held-out margins."""
     models = {}
     for name, classes in targets.items():
-        weights = dict(enumerate((np.bincount(classes) / len(classes)) ** -BALANCE))
-        regression = LogisticRegression(C=0.3, class_weight=weights, max_iter=1000)
+        weights = STRENGTH * (np.bincount(classes) / len(classes)) ** -BALANCE
+        regression = LogisticRegression(class_weight=dict(enumerate(weights)), max_iter=1000)
         models[name] = make_pipeline(StandardScaler(), regression).fit(held_out, classes)
     return models
 
