@@ -26,7 +26,7 @@ def run(args: Namespace) -> None:
 
 
 def check(submission: Source, test: Path, task: Task) -> Labels:
-    predictions = read_submission(submission, task, load_ids(test, task)).with_remarks()
+    predictions = read_submission(submission, task, load_ids(test, task)).with_all_notes()
     print_notes(predictions.notes)
     print(f"Valid: {count(len(predictions), 'cluster')}. Hash: {predictions.digest()}")
     return predictions

@@ -37,21 +37,22 @@ def run(args: Namespace) -> None:
     planned = plan(args.bundle, args.submissions, args.phase)
     print_notes(planned.notes)
     print(f"{printable(str(args.bundle))} passes the upload rules of {planned.hosted.platform}.")
-    rows = [("", a.phase.name, a.trial.name, a.worker, "|") for a in planned.attempts]
+    rows = columns([(a.phase.name, a.trial.name, a.worker) for a in planned.attempts], left=3)
+    starts = rows.splitlines()
+    width = max(map(len, starts), default=0)
     moment, failures, shown = "", 0, set()
-    for row, outcome in zip(
-        columns(rows, left=4).splitlines(), rehearse(planned, runner), strict=True
-    ):
+    for start, outcome in zip(starts, rehearse(planned, runner), strict=True):
         if moment != outcome.attempt.moment:
-            print(f"{printable(moment := outcome.attempt.moment)}:")
-        print(row.removesuffix("|") + _result(outcome))
+            moment = outcome.attempt.moment
+            print(f"{printable(moment)}:")
+        print(f"  {start:{width}}  {_result(outcome)}")
         failures += not outcome.as_expected
         if not outcome.as_expected and outcome.log not in shown:
             shown.add(outcome.log)
             relay(outcome.log.rstrip() + "\n")
     if failures:
-        raise CheckError(f"{failures} of {count(len(rows), 'run')} failed.")
-    print(f"{count(len(rows), 'run')}, all as expected.")
+        raise CheckError(f"{failures} of {count(len(starts), 'run')} failed.")
+    print(f"{count(len(starts), 'run')}, all as expected.")
 
 
 def _runner(args: Namespace) -> Runner:

@@ -7,7 +7,7 @@ example:
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from politicit.cli.printing import relay
+from politicit.cli.printing import configure_streams, relay
 from politicit.ingestion.handover import ingest
 from politicit.ingestion.model import Limits
 from politicit.scoring.task import load_task
@@ -20,10 +20,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--time-limit", type=int, default=570, help="seconds (default: 570)")
     parser.add_argument("--image", default="this environment", help="named in error messages")
     parser.add_argument("--no-code", action="store_true", help="refuse code submissions")
-    parser.set_defaults(platform=True)
 
 
 def run(args: Namespace) -> None:
+    configure_streams(for_worker=True)
     limits = None if args.no_code else Limits(args.time_limit, args.image)
     ingest(args.data, args.output, args.submission, load_task(args.config), limits, relay)
     print("The submission was handed to the scorer.")

@@ -1,12 +1,12 @@
 """The `politicit` command, and what every entry point does with an error."""
 
 import argparse
-import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
+from politicit.cli.printing import configure_streams
 from politicit.scoring.config import CONFIG
 from politicit.scoring.errors import PoliticitError
 from politicit.scoring.signature import VERSION
@@ -25,6 +25,7 @@ COMMANDS = {
     "pack": "check a submission and zip it",
     "baseline": "train a baseline and write its predictions",
 }
+MODULES = {"import": "import_", "dry-run": "dry_run"}
 KIT_COMMANDS = ("check", "score", "pack", "baseline")
 WITHOUT_CONFIG = ("init", "dry-run")
 
@@ -66,9 +67,7 @@ def run_command(
 
 
 def _parse_and_run(name: str, arguments: Sequence[str], config: Path, prog: str | None) -> None:
-    command = import_module(
-        f"politicit.cli.{'import_' if name == 'import' else name.replace('-', '_')}"
-    )
+    command = import_module(f"politicit.cli.{MODULES.get(name, name)}")
     parser = argparse.ArgumentParser(
         prog=prog, description=command.__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -77,11 +76,7 @@ def _parse_and_run(name: str, arguments: Sequence[str], config: Path, prog: str 
         about = f"the task's configuration (default: {CONFIG})"
         parser.add_argument("--config", type=Path, default=config, metavar="FILE", help=about)
     args = parser.parse_intermixed_args(arguments)
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
-            # A worker decodes its log chunk by chunk, and can lose a letter that is split.
-            encoding = "ascii" if getattr(args, "platform", None) else None
-            stream.reconfigure(encoding=encoding, errors="backslashreplace", line_buffering=True)
+    configure_streams()
     command.run(args)
 
 

@@ -1,11 +1,20 @@
 """What several commands print."""
 
+import io
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 from politicit.scoring.labels import Labels, distribution
 from politicit.scoring.wording import columns, printable
+
+
+def configure_streams(*, for_worker: bool = False) -> None:
+    """Escape what the terminal cannot show. A worker gets ASCII: it can lose a split letter."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = "ascii" if for_worker else None
+            stream.reconfigure(encoding=encoding, errors="backslashreplace", line_buffering=True)
 
 
 def print_notes(notes: Iterable[str]) -> None:

@@ -8,6 +8,7 @@ example:
 """
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from politicit.bundling.competition import parse_competition, parse_counted_run
@@ -27,9 +28,7 @@ from politicit.scoring.wording import printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "runs", metavar="RUNS", type=Path, nargs="+", help="exports, folders, files"
-    )
+    parser.add_argument("runs", metavar="RUNS", type=Path, nargs="+", help="exports or runs")
     about = "the gold labels; a train.csv beside a gold.csv joins the label table"
     parser.add_argument("--gold", metavar="FILE", type=Path, required=True, help=about)
     parser.add_argument("--out", metavar="DIR", type=Path, required=True, help="where to write")
@@ -58,7 +57,7 @@ def run(args: Namespace) -> None:
     own_files = [args.gold, args.submissions, args.teams, args.out]
     export = read_exports(args.runs, spare=[path for path in own_files if path])
     if args.submissions:
-        export.entries[:] = with_submission_list(export.entries, args.submissions)
+        export = replace(export, entries=with_submission_list(export.entries, args.submissions))
 
     with tqdm(desc="Resampling", unit=" resamples", delay=1, mininterval=0.5) as bar:
 
@@ -79,15 +78,12 @@ def run(args: Namespace) -> None:
 
 def _task_and_rules(args: Namespace) -> tuple[Task, Rules]:
     """The whole configuration if it has phases, so that no misspelt key shifts the deadline."""
-    window = None
     with Config(args.config) as config:
-        if config.has("phases"):
-            competition = parse_competition(config)
-            task, counted_run = competition.task, competition.counted_run
-        else:
-            competition, task, counted_run = None, parse_task(config), parse_counted_run(config)
-    if competition:
-        phase = competition.evaluation
-        quotas = phase.max_submissions, phase.max_submissions_per_day
-        window = Window(phase.name, phase.start, competition.deadline, *quotas)
-    return task, Rules(counted_run, window, args.phase_id, args.choose)
+        if not config.has("phases"):
+            rules = Rules(parse_counted_run(config), None, args.phase_id, args.choose)
+            return parse_task(config), rules
+        competition = parse_competition(config)
+    phase = competition.evaluation
+    quotas = phase.max_submissions, phase.max_submissions_per_day
+    window = Window(phase.name, phase.start, competition.deadline, *quotas)
+    return competition.task, Rules(competition.counted_run, window, args.phase_id, args.choose)

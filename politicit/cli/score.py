@@ -15,7 +15,7 @@ import time
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from pathlib import Path
 
-from politicit.cli.printing import print_notes
+from politicit.cli.printing import configure_streams, print_notes
 from politicit.scoring.metrics import DECIMALS
 from politicit.scoring.task import load_task
 from politicit.scoring.verdict import Verdict, judge, remove_scores, save_outputs
@@ -36,6 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    configure_streams(for_worker=bool(args.platform))
     if args.platform and "POLITICIT_REHEARSAL" not in os.environ:
         atexit.register(time.sleep, LINGER)  # At exit, so that a refusal is printed first.
     reference, submission, out = args.reference, args.submission, args.out

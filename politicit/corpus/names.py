@@ -37,12 +37,9 @@ def collect_names(authors: Collection[Author], settings: Settings) -> dict[Words
         surnames = _runs(plain_words(surname)) if surname else _surnames(words)
         for lone in surnames:
             names.setdefault(lone, Name(POLITICIAN, certain=False))
-        forms = [words[:1] + lone for lone in surnames if lone[:1] != words[:1]]
-        forms += [
-            words[cut:] + words[:cut]
-            for cut in range(len(words))
-            if not cut or words[cut:] in surnames
-        ]
+        shortened = [words[:1] + lone for lone in surnames if lone[:1] != words[:1]]
+        inverted = [lone + words[: -len(lone)] for lone in surnames if words[-len(lone) :] == lone]
+        forms = [words, *shortened, *inverted]
         names |= dict.fromkeys(forms, Name(POLITICIAN, certain=len(words) > 1))
 
     handles = [(author.handle, POLITICIAN) for author in authors]
@@ -69,11 +66,9 @@ def _surnames(words: Words) -> list[Words]:
 
 def _runs(words: Words) -> list[Words]:
     """Runs of words that keep each particle with the word after it."""
-    cuts = [
-        0,
-        *(at for at, word in enumerate(words, 1) if word not in PARTICLES or at == len(words)),
-    ]
-    return [words[start:end] for start, end in combinations(cuts, 2)]
+    ends = [at for at, word in enumerate(words, 1) if word not in PARTICLES or at == len(words)]
+    runs = (words[start:end] for start, end in combinations([0, *ends], 2))
+    return [run for run in runs if len("".join(run)) > 1]  # An initial is no surname.
 
 
 def _party_name(typed: str) -> Name:

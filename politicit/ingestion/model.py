@@ -57,13 +57,7 @@ def run_model(
         (work / "input.pickle").write_bytes(pickle.dumps((*tables, limits.image, deadline)))
 
         flags = "-uPE" if sys.flags.ignore_environment else "-uP"
-        child = [
-            sys.executable,
-            flags,
-            "-Xutf8",
-            CHILD,
-            str(work),
-        ]
+        child = [sys.executable, flags, "-Xutf8", CHILD, str(work)]
         status = run_bounded(child, work / "code", os.environ, deadline - time.time(), log)
 
         result = work / "predictions.csv"

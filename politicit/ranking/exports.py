@@ -101,8 +101,8 @@ def read_exports(sources: Sequence[Path], spare: Sequence[Path] = ()) -> Export:
 def _files(source: Path, spare: Sequence[Path], *, alone: bool) -> Iterator[File]:
     with reported_as(PoliticitError, f"{printable(str(source))} cannot be read"):
         if source.is_file():
-            file = File.at(source, "/".join(source.absolute().parts[-2:]))
-            file = file if source.stem.lower() in NAMELESS else File.at(source)
+            with_folder = "/".join(source.absolute().parts[-2:])
+            file = File.at(source, with_folder if source.stem.lower() in NAMELESS else source.name)
             yield from _export_inside(file, alone) or [file]
             return
         spared = [
@@ -137,9 +137,7 @@ def _entry(file: File, stem_recurs: bool) -> Entry | None:
     if entry := _codabench_entry(name, file):
         return entry
     if match := CODALAB.fullmatch(name):
-        team = CODALAB_TEAM.search(
-            file.name
-        )  # In the whole path, as a team's name may have a slash.
+        team = CODALAB_TEAM.search(file.name)  # The whole path: a team's name may have a slash.
         return Entry(file.name, (team or match)["name"].strip(), file, from_codalab=True)
     if SIDE_FILE.fullmatch(name):
         return None

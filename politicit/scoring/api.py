@@ -24,7 +24,7 @@ def score(gold: TableLike, predictions: TableLike, task: Task) -> Scores:
     """
     labels = load_gold(_source(gold, "gold"), task)
     submission = read_submission(_source(predictions, "predictions"), task, labels.ids)
-    return compare(labels, submission.with_remarks())
+    return compare(labels, submission.with_all_notes())
 
 
 def check(predictions: TableLike, test: TableLike, task: Task) -> list[str]:
@@ -35,7 +35,7 @@ def check(predictions: TableLike, test: TableLike, task: Task) -> list[str]:
     """
     ids = load_ids(_source(test, "test"), task)
     return list(
-        read_submission(_source(predictions, "predictions"), task, ids).with_remarks().notes
+        read_submission(_source(predictions, "predictions"), task, ids).with_all_notes().notes
     )
 
 

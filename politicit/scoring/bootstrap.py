@@ -64,6 +64,6 @@ def _draw(random: "np.random.Generator", counts: NDArray[np.intp], size: int) ->
     if clusters > 8 * kinds:
         return random.multinomial(clusters, counts / clusters, size)
     # A multinomial draw costs about eight plain picks for each kind.
-    picks = np.repeat(np.arange(kinds), counts).take(random.integers(0, clusters, (size, clusters)))
+    picks = random.choice(np.repeat(np.arange(kinds), counts), (size, clusters))
     picks += np.arange(size)[:, None] * kinds
     return np.bincount(picks.ravel(), minlength=size * kinds).reshape(size, kinds)

@@ -60,9 +60,8 @@ def find_table(files: Sequence[File], wanted: str, columns: Sequence[Column]) ->
         if any(file.name.endswith(WORKBOOK_PARTS) for file in files):
             raise InputError(WORKBOOK)
         there = f"only {listing([file.name for file in files])}" if files else "no file at all"
-        fix = f"Add {wanted}, as a plain text table." + f" Code must be {MODEL}." * (
-            wanted == RESULTS
-        )
+        code = f" Code must be {MODEL}." if wanted == RESULTS else ""
+        fix = f"Add {wanted}, as a plain text table.{code}"
         raise InputError(Problem(f"There is no table: found {there}.", fix))
     table = _only(candidates, wanted)
     if table.suffix in WORKBOOKS:

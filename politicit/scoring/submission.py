@@ -37,7 +37,7 @@ class Submission:
     predictions: Labels
     from_code: bool = False
 
-    def with_remarks(self) -> Labels:
+    def with_all_notes(self) -> Labels:
         """The predictions, with notes on what they say added to those on how they were saved."""
         notes = (*self.predictions.notes, *contradiction_notes(self.predictions))
         return replace(self.predictions, notes=notes)

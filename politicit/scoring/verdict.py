@@ -63,7 +63,7 @@ def judge(
             raise
         raise SubmissionError(CODE_OFF) from None
     blind = reference.marker.mode is Mode.BLIND
-    predictions = submission.predictions if blind else submission.with_remarks()
+    predictions = submission.predictions if blind else submission.with_all_notes()
     if reference.marker.synthetic:
         predictions = replace(predictions, notes=(*predictions.notes, "The data is synthetic."))
     scores = None if blind else compare(reference.clusters, predictions)
