@@ -1,6 +1,6 @@
 """Every baseline's mean macro-F1: by repeated cross-validation in TRAIN, and on TEST.
 
-Last, the time of `svm` beside that of the plain SVM.
+First, the time of `svm` beside that of the plain SVM.
 """
 
 import argparse
@@ -36,6 +36,7 @@ def main() -> None:
     parser.add_argument("--config", type=Path, default=Path("competition.yaml"))
     parser.add_argument("--only", nargs="+", default=[*NAMES, "plain"])
     args = parser.parse_args()
+    time_svm(args)
     task = politicit.load_task(args.config)
     train, test = read_tweets(args.train, task), read_tweets(args.test, task)
     ids = sorted(train.clusters.ids)
@@ -48,12 +49,14 @@ def main() -> None:
         validated = mean(evaluate(name, *fold) for fold in folds)
         print(f"| {name} | {validated:.3f} | {evaluate(name, train, test):.3f} |", flush=True)
 
+
+def time_svm(args: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as folder:
         files = args.train.resolve(), args.test.resolve(), Path(folder, "results.csv")
         options = [f"--{k}={v}" for k, v in zip(("train", "test", "out"), files, strict=True)]
         ours = [*POLITICIT, "baseline", "svm", *options, "--config", args.config.resolve()]
         case = Case("svm, whole process", ours, "plain", [*PLAIN, "svm", *files])
-        print(f"\n{Bench(Path(folder), 0, large=False).row(case)}")
+        print(Bench(Path(folder), 0, large=False).row(case), end="\n\n")
 
 
 if __name__ == "__main__":

@@ -1,8 +1,12 @@
+import numpy as np
 import pytest
 import yaml
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import scale
 from support import ROOT, SAMPLE, dry_run, politicit, read, scores, write
 
 from politicit.baselines import NAMES
+from politicit.baselines.calibration import Calibration
 
 PRACTICE = SAMPLE / "practice"
 
@@ -53,6 +57,16 @@ def test_svm_obeys_implies_with_either_solver(tmp_path, monkeypatch, most_exact)
     out = baseline("svm", folder / "train.csv", folder / "test.csv", tmp_path / "out.csv")
     assert all(fine.endswith(side) for _, _, side, fine in read(out)[1:])
     assert scores(folder, out)["mean_f1"] > 0.65
+
+
+def test_calibration_is_scikit_learns_logistic_regression():
+    draw = np.random.default_rng(0)
+    classes = draw.choice(3, 200, p=[0.6, 0.3, 0.1])
+    margins = np.eye(3)[classes] + draw.normal(5, 0.7, (200, 3))
+    weights = 0.3 / np.sqrt(np.bincount(classes) / 200)[classes]
+    oracle = LogisticRegression(tol=1e-8).fit(scale(margins), classes, sample_weight=weights)
+    found = Calibration(margins, classes).log_probabilities(margins)
+    assert found == pytest.approx(oracle.predict_log_proba(scale(margins)), abs=0.01)
 
 
 def test_an_input_is_never_overwritten(tmp_path):

@@ -87,9 +87,9 @@ def test_on_a_platform_the_refusal_comes_first_and_the_exit_waits(tmp_path, gold
     monkeypatch.setattr("atexit.register", lambda *call: waits.append(call))
     bad = write(tmp_path / "bad.csv", "")
     politicit("score", gold, bad).refused()
-    assert waits == []
+    assert (time.sleep, 3) not in waits
     politicit("score", gold, bad, "--platform", "codabench").refused("empty")
-    assert waits == [(time.sleep, 3)]
+    assert (time.sleep, 3) in waits
 
 
 @pytest.mark.parametrize("clusters", [120, 2000])  # One size for each way of drawing.

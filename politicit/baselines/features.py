@@ -13,7 +13,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
 TOKEN = re.compile(r"\w+|[^\w ]")
 NGRAM_SIZES = range(2, 7)
@@ -81,7 +80,10 @@ class Features:
         idf = (1 + np.log((1 + self._size) / (1 + df))) ** self.idf_power * (df >= self.min_df)
         counts.data = (1 + np.log(counts.data)) * idf.astype(np.float32)[counts.indices]
         counts.eliminate_zeros()
-        return normalize(counts, copy=False) if counts.nnz else counts
+        terms = np.diff(counts.indptr)
+        squares = np.add.reduceat(counts.data**2, counts.indptr[:-1][terms > 0])
+        counts.data /= np.repeat(np.sqrt(squares), terms[terms > 0])
+        return counts
 
 
 def _tokenize(

@@ -9,17 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 from politicit.baselines.base import SEED, Targets
 from politicit.scoring.metrics import Floats
 
 RIDGE = 0.2
 FOLDS = 3
-BALANCE = 0.5  # 0 favours accuracy and 1 recall; macro-F1 lies between.
-STRENGTH = 0.3  # The regression's C, put into its weights: scikit-learn 1.10 deprecates that name.
 DENSE_FROM = 1 / 30  # Terms in a larger share of the clusters are multiplied as dense blocks.
 DENSE_BLOCK = 10_000
 
@@ -65,16 +60,6 @@ def hinge_svms(features: sparse.csr_matrix, targets: Targets) -> Machines:
     for fold in np.unique(folds):
         machines.held_out[folds == fold] = train(folds != fold).margins(features[folds == fold])
     return machines
-
-
-def calibrate(held_out: Floats, targets: Targets) -> dict[str, Pipeline]:
-    """For each subtask, a logistic regression on all the held-out margins."""
-    models = {}
-    for name, classes in targets.items():
-        weights = STRENGTH * (np.bincount(classes) / len(classes)) ** -BALANCE
-        regression = LogisticRegression(class_weight=dict(enumerate(weights)), max_iter=1000)
-        models[name] = make_pipeline(StandardScaler(), regression).fit(held_out, classes)
-    return models
 
 
 def _signs(targets: Targets) -> Floats:

@@ -3,8 +3,9 @@
 import numpy as np
 
 from politicit.baselines.base import Baseline, Targets
+from politicit.baselines.calibration import Calibration
 from politicit.baselines.features import Features
-from politicit.baselines.margins import calibrate, hinge_svms
+from politicit.baselines.margins import hinge_svms
 from politicit.scoring.metrics import Floats
 
 
@@ -13,9 +14,10 @@ class Model(Baseline):
         self.features = Features(min_df=2)
         blocks = self.features.fit_transform(documents)
         self.machines = {kind: hinge_svms(block, targets) for kind, block in blocks.items()}
-        self.stacked = calibrate(np.hstack([m.held_out for m in self.machines.values()]), targets)
+        held_out = np.hstack([machines.held_out for machines in self.machines.values()])
+        self.stacked = {name: Calibration(held_out, y) for name, y in targets.items()}
 
     def rate(self, documents: list[str]) -> dict[str, Floats]:
         blocks = self.features.transform(documents)
         margins = np.hstack([self.machines[kind].margins(block) for kind, block in blocks.items()])
-        return {name: model.predict_proba(margins) for name, model in self.stacked.items()}
+        return {name: model.log_probabilities(margins) for name, model in self.stacked.items()}

@@ -4,8 +4,9 @@ import numpy as np
 from scipy import sparse
 
 from politicit.baselines.base import Baseline, Targets
+from politicit.baselines.calibration import Calibration
 from politicit.baselines.features import Features
-from politicit.baselines.margins import calibrate, hinge_svms, least_squares_svms
+from politicit.baselines.margins import hinge_svms, least_squares_svms
 from politicit.scoring.metrics import Floats
 
 SHARES = {"characters": 0.5, "words": 0.25, "pairs": 0.25}
@@ -17,11 +18,13 @@ class Model(Baseline):
         self.features = Features(idf_power=2)
         train = least_squares_svms if len(documents) <= MOST_EXACT else hinge_svms
         self.machines = train(joined(self.features.fit_transform(documents)), targets)
-        self.calibrated = calibrate(self.machines.held_out, targets)
+        self.calibrated = {
+            name: Calibration(self.machines.held_out, y) for name, y in targets.items()
+        }
 
     def rate(self, documents: list[str]) -> dict[str, Floats]:
         margins = self.machines.margins(joined(self.features.transform(documents)))
-        return {name: model.predict_log_proba(margins) for name, model in self.calibrated.items()}
+        return {name: model.log_probabilities(margins) for name, model in self.calibrated.items()}
 
     def decode(self, scores: dict[str, Floats]) -> Targets:
         """A label and those that it implies are chosen together, by their summed scores."""

@@ -1,6 +1,8 @@
 """The `politicit` command, and what every entry point does with an error."""
 
 import argparse
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -49,6 +51,9 @@ def run_command(
     name: str, arguments: Sequence[str], config: Path = Path(CONFIG), prog: str | None = None
 ) -> int:
     """The exit status. Every failure that a user can mend is a message, not a traceback."""
+    # Importing the libraries makes many objects and no garbage, and the exit need not sweep them.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         _parse_and_run(name, arguments, config, prog)
     except PoliticitError as error:

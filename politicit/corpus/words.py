@@ -8,7 +8,7 @@ from functools import cache
 from itertools import chain
 
 WORD = re.compile(r"[^\W\d_]+|\d+")
-HASHTAG = re.compile(r"#(\w+)")
+HASHTAG = re.compile(r"#(\w{1,140})")
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}\b")
 MENTION = re.compile(r"[@\N{FULLWIDTH COMMERCIAL AT}]\w+")
 _FULL_LINK = r"(?:https?://|www\.)\S+"

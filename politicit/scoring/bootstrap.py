@@ -10,8 +10,8 @@ from politicit.scoring.labels import Codes, Labels
 from politicit.scoring.metrics import Floats, macro_f1
 
 SEED = 2023
-CHUNK = 1 << 18  # Weights drawn at a time, for the cache's sake.
-LEAST_ROWS = 200  # Fewer rows than this slow a matrix product down.
+STEP = 250  # Resamples at a time: enough for a fast matrix product, few enough for the cache.
+MOST_WEIGHTS = 1 << 22  # At a time, which bounds the memory.
 
 
 def resample(gold: Labels, runs: Sequence[Labels], resamples: int) -> Iterator[Floats]:
@@ -30,7 +30,7 @@ def resample(gold: Labels, runs: Sequence[Labels], resamples: int) -> Iterator[F
     del effects
 
     random = np.random.default_rng(SEED)
-    step = max(LEAST_ROWS, CHUNK // len(kinds))
+    step = max(1, min(STEP, MOST_WEIGHTS // len(kinds)))
     for done in range(0, resamples, step):
         weights = _draw(random, counts, min(step, resamples - done)).astype(exact)
         totals = (stacked.reshape(-1, len(kinds)) @ weights.T).reshape(*stacked.shape[:3], -1)
