@@ -161,6 +161,7 @@ def test_the_sample_is_what_its_command_makes(tmp_path):
     politicit("sample", "--out", tmp_path).ok()
     made = list(tmp_path.rglob("*.*"))
     assert len(made) == 7
+    assert not any("[POLITICIAN]" in path.read_text() for path in made)  # It names nobody.
     assert all(
         path.read_bytes() == (SAMPLE / path.relative_to(tmp_path)).read_bytes() for path in made
     )
@@ -198,6 +199,7 @@ KEPT = [
     "#vinibianchi #portafortuna #grandeslancio",
     "con slancio e con una Rosa",
     "una lista, blu",
+    "la serie A",
     "alle 10.30 ecc.ecc. 3.5/10",
 ]
 
@@ -210,7 +212,7 @@ def test_masking(text):
         "Ada Bianchi",
         "Nicolò D'Esempio",
         "Maria Pia Esempietti",
-        "Eva Primetti Secondetti",
+        "Eva A. Primetti Secondetti 10",
     ]
     handles = ["conto_uno", "laporta", "bianchi", "4", "conto_due", "conto_tre"]
     authors = [Author(handle, name, "", ()) for handle, name in zip(handles, names, strict=True)]

@@ -22,7 +22,7 @@ from politicit.scoring.wording import printable
 
 DATA_FILES = [f"{side}/{name}" for side in (PRACTICE, EVALUATION) for name in (TRAIN, TEST, GOLD)]
 # Not read from reference_data/, which an organizer may have filled with real data.
-SAMPLE_HASH = "6490adf88766c01fd2ca7c0076a5fa61"
+SAMPLE_HASH = "f8c8c521564e8f3997bb5b5c5013ce26"
 REMAKE = (
     "Make a data folder with `politicit import`, `corpus` or `sample`, and name it with --data."
 )

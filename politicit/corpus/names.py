@@ -68,7 +68,8 @@ def _runs(words: Words) -> list[Words]:
     """Runs of words that keep each particle with the word after it."""
     ends = [at for at, word in enumerate(words, 1) if word not in PARTICLES or at == len(words)]
     runs = (words[start:end] for start, end in combinations([0, *ends], 2))
-    return [run for run in runs if len("".join(run)) > 1]  # An initial is no surname.
+    # Neither an initial nor a number is a surname.
+    return [run for run in runs if any(len(word) > 1 and word.isalpha() for word in run)]
 
 
 def _party_name(typed: str) -> Name:
