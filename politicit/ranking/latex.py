@@ -76,7 +76,7 @@ def _table(
     lines = [
         f"% {signature}",
         OPENING % (10 + sum(map(len, groups)) // 2),
-        rf"\begin{{table}}\centering\small\caption{{{caption}}}\label{{tab:{label}}}",
+        rf"\begin{{table}}\centering\small\caption{{{caption}}}\label{{tab:{label}}}\medskip",
         rf"\begin{{tabular}}{{{alignment}}}",
         r"\toprule",
         "\n\\midrule\n".join(blocks),
