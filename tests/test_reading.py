@@ -52,6 +52,13 @@ HONEST = {
         *each(r, lambda c: {"male": "M", "female": "f"}.get(c, c))[1:],
     ],
     "per tweet": lambda r: [[*r[0], "tweet"], *([*row, 'a,\n\n"b"'] for row in r[1:] * 3)],
+    "line breaks in a first column": lambda r: [
+        ["tweet", *r[0]],
+        *(["a\nb", *row] for row in r[1:]),
+    ],
+    "line breaks before the labels": lambda r: [
+        [row[0], "a\nb, c" if n else "tweet", *row[1:]] for n, row in enumerate(r)
+    ],
     "folder in zip": lambda r: {
         "run/results.csv": r,
         "__MACOSX/run/._results.csv": "x",
@@ -125,6 +132,10 @@ BROKEN = {
     ),
     "rows inside quotes": (
         lambda r: table([[*r[0], "tweet"]]) + "".join(f'{",".join(row)},"\n' for row in r[1:]),
+        "opens on line 2",
+    ),
+    "rows inside quotes in a first column": (
+        lambda r: table([["tweet", *r[0]]]) + "".join(f'",{",".join(row)}\n' for row in r[1:]),
         "opens on line 2",
     ),
     "no table": (lambda _: {"paper.pdf": "x"}, "only paper.pdf"),

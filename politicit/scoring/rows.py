@@ -124,8 +124,11 @@ class Cutter:
         """Whether a row of several lines is really the rows between two stray quotes."""
         header, separator = self.header, self.header.separator
         # Without labels to go by, only tabs are rare enough in text to mark a row.
-        if (header.has_labels or separator == "\t") and any(map(header.fits, lines[1:])):
-            return True
+        if header.has_labels or separator == "\t":
+            # One of the lines holds the row's own cells: the first or the last, by column order.
+            fitting = sum(header.fits(line.replace('"', "")) for line in lines)
+            if fitting > 1:
+                return True
         tidy = (re.sub(f'" +(?={separator}|$)', '"', line) for line in lines)
         try:
             next(csv.reader(tidy, delimiter=separator, skipinitialspace=True, strict=True))
