@@ -158,6 +158,14 @@ def test_pack_never_repacks_its_own_earlier_zip(tmp_path):
     assert unzip(tmp_path / "out.zip") == {"results.csv": PERFECT.encode()}
 
 
+def test_pack_never_overwrites_its_data(tmp_path):
+    write(tmp_path / "run/results.csv", PERFECT)
+    data = write(tmp_path / "data.zip", {"test.csv": (SAMPLE / "practice/test.csv").read_bytes()})
+    politicit("pack", tmp_path / "run", "--test", data, "--out", data).refused(
+        "overwrite", status=2
+    )
+
+
 def test_pack_tries_code_and_writes_nothing_if_it_fails(tmp_path):
     options = "--test", SAMPLE / "practice/test.csv", "--out", tmp_path / "src/out.zip"
     write(tmp_path / "src/model.py", model(CONSTANT, "import helper"))

@@ -34,8 +34,8 @@ def run(args: Namespace) -> None:
     task = load_task(args.config)
     if args.out.suffix.lower() != ".zip":
         raise PoliticitError("--out must end in .zip: the platforms take nothing else.")
-    if args.submission.is_file():
-        require_not_input(args.out, args.submission, args.test)
+    inputs = args.submission, args.test, args.train
+    require_not_input(args.out, *(path for path in inputs if path and path.is_file()))
     with reported_as(SubmissionError, REFUSED):
         # The zip of an earlier run may lie in the folder.
         files = [file for file in list_files(args.submission) if file.origin != args.out.resolve()]
