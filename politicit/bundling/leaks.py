@@ -63,9 +63,10 @@ class Secrets:
     def _clusters_in(self, text: str, labels: Labels) -> set[str]:
         secret = set(labels.ids) - self._public_ids
         present = secret & _tokens(text)
-        if distinctive := {cluster for cluster in present if len(cluster) >= DISTINCTIVE_ID}:
+        distinctive = {cluster for cluster in present if len(cluster) >= DISTINCTIVE_ID}
+        if distinctive or not present:
             return distinctive
-        own = {row[0]: row[1:] for row in labels.rows()[1:]} if present else {}
+        own = {row[0]: row[1:] for row in labels.rows()[1:]}
         lines = map(_tokens, re.sub(r'style="[^"]*"', "", text).splitlines())
         told = {c for line in lines for c in line & present if line.intersection(own[c])}
         return told if len(told) >= min(LEAST_LABELLED, len(secret)) else set()

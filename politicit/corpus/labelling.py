@@ -11,11 +11,11 @@ import pandas as pd
 
 from politicit.corpus.settings import Party, Settings
 from politicit.corpus.words import plain_words
-from politicit.scoring.errors import InputError, PoliticitError, Problem, reported_as
+from politicit.scoring.errors import InputError, PoliticitError, Problem, reading
 from politicit.scoring.header import Column
 from politicit.scoring.table import read_records
 from politicit.scoring.task import Task, fold
-from politicit.scoring.wording import count, listing, printable, quote
+from politicit.scoring.wording import count, listing, quote
 
 MOST_LISTED = 500
 
@@ -31,7 +31,7 @@ class Author:
 
 def read_raw_tweets(path: Path) -> pd.DataFrame:
     authors, texts = [], []
-    with reported_as(PoliticitError, f"{printable(str(path))} cannot be used"):
+    with reading(path):
         for _, row in read_records(path, [Column("author"), Column("tweet", ("text",))]):
             authors.append(sys.intern(_handle(row["author"])))
             texts.append(unicodedata.normalize("NFC", row["tweet"]))
@@ -47,7 +47,7 @@ def read_authors(path: Path, task: Task, settings: Settings) -> dict[str, Author
     }
     authors: dict[str, Author] = {}
     faults: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
-    with reported_as(PoliticitError, f"{printable(str(path))} cannot be used"):
+    with reading(path):
         for line, row in read_records(path, [*map(Column, ("author", "name", "party")), *optional]):
             try:
                 author = _author(row, parties.get(plain_words(row["party"])), task)

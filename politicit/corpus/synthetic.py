@@ -86,11 +86,9 @@ SAMPLE_SETTINGS = Settings(
 )
 
 
-def invent(
-    task: Task, authors: int = AUTHORS, tweets_each: int = TWEETS_EACH, seed: int = 2023
-) -> tuple[pd.DataFrame, dict[str, Author]]:
+def invent(task: Task) -> tuple[pd.DataFrame, dict[str, Author]]:
     """Raw tweets, with retweets and news for the filters to remove, and their labelled authors."""
-    draw = random.Random(seed)
+    draw = random.Random(SAMPLE_SETTINGS.seed)
     things = [topic.split(", ") for topic in TOPICS.values()]
     classes = [(at, code) for at, s in enumerate(task.subtasks) for code in range(len(s.labels))]
     leanings = {
@@ -100,10 +98,10 @@ def invent(
     everything = [thing for topic in things for thing in topic]
     combinations = _combinations(task)
     people, rows = {}, []
-    for number in range(max(authors, 12 * len(combinations))):
+    for number in range(max(AUTHORS, 12 * len(combinations))):
         handle, labels = f"account_{number:04}", combinations[number % len(combinations)]
         people[handle] = Author(handle, f"Account Inventato{number}", "", labels)
-        for _ in range(tweets_each):
+        for _ in range(TWEETS_EACH):
             pool = (
                 leanings[draw.choice(list(enumerate(labels)))]
                 if draw.random() < LEAN

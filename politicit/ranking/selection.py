@@ -77,7 +77,7 @@ def _pick(runs: list[Run], gold: Labels, rules: Rules) -> Run:
 
     pick = _by_rule(runs, gold, rules)
     on_time = [run for run in runs if not (rules.window and rules.window.may_be_late(run.entry))]
-    if not on_time or _differ([pick, _by_rule(on_time, gold, rules)]):
+    if pick not in on_time and (not on_time or _differ([pick, _by_rule(on_time, gold, rules)])):
         found = (
             f"{printable(pick.entry.name)} is from the deadline's day, and its name has no hour."
         )

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from politicit.ranking.exports import Entry
-from politicit.scoring.errors import InputError, PoliticitError, Problem, reported_as
+from politicit.scoring.errors import InputError, Problem, reading
 from politicit.scoring.header import Column
 from politicit.scoring.table import read_records
-from politicit.scoring.wording import printable, quote
+from politicit.scoring.wording import quote
 
 COLUMNS = (
     Column("Submission ID", ("id",)),
@@ -23,7 +23,7 @@ FAILED = ("failed", "cancelled")
 def with_submission_list(entries: list[Entry], path: Path) -> list[Entry]:
     """The entries completed from the list, and one without a file for each that they lack."""
     numbered = {entry.number: entry for entry in entries if entry.number is not None}
-    with reported_as(PoliticitError, f"{printable(str(path))} cannot be used"):
+    with reading(path):
         for line, row in read_records(path, COLUMNS):
             number, time = _number_and_time(row["Submission ID"], row["Created When"], line)
             entry = numbered.get(number) or Entry(f"submission {number}", "", None, number)

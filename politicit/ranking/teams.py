@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from politicit.scoring.config import FLAGS
-from politicit.scoring.errors import InputError, PoliticitError, Problem, reported_as
+from politicit.scoring.errors import InputError, Problem, reading
 from politicit.scoring.header import Column
 from politicit.scoring.table import read_records
-from politicit.scoring.wording import printable, quote
+from politicit.scoring.wording import quote
 
 COLUMNS = (
     Column("account", ("user", "username", "owner")),
@@ -28,7 +28,7 @@ def read_teams(path: Path) -> dict[str, Team]:
     teams: dict[str, Team] = {}
     by_name: dict[str, Team] = {}
     problems = []
-    with reported_as(PoliticitError, f"{printable(str(path))} cannot be used"):
+    with reading(path):
         for line, row in read_records(path, COLUMNS):
             baseline = MARKS.get(row["baseline"].casefold())
             team = Team(row["team"] or row["account"], bool(baseline))

@@ -1,10 +1,11 @@
 """Errors that say what was found and what to do about it."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
-from politicit.scoring.wording import count
+from politicit.scoring.wording import count, printable
 
 MOST_PROBLEMS = 18  # Two lines each keep a refusal under 40 lines.
 
@@ -65,3 +66,8 @@ def reported_as(
             rest = len(problems) - MOST_PROBLEMS
             problems[MOST_PROBLEMS:] = [Problem(f"{rest} more will show once these are mended.")]
         raise kind(headline, problems) from None
+
+
+def reading(file: Path | str) -> AbstractContextManager[None]:
+    """Report problems in a file that the user named, and whose contents they may see."""
+    return reported_as(PoliticitError, f"{printable(str(file))} cannot be used")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from politicit.scoring.errors import InputError, PoliticitError, Problem, reported_as
+from politicit.scoring.errors import InputError, PoliticitError, Problem, reading, reported_as
 from politicit.scoring.files import File, Source
 from politicit.scoring.ids import Ids
 from politicit.scoring.labels import Labels
@@ -13,7 +13,6 @@ from politicit.scoring.locate import find_table, locate_table, unpack
 from politicit.scoring.task import Task
 from politicit.scoring.tweets import GOLD, TEST
 from politicit.scoring.validation import read_gold, table_columns, unlabelled
-from politicit.scoring.wording import printable
 
 MARKER = "phase.json"
 IDS = "ids.csv"
@@ -72,8 +71,7 @@ def read_reference(source: Source, task: Task) -> Reference:
 
 def load_gold(source: Path | File, task: Task, name: str = GOLD) -> Labels:
     """A labelled table for the organizer's own eyes: errors say all that they can."""
-    shown = source.name if isinstance(source, File) else str(source)
-    with reported_as(PoliticitError, f"{printable(shown)} cannot be used"):
+    with reading(source.name if isinstance(source, File) else source):
         return read_gold(locate_table(source, name, table_columns(task)), task)
 
 

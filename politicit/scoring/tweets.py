@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from politicit.scoring.errors import PoliticitError, reported_as
+from politicit.scoring.errors import reading
 from politicit.scoring.header import Column
 from politicit.scoring.labels import Labels
 from politicit.scoring.locate import locate_table
 from politicit.scoring.rows import Rows
 from politicit.scoring.task import Task
 from politicit.scoring.validation import read_gold, table_columns, unlabelled
-from politicit.scoring.wording import printable
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -100,7 +99,7 @@ def read_tweets(path: Path, task: Task, *, labelled: bool = True) -> Tweets:
         found.update(rows.cells.keys() & unwanted)
 
     extra = [Column(task.text_column), *(Column(name, required=False) for name in unwanted)]
-    with reported_as(PoliticitError, f"{printable(str(path))} cannot be used"):
+    with reading(path):
         file = locate_table(path, TRAIN if labelled else TEST, table_columns(task))
         clusters = read_gold(file, task if labelled else unlabelled(task), extra, collect)
     return Tweets(ids, texts, clusters, tuple(sorted(found)))
