@@ -55,6 +55,9 @@ def test_every_mistake_is_reported_at_once_with_its_key(tmp_path):
         ("2023-05-19 18:30 UTC+1", "2023-05-19 17:30:00"),
         ("2023-05-18 23:59 AoE", "2023-05-19 11:59:00"),
         ("2023-05-20 00:00", "2023-05-19 21:59:59"),
+        ("2023-05-18 UTC-12", "2023-05-19 11:59:59"),
+        ("2023-05-18 AoE", "2023-05-19 11:59:59"),
+        ("2023-05-18 11.59 pm", "2023-05-18 21:59:00"),
     ],
 )
 def test_a_deadline_means_the_same_on_both_platforms(tmp_path, typed, utc):
@@ -73,6 +76,8 @@ def test_a_deadline_means_the_same_on_both_platforms(tmp_path, typed, utc):
         ("2023-02-30", "not a date"),
         ("2023-03-26 02:30", "daylight saving"),
         ("2023-02-07 10:00 CST", "abbreviation"),
+        ("2023-02-07 23:59 CET+1", "no clear time zone"),
+        ("Monday 7 February 2023", "is a Tuesday"),
         ("2023-05-03", "not after the start"),
     ],
 )

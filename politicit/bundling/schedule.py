@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from enum import IntEnum, StrEnum
 from itertools import pairwise
 
-from politicit.bundling.dates import parse_moment
+from politicit.bundling.dates import parse_time
 from politicit.scoring.config import Section
 from politicit.scoring.reference import Mode
 from politicit.scoring.wording import quote
@@ -83,9 +83,9 @@ def parse_phases(config: Section, zone: tzinfo) -> tuple[Phase, ...]:
 
 
 def _phase(section: Section, role: Role, zone: tzinfo, time_limit: int, code: bool) -> Phase:
-    start = parse_moment(section, "start", zone, is_end=False) or UNKNOWN
+    start = parse_time(section, "start", zone, is_end=False) or UNKNOWN
     open_ended = role is Role.POST_EVALUATION and not section.has("end")
-    end = None if open_ended else parse_moment(section, "end", zone, is_end=True)
+    end = None if open_ended else parse_time(section, "end", zone, is_end=True)
     if end and end <= start:
         section.complain("end", "is not after the start.", "Correct one of the two.")
     is_evaluation = role is Role.EVALUATION

@@ -7,10 +7,11 @@ example:
 """
 
 from argparse import ArgumentParser, Namespace
+from datetime import UTC, datetime
 from pathlib import Path
 
 from politicit.bundling.build import MANIFESTS, PREVIEW, build
-from politicit.bundling.competition import parse_competition
+from politicit.bundling.competition import Competition, parse_competition
 from politicit.bundling.dist import write_dist
 from politicit.bundling.later import CHECKLIST, LATER
 from politicit.bundling.schedule import Release
@@ -18,7 +19,7 @@ from politicit.cli.printing import print_notes
 from politicit.corpus.settings import parse_settings
 from politicit.scoring.config import Config
 from politicit.scoring.reference import Mode
-from politicit.scoring.wording import columns, printable
+from politicit.scoring.wording import printable
 
 STATES = {
     Mode.OPEN: "scores",
@@ -53,8 +54,7 @@ def run(args: Namespace) -> None:
     out = printable(args.out.as_posix())
     data = "synthetic data" if built.synthetic else "your data"
     print(f"Built from {data}, release {built.release}. The audit passed.")
-    states = [("", phase.name, STATES[phase.mode(built.release)]) for phase in competition.phases]
-    print(columns(states, left=3))
+    print(_schedule(competition, built.release))
     for name in (f"{platform}.zip" for platform in MANIFESTS):
         print(f"Wrote {out}/{name} ({len(built.files[name]) / 1e6:.1f} MB)")
     print(f"Look at the pages in {out}/{PREVIEW}.")
@@ -62,3 +62,15 @@ def run(args: Namespace) -> None:
         print(f"Held back in {out}/{LATER}/: {HELD_BACK[built.release]}.")
         print(f"Attach them as {out}/{LATER}/{CHECKLIST} says. Once their dates have passed,")
         print("--release test or --release labels puts them into the bundles instead.")
+
+
+def _schedule(competition: Competition, release: Release) -> str:
+    lines = []
+    for phase in competition.phases:
+        lines.append(f"  {printable(phase.name)}: {STATES[phase.mode(release)]}")
+        lines.append(f"    from {competition.when(phase.start)}")
+        lines.append(f"    to   {competition.when(phase.end)}" if phase.end else "    stays open")
+    last = competition.phases[-1]
+    if (last.end or last.start) < datetime.now(UTC):
+        lines.append("All of these dates are past. For a new competition, edit `phases`.")
+    return "\n".join(lines)
