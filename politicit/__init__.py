@@ -1,5 +1,12 @@
 """Run a text-classification shared task. The names below are the Python API."""
 
+import sys
+
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit(
+        "This needs Python 3.11 or later, but it is running on " + sys.version.split()[0] + "."
+    )
+
 from politicit.scoring.api import check, score
 from politicit.scoring.errors import PoliticitError, SubmissionError
 from politicit.scoring.metrics import Scores

@@ -6,9 +6,24 @@ import shutil
 
 import numpy as np
 import pytest
-from support import built, configured, labelled, leaves, politicit, read, table, with_tweets, write
+from support import (
+    CONFIG,
+    built,
+    configured,
+    labelled,
+    leaves,
+    politicit,
+    read,
+    table,
+    with_tweets,
+    write,
+)
 
+from politicit import load_task
+from politicit.bundling.id_clues import telling_characters
 from politicit.bundling.ordering import telling_orders
+from politicit.scoring.ids import Ids
+from politicit.scoring.labels import Labels
 
 
 @pytest.fixture
@@ -182,3 +197,51 @@ def test_stray_files_and_extra_columns_stay_out(data):
     assert not any(
         b"STRAY" in content for _, content in leaves((dist / "codalab.zip").read_bytes())
     )
+
+
+CODES = {"left": "LL", "moderate_left": "ML", "moderate_right": "MR", "right": "RR"}
+TELLING_IDS = {
+    "suffix": lambda n, row: f"{row[0][:8]}_{CODES[row[3]]}",
+    "from the end": lambda n, row: f"{row[0][: 6 + n % 9]}{int(row[1] == 'male')}{row[0][-3:]}",
+    "parity": lambda n, row: str(int(row[0][:7], 16) * 2 + (row[1] == "male")),
+    "anywhere": lambda n, row: f"{row[0][: 3 + n % 13]}{row[2]}{row[0][-3 - n % 11 :]}",
+    "length": lambda n, row: row[0][: 10 + (row[1] == "male")],
+}
+
+
+@pytest.mark.parametrize("name", TELLING_IDS)
+def test_ids_that_carry_a_label(data, name):
+    plant(data, rename(lambda g: {row[0]: TELLING_IDS[name](n, row) for n, row in enumerate(g)}))
+    bundle(data).refused("told from the ids", "% of them")
+
+
+def test_honest_ids_pass():
+    task = load_task(CONFIG)
+    for seed in range(60):
+        draw = np.random.default_rng(seed)
+        size = draw.choice([5, 48, 453, 2000])
+        numbers = draw.choice(10 ** draw.integers(4, 18), size, replace=False)
+        ids = Ids(map([str, hex][seed % 2], numbers))
+        codes = np.stack([draw.random(size) < share for share in (0.01, 0.3, 0.5)], 1)
+        assert telling_characters(Labels(task, ids, codes.astype(np.int16))) == ""
+
+
+BARE_LISTS = {
+    "python": lambda rows: f"ANSWERS = {[row[3] for row in rows]!r}",
+    "lines": lambda rows: "\n".join(row[1].upper() for row in rows),
+    "numbers": lambda rows: json.dumps([int(row[2] == "left") for row in rows], indent=1),
+    "letters": lambda rows: "".join(row[1][0] for row in rows),
+    "table": lambda rows: table(row[1:] for row in rows),
+}
+
+
+@pytest.mark.parametrize("name", BARE_LISTS)
+@pytest.mark.parametrize("order", ["gold.csv", "test.csv"])
+def test_gold_as_a_bare_list(data, name, order):
+    gold = {row[0]: row for row in read(data / "evaluation/gold.csv")}
+    rows = [gold[i] for i in dict.fromkeys(row[0] for row in read(data / "evaluation" / order)[1:])]
+    write(data.parent / "starting_kit/model.py", BARE_LISTS[name](rows))
+    bundle(data).refused("model.py", "as a list")
+    random.Random(0).shuffle(rows)
+    write(data.parent / "starting_kit/model.py", BARE_LISTS[name](rows))
+    bundle(data).ok()

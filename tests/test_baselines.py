@@ -3,7 +3,7 @@ import pytest
 import yaml
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
-from support import ROOT, SAMPLE, dry_run, politicit, read, scores, write
+from support import CONFIG, ROOT, SAMPLE, dry_run, politicit, read, scores, write
 
 from politicit.baselines import NAMES
 from politicit.baselines.calibration import Calibration
@@ -73,3 +73,7 @@ def test_an_input_is_never_overwritten(tmp_path):
     test = write(tmp_path / "test.csv", read(PRACTICE / "test.csv"))
     options = "--train", PRACTICE / "train.csv", "--test", test, "--out", test
     politicit("baseline", "majority", *options).refused("overwrite", status=2)
+    config = write(tmp_path / "c.yaml", CONFIG.read_text())
+    politicit("baseline", "majority", *options[:-1], config, "--config", config).refused(
+        "overwrite", status=2
+    )

@@ -3,6 +3,8 @@
 import json
 import re
 import shutil
+import subprocess
+import sys
 
 import pytest
 from support import (
@@ -69,6 +71,53 @@ def test_a_failed_build_changes_nothing(tmp_path):
     result = politicit("bundle", "--config", tmp_path / "competition.yaml", "--out", dist)
     result.refused("html/terms.html", "no_such_thing", status=2)
     assert contents(dist) == before
+    assert "old bundles are still in" in result.err
+
+
+KILLED_AT = """
+import os, sys, pathlib
+from politicit.cli.main import run_command
+left, replace = int(sys.argv[1]), pathlib.Path.replace
+def counting(*paths):
+    global left
+    left -= 1
+    return replace(*paths) if left else os._exit(9)
+pathlib.Path.replace = counting
+run_command(sys.argv[2], sys.argv[3:])
+"""
+
+
+@pytest.mark.parametrize("step", [1, 2, 3, 20, 45])
+def test_the_next_build_clears_one_that_was_killed(tmp_path, secret_data, step):
+    options = "--data", secret_data, "--out", tmp_path / "dist"
+    killed = python("-c", KILLED_AT, str(step), "bundle", *options, "--release", "labels", cwd=ROOT)
+    assert killed.status == 9
+    assert (tmp_path / "dist/.gitignore").exists() == (step > 1)
+    assert not (tmp_path / "dist/codabench.zip").exists()
+    clean = built(tmp_path / "clean", "--data", secret_data)
+    again = contents(built(tmp_path, "--data", secret_data))
+    assert {name: data for name, data in again.items() if name.suffix != ".part"} == contents(clean)
+
+
+def test_overlapping_builds_end_as_one(tmp_path, secret_data):
+    releases = ["labels", "practice"] * 2
+    command = [sys.executable, "bundle.py", "--data", secret_data, "--out", tmp_path / "dist"]
+    builds = [subprocess.Popen([*command, "--release", name], cwd=ROOT) for name in releases]
+    assert [build.wait() for build in builds] == [0] * 4
+    whole = [built(tmp_path / n, "--data", secret_data, "--release", n) for n in releases[:2]]
+    assert contents(tmp_path / "dist") in map(contents, whole)
+
+
+@pytest.mark.parametrize("step", [1, 2])
+def test_a_killed_import_does_not_block_its_retry(tmp_path, secret_data, step):
+    files = [f"--{name}={secret_data.parent / name}.csv" for name in ("train", "test")]
+    assert python("-c", KILLED_AT, str(step), "import", *files, "--out", tmp_path, cwd=ROOT).status
+    politicit("import", *files, "--out", tmp_path).ok()
+    assert contents(secret_data).items() <= contents(tmp_path).items()
+
+
+def test_the_party_table_does_not_bind_the_subtasks(tmp_path):
+    built(tmp_path, change=lambda c: c["corpus"]["parties"].update(Lista={"stance": "favour"}))
 
 
 @pytest.mark.parametrize("release", [None, "test", "labels"])

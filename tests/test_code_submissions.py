@@ -1,7 +1,9 @@
 """Submitted code, through the dry-run of both platforms and all three workers."""
 
 import os
+import subprocess
 import sys
+import time
 from pathlib import Path
 from textwrap import dedent, indent
 
@@ -46,7 +48,6 @@ FAILURES = {
     "package": ("import not_a_package", "not installed in codalab/codalab-legacy:py312"),
     "return type": ("return [1]", "returned list"),
     "partial": ("test = test[:3]" + CONSTANT, "clusters have no prediction"),
-    "ingestion killed": ("os.kill(os.getppid(), 9)", "cut short"),
 }
 
 
@@ -54,6 +55,68 @@ FAILURES = {
 def test_failures_reach_the_participant_and_no_table_is_scored_instead(dist, tmp_path, name):
     body, *words = FAILURES[name]
     assert_fails_everywhere(dist, code(tmp_path, body, **{"old.csv": PERFECT}), *words)
+
+
+def test_after_a_killed_ingestion_only_codabench_starts_the_scorer(dist, tmp_path):
+    codabench, codalab = everywhere(dist, code(tmp_path, "os.kill(os.getppid(), 9)"))
+    codabench.refused("Scoring log:", "cut short")
+    assert "Scoring log" not in codalab.refused("CodaLab would show no reason").err
+
+
+@pytest.mark.parametrize(
+    ("metadata", "cause"),
+    [("command: python3 -c 1/0", "own command failed"), ("a: [", "valid YAML")],
+)
+def test_codalab_fails_a_run_for_its_metadata(dist, tmp_path, metadata, cause):
+    submission = code(tmp_path, CONSTANT, metadata=metadata)
+    dry_run(dist / "codalab.zip", submission, "--phase", "Practice").refused(cause)
+
+
+def test_a_crash_is_on_the_public_page_without_its_traceback(tmp_path):
+    out, submission = tmp_path / "res", code(tmp_path, "raise KeyError('CANARY')")
+    python(ROOT / "ingestion_program/ingest.py", SAMPLE / "practice", out, submission).ok()
+    options = tmp_path / "out", "--platform", "codabench"
+    assert "CANARY" in politicit("score", SAMPLE / "practice", out, *options).refused().out
+    page = (tmp_path / "out/detailed_results.html").read_text()
+    assert "The model failed" in page
+    assert "CANARY" not in page
+
+
+def test_pack_names_the_imports_that_the_image_lacks(tmp_path):
+    top = "import jinja2, sklearn.svm, json\ntry: import optional\nexcept ImportError: pass"
+    source = write(tmp_path / "m.py", model(CONSTANT + "from torch import nn", top))
+    options = "--test", SAMPLE / "practice/test.csv", "--out", tmp_path / "out.zip"
+    out = politicit("pack", source, *options).ok().out
+    assert "lacks these imports: jinja2, torch." in out
+    assert "works" not in out
+
+
+def test_the_listed_packages_are_the_images(dist):
+    page = (dist / "preview.html").read_text()
+    for line in (ROOT / ".ci/image-requirements.txt").read_text().splitlines()[1:]:
+        assert line.replace("==", " ") in page
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize("command", ["pack", "dry-run"])
+def test_termination_ends_the_model_and_removes_scratch_files(dist, tmp_path, command):
+    pid, scratch = tmp_path / "pid", tmp_path / "scratch"
+    scratch.mkdir()
+    slow = code(tmp_path, f"print(os.getpid(), file=open({str(pid)!r}, 'w')); time.sleep(600)")
+    arguments = {
+        "pack": [slow, "--test", SAMPLE / "practice/test.csv", "--out", tmp_path / "out.zip"],
+        "dry-run": [dist / "codalab.zip", slow],
+    }[command]
+    environment = os.environ | {"TMPDIR": str(scratch)}
+    started = [sys.executable, "-m", "politicit", command, *arguments]
+    with subprocess.Popen(started, cwd=ROOT, env=environment) as process:
+        while process.poll() is None and not (pid.exists() and pid.read_text()):
+            time.sleep(0.1)
+        process.terminate()
+        assert process.wait(60) == 130
+    state = Path(f"/proc/{int(pid.read_text())}/stat")
+    assert not state.exists() or " Z " in state.read_text()
+    assert list(scratch.iterdir()) == []
 
 
 def test_stale_handover_files_are_never_scored(dist, tmp_path):

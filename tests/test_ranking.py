@@ -1,6 +1,7 @@
 import json
 import shutil
 import subprocess
+import zipfile
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from politicit.scoring.labels import Labels
 from politicit.scoring.metrics import compare
 
 GOLD = labelled(40)
+LETTERS = [*range(0xA1, 0x220), *range(0x391, 0x3CA), *range(0x2010, 0x2027)]
 ODD = "=1+1 & <b>_50%"
 LIST_HEADER = ["Submission ID", "File Name", "Owner", "Created When", "Status", "Phase"]
 CODE = {"model.py": "raise SystemExit('never run this')", "metadata": ""}
@@ -118,7 +120,8 @@ def test_a_codabench_export(tmp_path, rank, mean):
 
 @pytest.mark.parametrize(("time", "counts"), [("19T21:59:59", 0.6), ("19T22:00:00", 0.2)])
 def test_the_deadlines_day_needs_the_submission_list(tmp_path, rank, mean, time, counts):
-    export = write(tmp_path / "e.zip", {bulk(1, "a", 18): run(0.2), bulk(2, "a", 19): run(0.6)})
+    files = {bulk(1, "a", 18, minute=59): run(0.2), bulk(2, "a", 19, minute=59): run(0.6)}
+    export = write(tmp_path / "e.zip", files)
     rank(export).refused("no hour", "--submissions", status=2)
     rows = [
         LIST_HEADER,
@@ -209,8 +212,113 @@ def test_plain_files_keep_their_teams_apart(tmp_path, rank):
     )
     rank(*inputs, "--choose", "results.zip").refused("several runs", status=2)
     result = rank(*inputs, "--choose", mailed[0]).ok()
-    assert {team.lower() for team in result.means} == {"x/run", "y/run", "z", "v", "no_extension"}
-    assert (result.statuses["w.rar"], result.statuses["z/results.csv"]) == ("invalid", "superseded")
+    assert set(result.means) == {"x/run", "y/run", "z", "Z", "v", "no_extension"}
+    assert result.statuses["w.rar"] == "invalid"
+    assert "Z, z are ranked apart" in result.out
+
+
+def test_a_folders_name_does_not_join_teams_nor_its_files_split_one(tmp_path, rank):
+    for team in "AB":
+        for name in (f"team{team}/submission/results.csv", f"lab{team}/final/results.csv"):
+            write(tmp_path / "runs" / name, GOLD)
+    for name in ("teamA/submission/dev_predictions.csv", "Thumbs.db", "labA/desktop.ini"):
+        write(tmp_path / "runs" / name, GOLD)
+    result = rank(tmp_path / "runs").ok()
+    assert set(result.means) == {"teamA", "teamB", "labA/final", "labB/final"}
+    assert result.json["flags"][1:] == []
+    alone = write(tmp_path / "mine.zip", {"results.csv": GOLD, "dev_predictions.csv": GOLD})
+    assert rank(alone).ok().means == {"mine": 1}
+    rank(tmp_path / "runs/teamA/submission").refused("one team's run or several", status=2)
+    teams = write(tmp_path / "t.csv", "account,team\nresults.csv,T")
+    rank(tmp_path / "runs", "--teams", teams).refused("fits several accounts", status=2)
+
+
+def test_accounts_join_only_through_the_table(tmp_path, rank):
+    files = {bulk(n, user, 4): run(0.2, n) for n, user in enumerate(["ada", "Ada", "Lab"], 1)}
+    export = write(tmp_path / "e.zip", files)
+
+    def with_rows(rows):
+        return rank(export, "--teams", write(tmp_path / "t.csv", f"account,team\n{rows}"))
+
+    assert set(rank(export).ok().means) == {"ada", "Ada", "Lab"}
+    assert set(with_rows("ada,X").ok().means) == {"X", "Ada", "Lab"}
+    assert set(with_rows("ada,X\nAda,Y\nLAB,Y").ok().means) == {"X", "Y"}
+    with_rows("ADA,X").refused("fits several accounts", status=2)
+    with_rows("ada,Lab").refused('"Lab" is spelt like a team', status=2)
+
+
+# Each run: its account, when it really arrived, and the time that it gave, if another.
+# The deadline is at 21:59:59 on the 19th.
+FORGERIES = {
+    "backdated by minutes": ("a 19T20:10, b 19T22:01, a 19T22:05 19T21:58", {"a": 1}),
+    "backdated by hours": (
+        "a 19T20:10, b 19T22:01, c 19T22:02, a 19T22:05 19T21:05",
+        {"a": 1},
+    ),
+    "backdated by days": ("a 19T20:10, a 21T10:00 19T21:00", {"a": 1}),
+    "postdated": ("a 19T10:10 25T10:10, b 19T11:00", {"a": 1, "b": 2}),
+    "postdated by hours": (
+        "a 19T10:10 19T23:10, b 19T11:00, c 19T12:00",
+        {"a": 1, "b": 2, "c": 3},
+    ),
+    "one word against another": ("a 19T10:00, b 19T22:10, a 19T22:20 19T21:20", None),
+    "no neighbour to settle it": ("a 19T10:00, a 19T22:20 19T21:50", None),
+}
+
+
+@pytest.mark.parametrize("name", FORGERIES)
+def test_a_listed_time_is_checked_against_ids_and_names(tmp_path, rank, name):
+    story, counted = FORGERIES[name]
+    files, rows = {}, [LIST_HEADER]
+    for number, (user, real, *given) in enumerate(map(str.split, story.split(",")), 1):
+        files[f"{number}_{user}_PhaseId7_2023-05-{real[:2]}_{real[-2:]}-00_r.zip"] = run(1, number)
+        rows.append(listed(number, user, f"{[real, *given][-1]}:02"))
+    result = rank(
+        write(tmp_path / "e.zip", files), "--submissions", write(tmp_path / "l.csv", rows)
+    )
+    if counted is None:
+        result.refused("may be late", status=2)
+    else:
+        inputs = result.ok().json["inputs"]
+        assert {i["team"]: i["id"] for i in inputs if i["status"] == "counted"} == counted
+        assert "does not fit" in result.out
+
+
+def test_a_run_that_failed_on_the_platform_has_the_scorers_reason(tmp_path, rank):
+    files = {bulk(1, "a", 4): run(0), bulk(2, "a", 5): {"results.csv": GOLD[:-1]}}
+    rows = write(tmp_path / "l.csv", [LIST_HEADER, listed(2, "a", "05T10:02:00", "Failed")])
+    assert "1 of 40" in rank(write(tmp_path / "e.zip", files), "--submissions", rows).ok().out
+
+
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_codalabs_list_shows_what_the_board_lacks(tmp_path, rank, mean):
+    export = write(tmp_path / "T-1-results.zip", {"slow - 1 submission.zip": run(0.1)})
+    with zipfile.ZipFile(export, "a") as archive:
+        for share in (0.2, 0.3):
+            archive.writestr("Team Duo  - 1 submission.zip", as_bytes(run(share)))
+    runs = [("x", 1, True), ("y", 1, True), ("slow", 1, True), ("slow", 2, False)]
+    rows = [
+        {"id": n, "username": user, "submission_number": count, "leaderboard": held, "phase": 2}
+        | {"status": "finished", "submitted_at": f"2023-05-10T10:00:0{n}Z"}
+        for n, (user, count, held) in enumerate(runs, 1)
+    ]
+    choice = "--choose", "Team Duo  - 1 submission.zip#2"
+    assert "could not check" in rank(export, *choice).ok().out
+    inputs = export, "--submissions", write(tmp_path / "l.json", json.dumps(rows))
+    rank(*inputs).refused("ID_4_submission.zip", "submission.zip#1", status=2)
+    last = write(tmp_path / "ID_4_submission.zip", run(0.9))
+    assert rank(last, *inputs, *choice).ok().means == {
+        "Duo": mean(run(0.3)),
+        "slow": mean(run(0.9)),
+    }
+
+    live = configured(tmp_path, lambda c: c["phases"][1].update(blind=False), counted_run="best")
+    assert rank(*inputs, "--config", live).ok().means["slow"] == mean(run(0.1))
+
+
+def test_no_input_is_overwritten(tmp_path, rank):
+    teams = write(tmp_path / "out/ranking.csv", "account,team\na,A\n")
+    rank(write(tmp_path / "a.csv", GOLD), "--teams", teams).refused("overwrite", status=2)
 
 
 def test_an_export_from_2024_takes_its_owners_from_the_list(tmp_path, rank):
@@ -239,9 +347,16 @@ def test_what_a_corrected_gold_file_changed(tmp_path, rank, gold):
     assert "a: rank 1 (1.000000) -> rank 2" in out
 
 
+def test_names_are_typeset_as_typed(tmp_path, rank):
+    write(tmp_path / "runs/a_b & 5% d\u2019\u2013\u0219\u56e2.csv", GOLD)
+    rank(tmp_path / "runs").ok()
+    typeset = r"a\_b \& 5\% d{\textquoteright}{\textendash}\textcommabelow{s}{[}U+56E2]"
+    assert typeset in (tmp_path / "out/ranking.tex").read_text()
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_the_tables_compile_alone_and_in_a_paper(tmp_path, rank):
-    names = [ODD, r"\input{x}$^~#|", "[Tübingen] łą 团队 😀"]
+    names = [ODD, r"\input{x}$^~#|", "[Tübingen] łą 团队 😀" + "".join(map(chr, LETTERS))]
     for number in range(3):
         write(tmp_path / f"runs/{number}.csv", noisy(GOLD, 0.1 + (number == 2)))
     rank(

@@ -3,6 +3,7 @@
 import csv
 import os
 import random
+import re
 import sys
 import zipfile
 
@@ -156,6 +157,21 @@ def test_broken_files(tmp_path, gold, rows, name):
     other_gold = labelled(40, seed=5)
     other_gold[1:] = sorted(other_gold[1:], key=lambda row: row[1:])
     assert politicit("score", write(tmp_path / "g2.csv", other_gold), path).err == refusal.err
+
+
+@pytest.mark.parametrize("name", BROKEN)
+def test_on_a_platform_a_refusal_is_on_stdout_and_in_a_report_that_quotes_nothing(
+    tmp_path, gold, rows, name, monkeypatch
+):
+    monkeypatch.setenv("POLITICIT_REHEARSAL", "1")
+    path = write(tmp_path / "s.csv", BROKEN[name][0](rows))
+    result = politicit("score", gold, path, tmp_path / "out", "--platform", "codabench").refused()
+    assert result.out == result.err
+    assert os.listdir(tmp_path / "out") == ["detailed_results.html"]
+    page = (tmp_path / "out/detailed_results.html").read_text().partition("<body>")[2]
+    assert "<li>" in page
+    assert not re.search(r"[0-9a-fA-F]{12}|moderated|genero|5\.95|0\.\d{5}|a\.csv|\.pdf", page)
+    assert set(re.findall(r"line \d+", result.err)) <= set(re.findall(r"line \d+", page))
 
 
 def test_all_causes_come_in_one_short_escaped_message(tmp_path, gold, rows):

@@ -146,3 +146,52 @@ def test_ironita_ranking(tmp_path):
     assert (len(teams), teams["ItaliaNLP_1_c"]["rank"]) == (19, 1)
     assert teams["UNIBA_1_c"]["rank"] == teams["UNIBA_2_c"]["rank"]
     assert teams["UNIBA_1_c"]["p"]["UNIBA_2_c"] == 1
+
+
+EXPORTS = REAL.parent / "platforms/exports"
+needs_exports = pytest.mark.skipif(not EXPORTS.is_dir(), reason="the exports are not there")
+
+
+def ranked(folder, *inputs):
+    result = politicit("rank", *inputs, "--gold", IT / "test.csv", "--out", folder)
+    if result.status == 0:
+        teams = json.loads((folder / "ranking.json").read_text())["teams"]
+        result.means = {team["team"]: round(team["mean_f1"], 6) for team in teams}
+    return result
+
+
+@needs_exports
+@pytest.mark.parametrize("name", ["at-deadline", "backdated"])
+def test_codabenchs_own_exports(tmp_path, name):
+    root = EXPORTS / "codabench"
+    files = root / name / "bulk_submissions.zip", root / "at-deadline/10_output.zip"
+    options = "--submissions", root / name / "download.csv", "--config", root / "competition.yaml"
+    means = ranked(tmp_path, *files, *options).ok().means
+    assert list(means.values()) == [0.756360, 0.673289, 0.570050, 0.552749]
+
+
+@needs_exports
+def test_codalabs_own_exports(tmp_path):
+    def inputs(name):
+        root = EXPORTS / "codalab" / name
+        return root / "results.zip", "--config", root / "competition.yaml"
+
+    assert ranked(tmp_path, *inputs("live-best")).ok().means == {"alice": 0.673289}
+    for name in ("submissions.json", "results_complete.csv"):
+        listed = "--submissions", EXPORTS / "codalab/at-deadline" / name
+        ranked(tmp_path, *inputs("at-deadline"), *listed).refused('"gina"', '"Duo"', status=2)
+    choices = ["Team Duo  - 1 submission.zip#2", "Team Pair  - 2 submission.zip"]
+    means = ranked(tmp_path, *inputs("at-deadline"), *(f"--choose={c}" for c in choices)).ok().means
+    assert means["Duo"] < 0.31  # The sample submission.
+
+
+def test_texts_released_without_quoting_are_unchanged(tmp_path):
+    columns = "id_column: Tweet index, text_column: Tweet text"
+    task = "task: {" + columns + ", subtasks: {Label: {labels: [0, 1]}}}"
+    source = REAL / "semeval2018-irony/train.txt"
+    test = write(tmp_path / "test.csv", "Tweet index,Label,Tweet text\nx,0,y\n")
+    options = "--out", tmp_path / "d", "--config", write(tmp_path / "task.yaml", task)
+    politicit("import", "--train", source, "--test", test, *options).ok()
+    released = [line.split("\t") for line in source.read_text("utf-8").split("\n")[:-1]]
+    assert sorted(read(tmp_path / "d/evaluation/train.csv")) == sorted(released)
+    assert len(released) == 3835

@@ -145,3 +145,30 @@ def test_the_python_api_scores_and_checks_frames(tmp_path, gold, rows):
     assert api.check(said, truth[["label"]], task) == []
     with pytest.raises(api.SubmissionError, match="1 of 40 clusters"):
         api.check(said[1:], truth, task)
+
+
+def test_the_python_api_takes_dicts_paths_and_columns_that_it_does_not_use(gold, rows):
+    said = dict(zip(rows[0], zip(*rows[1:], strict=True), strict=True))
+    expected = api.score(gold, pd.DataFrame(said), api.load_task(CONFIG)).mean_f1
+    assert api.score(gold, said, CONFIG).mean_f1 == expected
+    odd = pd.DataFrame(said).assign(note="a\rb \ud800" + "x" * 2_000_000)
+    assert api.score(gold, odd, str(CONFIG)).mean_f1 == expected
+    for wrong in ({"a": "male"}, 7, None):
+        with pytest.raises(api.SubmissionError):
+            api.score(gold, wrong, CONFIG)
+    with pytest.raises(api.PoliticitError, match="load_task"):
+        api.score(gold, said, {})
+
+
+def test_signs_are_labels(tmp_path):
+    task = "task: {id_column: id, subtasks: {y: {labels: [--, -, 0, +, ++]}}}"
+    gold = write(tmp_path / "gold.csv", "id,y\n1,--\n2,-\n3,+\n4,++\n")
+    said = write(tmp_path / "said.csv", "id,y\n1,-\n2,--\n3,+\n4,++\n")
+    assert scores(gold, said, "--config", write(tmp_path / "task.yaml", task))["y_f1"] == 0.5
+
+
+@pytest.mark.parametrize("name", ["scores.txt", "scored_predictions.csv"])
+def test_an_input_named_like_an_output_is_kept(tmp_path, gold, rows, name):
+    said = write(tmp_path / "out" / name, rows)
+    politicit("score", gold, said, tmp_path / "out").refused("overwrite", status=2)
+    assert read(said) == rows

@@ -1,4 +1,7 @@
 import ast
+import os
+import subprocess
+import sys
 
 import pytest
 from support import ROOT, SAMPLE, python
@@ -53,3 +56,19 @@ def test_the_scorer_needs_only_numpy_and_yaml(tmp_path):
 
 def test_version():
     assert python("-m", "politicit", "--version").ok().out.startswith("politicit 0.")
+
+
+def test_an_old_python_gets_one_line():
+    result = python("-c", "import sys; sys.version_info = (3, 8); import politicit", cwd=ROOT)
+    assert result.refused("Python 3.11 or later").err.count("\n") == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_closed_pipe_is_silent_and_a_full_disk_is_named():
+    command = [sys.executable, "-m", "politicit", "score", *[SAMPLE / "practice/gold.csv"] * 2]
+    reader, writer = os.pipe()
+    os.close(reader)
+    for target, message in (writer, b""), ("/dev/full", b"The disk is full"):
+        with open(target, "w") as out:
+            done = subprocess.run(command, stdout=out, stderr=subprocess.PIPE, cwd=ROOT)
+        assert done.stderr.partition(b".")[0] == message

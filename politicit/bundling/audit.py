@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 
 from politicit.bundling.data import Data, Split
+from politicit.bundling.id_clues import telling_characters
 from politicit.bundling.ordering import telling_orders
 from politicit.scoring.errors import CheckError, Problem
 from politicit.scoring.metrics import compare
@@ -33,6 +34,8 @@ def audit_data(data: Data) -> list[str]:
         findings += _shared_clusters(split, seen)
         findings += _shared_texts(split, seen)
         findings += _test_file(split)
+        if split is data.evaluation:  # Practice's gold is public anyway.
+            findings += _telling_ids(split)
         findings += _gold(split)
     if problems := [finding for finding in findings if isinstance(finding, Problem)]:
         raise CheckError(STOPPED, problems)
@@ -78,6 +81,9 @@ def _test_file(split: Split) -> Iterator[Problem]:
         found = f"{name} and {GOLD} differ in {count(len(differing), 'id')}"
         yield Problem(f"{found}, for example {listing(differing[:3])}.", "Give both the same ids.")
 
+
+def _telling_ids(split: Split) -> Iterator[Problem]:
+    name, test, gold = f"{split.name}/{TEST}", split.test.clusters.ids, split.gold.ids
     shared = list(compress(test, gold.find(test) >= 0))
     if len(shared) < 2:
         return
@@ -87,11 +93,14 @@ def _test_file(split: Split) -> Iterator[Problem]:
         "sorted ids": np.array(sorted(ids, key=shared.__getitem__)),
         "ids sorted as numbers": np.array(sorted(ids, key=lambda i: (len(shared[i]), shared[i]))),
     }
-    telling = telling_orders(split.gold.only(shared).codes, orders)
+    labels = split.gold.only(shared)
+    telling = telling_orders(labels.codes, orders)
+    fix = "Give the clusters new ids that mean nothing, such as a hash of their texts."
+    if clue := telling_characters(labels):
+        yield Problem(f"{name}: the labels can be told from the ids: {clue}.", fix)
     if "row order" in telling:
         yield Problem(f"{name}: the labels can be told from the row order.", REMAKE)
     if set(telling) - {"row order"}:
-        fix = "Give the clusters new ids that mean nothing, such as a hash of their texts."
         yield Problem(f"{name}: the labels can be told from the sorted ids.", fix)
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from politicit.bundling.dates import parse_zone
 from politicit.bundling.schedule import SECOND, UNKNOWN, Phase, Release, parse_phases
+from politicit.ingestion.image import DEFAULT_IMAGE
 from politicit.scoring.config import Config, Section
 from politicit.scoring.task import Task, parse_task
 from politicit.scoring.wording import quote
 
-DEFAULT_IMAGE = "codalab/codalab-legacy:py312"
 LONGEST_COLUMN = 36  # Codabench's limit for a leaderboard column's key and title.
 EMAIL = r"[\w.%+-]+@(?:[\w-]+\.)+[A-Za-z]{2,}"
 UUID = r"[0-9a-fA-F]{8}(?:-?[0-9a-fA-F]{4}){3}-?[0-9a-fA-F]{12}"

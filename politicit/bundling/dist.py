@@ -8,37 +8,65 @@ from pathlib import Path
 from politicit.bundling.build import MANIFESTS
 from politicit.scoring.config import CONFIG
 from politicit.scoring.errors import PoliticitError
-from politicit.scoring.saving import ignored_by_git, save
+from politicit.scoring.folders import drafted
 from politicit.scoring.wording import printable
 
 RECORD = ".made-by-politicit"
 
 
 def write_dist(out: Path, files: Mapping[str, bytes]) -> None:
-    """Only a file that the record lists, and that is still unchanged, is ever deleted."""
-    record = out / RECORD
-    earlier = record.read_text("utf-8", "replace").splitlines() if record.is_file() else []
-    ours = {line.partition(" ")[2] for line in earlier}.union(f"{name}.zip" for name in MANIFESTS)
-    for name in (CONFIG, *files):
-        if name not in ours and (out / name).exists():
+    """Replace the earlier build, whole or cut short, by this one.
+
+    Only a file that the record lists, and that is still unchanged, is ever deleted. The bundles go
+    first and come last, so a folder that has them holds one whole build.
+    """
+    _require_ours(out, files)
+    bundles = [f"{name}.zip" for name in MANIFESTS]
+    with drafted(out, files, secret=True) as draft:
+        earlier, lines = _recorded(out), [_line(name, data) for name, data in files.items()]
+        _record(out, draft, [*earlier, *lines])  # Before the files, in case we are killed.
+        for name in bundles:
+            (out / name).unlink(missing_ok=True)
+        for line in earlier:
+            _remove_if_unchanged(out, line)
+        for name in sorted(files, key=bundles.__contains__):
+            (out / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).replace(out / name)
+        _record(out, draft, lines)
+
+
+def _require_ours(out: Path, files: Mapping[str, bytes]) -> None:
+    # A build that is under way records its files before it places them, so look in that order.
+    present = [name for name in (CONFIG, *files) if (out / name).exists()]
+    ours = {line.partition(" ")[2] for line in _recorded(out)}
+    ours |= {f"{name}.zip" for name in MANIFESTS}
+    for name in present:
+        if (name not in ours and (out / name).exists()) or (out / name).is_dir():
             raise PoliticitError(
                 f"{printable(str(out / name))} was not made by a build, so this folder is left "
                 "as it is. Move that file, or give --out a folder of its own."
             )
-    lines = "".join(f"{_line(name, data)}\n" for name, data in files.items())
-    new = {out / name: data for name, data in files.items()}
-    save(ignored_by_git(out) | new | {record: lines.encode()})
 
-    for line in earlier:
-        name = line.partition(" ")[2]
-        path = out / name
-        if name in files or not path.is_file() or out.resolve() not in path.resolve().parents:
-            continue
-        if _line(name, path.read_bytes()) == line:
-            path.unlink()
-            with suppress(OSError):  # Stops at the first folder that is not empty.
-                for folder in Path(name).parents:
-                    (out / folder).rmdir()
+
+def _recorded(out: Path) -> list[str]:
+    record = out / RECORD
+    return record.read_text("utf-8", "replace").splitlines() if record.is_file() else []
+
+
+def _record(out: Path, draft: Path, lines: list[str]) -> None:
+    (draft / RECORD).write_bytes("".join(f"{line}\n" for line in dict.fromkeys(lines)).encode())
+    (draft / RECORD).replace(out / RECORD)
+
+
+def _remove_if_unchanged(out: Path, line: str) -> None:
+    name = line.partition(" ")[2]
+    path = out / name
+    inside = path.is_file() and out.resolve() in path.resolve().parents
+    if inside and _line(name, path.read_bytes()) == line:
+        path.unlink()
+        with suppress(OSError):  # Stops at the first folder that is not empty.
+            for folder in Path(name).parents:
+                (out / folder).rmdir()
 
 
 def _line(name: str, data: bytes) -> str:

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from politicit.bundling.audit import STOPPED
 from politicit.bundling.data import Data
+from politicit.bundling.label_lists import LabelLists
 from politicit.bundling.schedule import Release
 from politicit.scoring.errors import CheckError, Problem
 from politicit.scoring.files import File, list_files
@@ -36,6 +37,7 @@ class Secrets:
             self._labels.append(evaluation.train.clusters)
         else:
             self._public.append(evaluation.train)
+        self._lists = LabelLists(evaluation.gold, evaluation.test)
         self._public_ids = set(practice.train.clusters.ids) | set(practice.gold.ids)
         self._openings: dict[int, dict[bytes, str]] = {}
         for text in (text for tweets in secret for text in tweets.texts):
@@ -48,6 +50,8 @@ class Secrets:
         for labels in self._labels:
             if clusters := self._clusters_in(text, labels):
                 return f"the ids or labels of clusters such as {quote(min(clusters))}"
+        if column := self._lists.found_in(text):
+            return f"the test labels of {column}, as a list"
         letters = _letters(text)
         for size, openings in self._openings.items():
             for at in range(len(letters) - size + 1):

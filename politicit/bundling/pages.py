@@ -11,6 +11,7 @@ from politicit.bundling.competition import Competition
 from politicit.bundling.data import Data
 from politicit.bundling.schedule import Release
 from politicit.bundling.template import TEMPLATE
+from politicit.ingestion.image import DEFAULT_IMAGE, PACKAGES
 from politicit.scoring.errors import PoliticitError
 from politicit.scoring.labels import distribution
 from politicit.scoring.markup import Html
@@ -63,6 +64,7 @@ class Pages:
             "released": released,
             "distribution": distribution(released),
             "decimals": DECIMALS,
+            "packages": PACKAGES if self.competition.docker_image == DEFAULT_IMAGE else {},
             "example": _worked_example(self.competition.task),
         }
 

@@ -109,4 +109,7 @@ class Parts:
 
     @cached_property
     def _kit_zip(self) -> bytes:
-        return zip_bytes(self._guide | self._toolkit, onto=self.practice.labelled_zip)
+        return zip_bytes(
+            self._guide | self._toolkit | programs.kit_config(self.competition),
+            onto=self.practice.labelled_zip,
+        )

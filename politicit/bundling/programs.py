@@ -17,6 +17,12 @@ def toolkit_files(task: Task) -> dict[str, bytes]:
     return package_files("scoring", "ingestion", "baselines", "cli") | _task_file(task)
 
 
+def kit_config(competition: Competition) -> dict[str, bytes]:
+    """The task, and the image that `pack` compares a model's imports with."""
+    image = yaml.safe_dump({"docker_image": competition.docker_image})
+    return {CONFIG: (image + competition.task.to_yaml()).encode()}
+
+
 def scoring_files(task: Task) -> dict[str, bytes]:
     script = {"score.py": (TEMPLATE / "scoring_program/score.py").read_bytes()}
     return script | package_files("scoring", "cli") | _task_file(task)

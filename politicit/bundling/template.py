@@ -5,7 +5,7 @@ from pathlib import Path
 from politicit.ingestion.toolkit import PACKAGE
 from politicit.scoring.config import CONFIG
 from politicit.scoring.files import list_files
-from politicit.scoring.saving import require_new_folder, save
+from politicit.scoring.folders import write_new_folder
 
 # A wheel carries a copy inside the package; a checkout has the originals beside it.
 TEMPLATE = PACKAGE / "_template" if (PACKAGE / "_template").is_dir() else PACKAGE.parent
@@ -18,8 +18,7 @@ def edited_or_default(folder: Path, name: str) -> Path:
 
 
 def create_competition(folder: Path) -> None:
-    require_new_folder(folder)
-    files = {folder / CONFIG: (TEMPLATE / CONFIG).read_bytes(), folder / ".gitignore": IGNORED}
+    files = {".gitignore": IGNORED, CONFIG: (TEMPLATE / CONFIG).read_bytes()}
     for name in EDITABLE:
-        files |= {folder / name / file.name: file.read() for file in list_files(TEMPLATE / name)}
-    save(files)
+        files |= {f"{name}/{file.name}": file.read() for file in list_files(TEMPLATE / name)}
+    write_new_folder(folder, files, secret=False)

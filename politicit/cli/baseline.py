@@ -8,8 +8,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from politicit.baselines import NAMES, predict
+from politicit.cli.printing import print_notes
 from politicit.ingestion.packing import predictions_zip
-from politicit.scoring.saving import csv_bytes, require_not_input, save
+from politicit.scoring.saving import csv_bytes, files_in, require_not_input, save
 from politicit.scoring.task import load_task
 from politicit.scoring.tweets import read_tweets
 from politicit.scoring.wording import count, printable
@@ -25,8 +26,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     task = load_task(args.config)
-    require_not_input(args.out, args.train, args.test)
+    require_not_input([args.out], files_in(args.train, args.test, args.config))
     train, test = read_tweets(args.train, task), read_tweets(args.test, task, labelled=False)
+    print_notes(f"{args.test}: {doubt}" for doubt in test.clusters.doubts)
     predictions = predict(args.name, train, test)
     zipped = args.out.suffix.lower() == ".zip"
     save({args.out: predictions_zip(predictions) if zipped else csv_bytes(predictions.rows())})

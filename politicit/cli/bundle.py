@@ -19,6 +19,7 @@ from politicit.cli.printing import print_notes
 from politicit.corpus.settings import parse_settings
 from politicit.scoring.config import Config
 from politicit.scoring.reference import Mode
+from politicit.scoring.saving import files_in, require_not_input
 from politicit.scoring.wording import printable
 
 STATES = {
@@ -43,17 +44,24 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    with Config(args.config) as config:
-        competition = parse_competition(config)
-        parse_settings(config, competition.task)  # So that its mistakes are reported too.
-    release = Release[args.release.upper()] if args.release else None
-    built = build(competition, args.data or competition.data, release)
-    write_dist(args.out, built.files)
-
+    try:
+        with Config(args.config) as config:
+            competition = parse_competition(config)
+            parse_settings(config, None)  # So that its mistakes are reported too.
+        release = Release[args.release.upper()] if args.release else None
+        data = args.data or competition.data
+        built = build(competition, data, release)
+        require_not_input([args.out / name for name in built.files], files_in(args.config, data))
+        write_dist(args.out, built.files)
+    except BaseException as error:
+        if any((args.out / f"{platform}.zip").exists() for platform in MANIFESTS):
+            out = printable(str(args.out))
+            error.add_note(f"Nothing was built: the old bundles are still in {out}.")
+        raise
     print_notes(built.notes)
     out = printable(args.out.as_posix())
-    data = "synthetic data" if built.synthetic else "your data"
-    print(f"Built from {data}, release {built.release}. The audit passed.")
+    source = "synthetic data" if built.synthetic else "your data"
+    print(f"Built from {source}, release {built.release}. The audit passed.")
     print(_schedule(competition, built.release))
     for name in (f"{platform}.zip" for platform in MANIFESTS):
         print(f"Wrote {out}/{name} ({len(built.files[name]) / 1e6:.1f} MB)")

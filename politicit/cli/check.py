@@ -10,7 +10,7 @@ from pathlib import Path
 from politicit.cli.printing import print_notes
 from politicit.scoring.files import Source
 from politicit.scoring.labels import Labels
-from politicit.scoring.reference import load_ids
+from politicit.scoring.reference import load_test
 from politicit.scoring.submission import read_submission
 from politicit.scoring.task import Task, load_task
 from politicit.scoring.wording import count
@@ -26,7 +26,9 @@ def run(args: Namespace) -> None:
 
 
 def check(submission: Source, test: Path, task: Task) -> Labels:
-    predictions = read_submission(submission, task, load_ids(test, task)).with_all_notes()
+    asked = load_test(test, task)
+    print_notes(f"{test}: {doubt}" for doubt in asked.doubts)
+    predictions = read_submission(submission, task, asked.ids).with_all_notes()
     print_notes(predictions.notes)
     print(f"Valid: {count(len(predictions), 'cluster')}. Hash: {predictions.digest()}")
     return predictions

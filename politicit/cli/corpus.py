@@ -12,10 +12,10 @@ from pathlib import Path
 import yaml
 
 from politicit.cli.printing import print_data_folder, print_notes
-from politicit.corpus.folder import data_files, write_folder
+from politicit.corpus.folder import data_files
 from politicit.corpus.settings import parse_settings
 from politicit.scoring.config import Config
-from politicit.scoring.saving import require_new_folder
+from politicit.scoring.folders import require_new_folder, write_new_folder
 from politicit.scoring.task import parse_task
 from politicit.scoring.tweets import TOPICS
 
@@ -57,6 +57,6 @@ def run(args: Namespace) -> None:
         print_notes(
             [f"Topics were proposed in {TOPICS}; edit them into competition.yaml to steer."]
         )
-    write_folder(args.out, files)
+    write_new_folder(args.out, files)
     print(funnel_text(corpus.funnel), end="\n\n")
     print_data_folder(args.out, corpus.train.clusters, corpus.test.clusters)

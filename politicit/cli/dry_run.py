@@ -11,11 +11,12 @@ import os
 import shutil
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
 from politicit.bundling.dry_run.rehearsal import Outcome, plan, rehearse
-from politicit.bundling.dry_run.runners import Runner, run_in_docker, run_locally
+from politicit.bundling.dry_run.runners import StoppableRunner, run_in_docker, run_locally
 from politicit.cli.printing import print_notes, relay
 from politicit.scoring.errors import CheckError, PoliticitError
 from politicit.scoring.wording import columns, count, printable
@@ -41,21 +42,22 @@ def run(args: Namespace) -> None:
     starts = rows.splitlines()
     width = max(map(len, starts), default=0)
     moment, failures, shown = "", 0, set()
-    for start, outcome in zip(starts, rehearse(planned, runner), strict=True):
-        if moment != outcome.attempt.moment:
-            moment = outcome.attempt.moment
-            print(f"{printable(moment)}:")
-        print(f"  {start:{width}}  {_result(outcome)}")
-        failures += not outcome.as_expected
-        if not outcome.as_expected and outcome.log not in shown:
-            shown.add(outcome.log)
-            relay(outcome.log.rstrip() + "\n")
+    with closing(rehearse(planned, runner)) as outcomes:
+        for start, outcome in zip(starts, outcomes, strict=True):
+            if moment != outcome.attempt.moment:
+                moment = outcome.attempt.moment
+                print(f"{printable(moment)}:")
+            print(f"  {start:{width}}  {_result(outcome)}")
+            failures += not outcome.as_expected
+            if not outcome.as_expected and outcome.log not in shown:
+                shown.add(outcome.log)
+                relay(outcome.log.rstrip() + "\n")
     if failures:
         raise CheckError(f"{failures} of {count(len(starts), 'run')} failed.")
     print(f"{count(len(starts), 'run')}, all as expected.")
 
 
-def _runner(args: Namespace) -> Runner:
+def _runner(args: Namespace) -> StoppableRunner:
     program = shutil.which("docker" if args.docker else args.python)
     if program is None:
         name = printable("docker" if args.docker else args.python)

@@ -8,8 +8,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from politicit.cli.printing import print_data_folder, print_notes
-from politicit.corpus.folder import data_files, write_folder
-from politicit.scoring.saving import require_new_folder
+from politicit.corpus.folder import data_files
+from politicit.scoring.folders import require_new_folder, write_new_folder
 from politicit.scoring.task import load_task
 from politicit.scoring.tweets import read_tweets
 
@@ -26,5 +26,5 @@ def run(args: Namespace) -> None:
     train, test = read_tweets(args.train, task), read_tweets(args.test, task)
     for path, tweets in (args.train, train), (args.test, test):
         print_notes(f"{path}: {note}" for note in tweets.clusters.notes)
-    write_folder(args.out, data_files(train, test))
+    write_new_folder(args.out, data_files(train, test))
     print_data_folder(args.out, train.clusters, test.clusters)

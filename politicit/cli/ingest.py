@@ -4,12 +4,14 @@ example:
   %(prog)s reference_data/practice output my_submission
 """
 
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from politicit.cli.printing import configure_streams, relay
 from politicit.ingestion.handover import ingest
 from politicit.ingestion.model import Limits
+from politicit.scoring.errors import PoliticitError
 from politicit.scoring.task import load_task
 
 
@@ -25,5 +27,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     configure_streams(for_worker=True)
     limits = None if args.no_code else Limits(args.time_limit, args.image)
-    ingest(args.data, args.output, args.submission, load_task(args.config), limits, relay)
-    print("The submission was handed to the scorer.")
+    if any(args.output.resolve().is_relative_to(p.resolve()) for p in (args.data, args.submission)):
+        raise PoliticitError("OUTPUT lies in INPUT or SUBMISSION. Name a folder of its own.")
+    # A refusal exits with 0 too: after any other status, CodaLab never starts the scorer.
+    if error := ingest(
+        args.data, args.output, args.submission, load_task(args.config), limits, relay
+    ):
+        print(error, file=sys.stderr)
+    else:
+        print("The submission was handed to the scorer.")

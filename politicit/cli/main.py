@@ -3,14 +3,18 @@
 import argparse
 import atexit
 import gc
+import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 
 from politicit.cli.printing import configure_streams
 from politicit.scoring.config import CONFIG
-from politicit.scoring.errors import PoliticitError
+from politicit.scoring.errors import NO_SPACE, PoliticitError
 from politicit.scoring.signature import VERSION
 from politicit.scoring.wording import printable
 
@@ -41,6 +45,7 @@ def main(commands: Sequence[str] = tuple(COMMANDS), config: Path = Path(CONFIG))
         + "\nexample:\n  %(prog)s score --help",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
+    configure_streams()
     parser.add_argument("--version", action="version", version=f"politicit {VERSION}")
     parser.add_argument("command", choices=commands, metavar="COMMAND")
     name = parser.parse_args(sys.argv[1:2] or ["--help"]).command
@@ -55,19 +60,26 @@ def run_command(
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     try:
-        _parse_and_run(name, arguments, config, prog)
+        with _termination_as_interrupt():
+            _parse_and_run(name, arguments, config, prog)
     except PoliticitError as error:
-        return _fail(str(error), error.exit_status)
+        return _fail(str(error), error.exit_status, error)
+    except BrokenPipeError:  # The reader has what it wanted, as with `| head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except ModuleNotFoundError as error:
         install = "`pip install .` in a clone, or `pip install -r requirements.txt` in the kit"
-        return _fail(f"The package {error.name} is not installed. Run {install}.", 2)
+        return _fail(f"The package {error.name} is not installed. Run {install}.", 2, error)
     except OSError as error:
         where = f"{printable(str(error.filename))}: " if error.filename else ""
-        return _fail(f"{where}{error.strerror or error}. Check the path and its permissions.", 2)
-    except MemoryError:
-        return _fail("Out of memory. Use a smaller input or a machine with more memory.", 2)
-    except KeyboardInterrupt:
-        return _fail("Interrupted.", 130)
+        if error.errno in NO_SPACE:
+            return _fail(f"{where}The disk is full. Free some space and try again.", 2, error)
+        cause = f"{where}{error.strerror or error}"
+        return _fail(f"{cause}. Check the path and its permissions.", 2, error)
+    except MemoryError as error:
+        return _fail("Out of memory. Use a smaller input or a machine with more memory.", 2, error)
+    except KeyboardInterrupt as error:
+        return _fail("Interrupted.", 130, error)
     return 0
 
 
@@ -80,11 +92,26 @@ def _parse_and_run(name: str, arguments: Sequence[str], config: Path, prog: str 
     if name not in WITHOUT_CONFIG:
         about = f"the task's configuration (default: {CONFIG})"
         parser.add_argument("--config", type=Path, default=config, metavar="FILE", help=about)
-    args = parser.parse_intermixed_args(arguments)
     configure_streams()
-    command.run(args)
+    command.run(parser.parse_intermixed_args(arguments))
 
 
-def _fail(message: str, status: int) -> int:
-    print(message, file=sys.stderr)
+@contextmanager
+def _termination_as_interrupt() -> Iterator[None]:
+    """So that `kill` or a closed terminal also ends models and removes scratch files."""
+    names = ("SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
+    signals = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    taken = [number for number in signals if signal.getsignal(number) == signal.SIG_DFL]
+    for number in taken:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def _fail(message: str, status: int, error: BaseException) -> int:
+    with suppress(OSError):
+        print(message, *getattr(error, "__notes__", ()), sep="\n", file=sys.stderr)
     return status

@@ -13,10 +13,12 @@ from pathlib import Path
 
 from politicit.cli import check
 from politicit.cli.printing import relay
+from politicit.ingestion.image import DEFAULT_IMAGE, imports_beyond_the_image
 from politicit.ingestion.packing import find_code, pack_code, predictions_zip
+from politicit.scoring.config import Config
 from politicit.scoring.errors import PoliticitError, SubmissionError, reported_as
-from politicit.scoring.files import list_files
-from politicit.scoring.saving import require_not_input, save
+from politicit.scoring.files import File, list_files
+from politicit.scoring.saving import files_in, require_not_input, save
 from politicit.scoring.submission import REFUSED
 from politicit.scoring.task import load_task
 from politicit.scoring.tweets import TRAIN, read_tweets
@@ -34,20 +36,33 @@ def run(args: Namespace) -> None:
     task = load_task(args.config)
     if args.out.suffix.lower() != ".zip":
         raise PoliticitError("--out must end in .zip: the platforms take nothing else.")
-    inputs = args.submission, args.test, args.train
-    require_not_input(args.out, *(path for path in inputs if path and path.is_file()))
+    train = args.train or args.test.parent / TRAIN
+    require_not_input([args.out], [args.submission, args.config, *files_in(args.test, train)])
     with reported_as(SubmissionError, REFUSED):
         # The zip of an earlier run may lie in the folder.
         files = [file for file in list_files(args.submission) if file.origin != args.out.resolve()]
         code = find_code(files)
     if code:
-        train = args.train or args.test.parent / TRAIN
         if not train.exists():
             raise PoliticitError(f"{printable(str(train))} was not found. Pass --train FILE.")
         test = read_tweets(args.test, task, labelled=False)
         packed = pack_code(code, read_tweets(train, task), test, relay)
-        print(f"The model works. Packed {listing([f.name for f in code])}.")
+        print(f"Packed {listing([f.name for f in code])}. {_outlook(code, args.config)}")
     else:
         packed = predictions_zip(check.check(files, args.test, task))
     save({args.out: packed})
     print(f"Wrote {printable(str(args.out))}. Upload it as it is.")
+
+
+def _outlook(code: list[File], config: Path) -> str:
+    """The model has run here, but the server has other packages."""
+    image = Config(config).text("docker_image", DEFAULT_IMAGE)
+    if not (imports := listing(imports_beyond_the_image(code), 30)):
+        return "The model works."
+    if image != DEFAULT_IMAGE:
+        return f"The model ran here. Check that {printable(image)} has its imports: {imports}."
+    return (
+        f"The model ran here, but the server's image lacks these imports: {imports}.\n"
+        "It will fail there on reaching one. Do without them, put them in a folder with model.py "
+        "and pack that, or send predictions."
+    )

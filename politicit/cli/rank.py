@@ -15,13 +15,12 @@ from politicit.bundling.competition import parse_competition, parse_counted_run
 from politicit.ranking.changes import changes_since, read_previous
 from politicit.ranking.exports import read_exports
 from politicit.ranking.result import rank
-from politicit.ranking.rules import Rules, Window
-from politicit.ranking.submission_list import with_submission_list
+from politicit.ranking.rules import Rules, Window, dated
 from politicit.ranking.tables import as_text
-from politicit.ranking.teams import read_teams
+from politicit.ranking.teams import TeamsTable, read_teams
 from politicit.scoring.config import Config
 from politicit.scoring.reference import load_gold
-from politicit.scoring.saving import save
+from politicit.scoring.saving import files_in, require_not_input, save
 from politicit.scoring.task import Task, parse_task
 from politicit.scoring.tweets import GOLD, TRAIN
 from politicit.scoring.wording import printable
@@ -32,8 +31,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     about = "the gold labels; a train.csv beside a gold.csv joins the label table"
     parser.add_argument("--gold", metavar="FILE", type=Path, required=True, help=about)
     parser.add_argument("--out", metavar="DIR", type=Path, required=True, help="where to write")
-    about = "Codabench's submission list, for exact times"
-    parser.add_argument("--submissions", metavar="CSV", type=Path, help=about)
+    about = "the platform's list of submissions, for their times"
+    parser.add_argument("--submissions", metavar="FILE", type=Path, help=about)
     about = "columns: account, team, and optionally baseline (yes or no)"
     parser.add_argument("--teams", metavar="CSV", type=Path, help=about)
     about = "the Evaluation phase's id, if the export has several"
@@ -53,11 +52,10 @@ def run(args: Namespace) -> None:
     in_data_folder = train.is_file() and train.with_name(GOLD).is_file()
     splits = ({"Training": load_gold(train, task)} if in_data_folder else {}) | {"Test": gold}
     previous = read_previous(args.previous) if args.previous else None
-    teams = read_teams(args.teams) if args.teams else {}
-    own_files = [args.gold, args.submissions, args.teams, args.out]
+    teams = read_teams(args.teams) if args.teams else TeamsTable()
+    own_files = [args.gold, args.submissions, args.teams, args.out, args.config, args.previous]
     export = read_exports(args.runs, spare=[path for path in own_files if path])
-    if args.submissions:
-        export = replace(export, entries=with_submission_list(export.entries, args.submissions))
+    export = replace(export, entries=dated(export.entries, args.submissions, rules))
 
     with tqdm(desc="Resampling", unit=" resamples", delay=1, mininterval=0.5) as bar:
 
@@ -71,6 +69,8 @@ def run(args: Namespace) -> None:
 
     changes = [] if previous is None else changes_since(previous, ranking)
     files = ranking_files(ranking, splits, changes)
+    inputs = [*export.paths, *files_in(args.gold), args.submissions, args.teams, args.config]
+    require_not_input([args.out / name for name in files], inputs)
     save({args.out / name: data for name, data in files.items()})
     print(as_text(ranking, changes))
     print(f"Wrote {', '.join(sorted(files))} to {printable(str(args.out))}.")
@@ -85,5 +85,5 @@ def _task_and_rules(args: Namespace) -> tuple[Task, Rules]:
         competition = parse_competition(config)
     phase = competition.evaluation
     quotas = phase.max_submissions, phase.max_submissions_per_day
-    window = Window(phase.name, phase.start, competition.deadline, *quotas)
+    window = Window(phase.name, phase.start, competition.deadline, *quotas, phase.blind)
     return competition.task, Rules(competition.counted_run, window, args.phase_id, args.choose)

@@ -8,7 +8,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from politicit.cli.printing import print_data_folder, print_notes
-from politicit.corpus.folder import data_files, write_folder
+from politicit.corpus.folder import data_files
+from politicit.scoring.folders import write_new_folder
 from politicit.scoring.task import load_task
 from politicit.scoring.tweets import SAMPLE_NOTE, texts_hash
 
@@ -25,6 +26,6 @@ def run(args: Namespace) -> None:
     corpus = build_corpus(*invent(task), task, SAMPLE_SETTINGS, detect=lambda _: "it")
     note = README.format(hash=texts_hash(corpus.train, corpus.test))
     files = data_files(corpus.train, corpus.test) | {SAMPLE_NOTE: note.encode()}
-    write_folder(args.out, files, secret=False)
+    write_new_folder(args.out, files, secret=False)
     print_notes(["This data is synthetic."])
     print_data_folder(args.out, corpus.train.clusters, corpus.test.clusters)

@@ -13,12 +13,24 @@ import os
 import sys
 import time
 from argparse import SUPPRESS, ArgumentParser, Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
 from politicit.cli.printing import configure_streams, print_notes
+from politicit.scoring.errors import PoliticitError
+from politicit.scoring.locate import RESULTS
 from politicit.scoring.metrics import DECIMALS
+from politicit.scoring.saving import require_not_input
 from politicit.scoring.task import load_task
-from politicit.scoring.verdict import Verdict, judge, remove_scores, save_outputs
+from politicit.scoring.verdict import (
+    OUTPUTS,
+    SAVED,
+    Verdict,
+    judge,
+    remove_scores,
+    save_outputs,
+    save_refusal,
+)
 from politicit.scoring.wording import columns
 
 LINGER = 3  # Seconds. Codabench may miss a quick program's log, and CodaLab its report.
@@ -43,19 +55,35 @@ def run(args: Namespace) -> None:
     if out is None and (reference / "ref").is_dir() and (reference / "res").is_dir():
         reference, submission, out = reference / "ref", reference / "res", submission
     if out:
+        require_not_input(
+            [out / name for name in OUTPUTS], _tables(reference, submission, args.config)
+        )
         remove_scores(out)
-    verdict = judge(
-        reference,
-        submission,
-        load_task(args.config),
-        beside_code=args.platform != "codalab",
-        takes_code=not args.no_code,
-    )
+    try:
+        verdict = judge(
+            reference,
+            submission,
+            load_task(args.config),
+            beside_code=args.platform != "codalab",
+            takes_code=not args.no_code,
+        )
+    except PoliticitError as error:
+        if args.platform:  # Codabench opens a log on stdout; CodaLab shows stderr.
+            print(error)
+            if out:
+                save_refusal(error, out)
+        raise
     if out:
         save_outputs(verdict, out)
     print_notes(verdict.predictions.notes)
     print(json.dumps(verdict.leaderboard(), indent=2) if args.json else _summary(verdict))
     print(verdict.signature, file=sys.stderr if args.json else sys.stdout)
+
+
+def _tables(*inputs: Path) -> Iterator[Path]:
+    """The inputs. In a folder, saved predictions are one unless results.csv is there."""
+    for path in inputs:
+        yield path if (path / RESULTS).exists() or not path.is_dir() else path / SAVED
 
 
 def _summary(verdict: Verdict) -> str:

@@ -1,11 +1,9 @@
 """Making a data folder out of labelled training and test tweets."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from pathlib import Path
 
 from politicit.scoring.errors import PoliticitError
-from politicit.scoring.saving import csv_bytes, ignored_by_git, require_new_folder, save
+from politicit.scoring.saving import csv_bytes
 from politicit.scoring.tweets import EVALUATION, GOLD, PRACTICE, TEST, TRAIN, Tweets, content_hash
 from politicit.scoring.wording import count, listing
 
@@ -28,12 +26,6 @@ def data_files(train: Tweets, test: Tweets) -> dict[str, bytes]:
         files[f"{name}/{TEST}"] = csv_bytes(tested.without_labels().rows())
         files[f"{name}/{GOLD}"] = csv_bytes(tested.clusters.rows())
     return files
-
-
-def write_folder(folder: Path, files: Mapping[str, bytes], *, secret: bool = True) -> None:
-    require_new_folder(folder)
-    ignore = ignored_by_git(folder) if secret else {}
-    save(ignore | {folder / name: data for name, data in files.items()})
 
 
 def practice_split(train: Tweets) -> tuple[Tweets, Tweets]:

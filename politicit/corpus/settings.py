@@ -38,11 +38,12 @@ class Settings:
         return int(self.cluster_size * self.max_author_share + 1e-9)
 
 
-def parse_settings(config: Section, task: Task) -> Settings:
+def parse_settings(config: Section, task: Task | None) -> Settings:
+    """Without a task the party table is passed over: only `corpus` needs it to fit the subtasks."""
     block, default = config.section("corpus"), Settings()
     parties, topics = block.section("parties"), block.section("topics")
     settings = Settings(
-        parties=tuple(_party(name, parties.section(name), task) for name in parties),
+        parties=tuple(_party(name, parties.section(name), task) for name in parties if task),
         other_names=block.texts("other_names"),
         language=block.text("language", default.language).lower(),
         news_clues=block.texts("news_clues", default.news_clues),

@@ -1,4 +1,4 @@
-"""The ingestion program's work. Its exit status is ignored, so it speaks through files."""
+"""The ingestion program's work. It speaks through files, as only the scorer's words are shown."""
 
 import os
 import shutil
@@ -8,39 +8,56 @@ from pathlib import Path
 
 from politicit.ingestion.model import FAILED, Limits, code_files, run_model
 from politicit.ingestion.process import Log
-from politicit.scoring.errors import PoliticitError, SubmissionError, reported_as
+from politicit.scoring.errors import (
+    InputError,
+    PoliticitError,
+    Problem,
+    SubmissionError,
+    reported_as,
+)
 from politicit.scoring.files import list_files
 from politicit.scoring.labels import Labels
 from politicit.scoring.locate import find_model, unpack
 from politicit.scoring.reference import NOT_READY
 from politicit.scoring.saving import csv_bytes, save
-from politicit.scoring.submission import CODE_OFF, FAILURE, HANDOVER, REFUSED, RESERVED
+from politicit.scoring.submission import (
+    CODE_OFF,
+    FAILURE,
+    HANDOVER,
+    REFUSED,
+    RESERVED,
+    failure_file,
+)
 from politicit.scoring.task import Task
 from politicit.scoring.tweets import TRAIN, read_tweets
 
-INTERRUPTED = (
-    f"{FAILED}\nThe run was cut short, most likely for lack of memory or time. "
+CUT_SHORT = (
+    "The run was cut short, most likely for lack of memory or time. "
     "The ingestion log has what was printed until then."
 )
 
 
 def ingest(
     data: Path, output: Path, submission: Path, task: Task, limits: Limits | None, log: Log
-) -> None:
-    """Leave predictions or a failure in `output`. Without `limits`, code is refused."""
+) -> PoliticitError | None:
+    """Leave predictions in `output`, or else the error that is returned.
+
+    Without `limits`, code is refused.
+    """
     # The later Codabench worker copies the submission over our output, so take a name it lacks.
     names = (f"{FAILURE}-{number}.txt" for number in count(1))
     failure = output / next(name for name in names if not os.path.lexists(submission / name))
     # Written first, so that it stands even if we are killed.
-    save({failure: INTERRUPTED.encode()})
+    save({failure: failure_file(SubmissionError(f"{FAILED}\n{CUT_SHORT}", public=[CUT_SHORT]))})
     try:
         predictions = _predict_or_pass_on(data, output, submission, task, limits, log)
     except PoliticitError as error:
-        save({failure: str(error).encode(errors="backslashreplace")})
-        raise
+        save({failure: failure_file(error)})
+        return error
     if predictions is not None:
         save({output / HANDOVER: csv_bytes(predictions.rows())})
     failure.unlink(missing_ok=True)
+    return None
 
 
 def _predict_or_pass_on(
@@ -49,10 +66,8 @@ def _predict_or_pass_on(
     with reported_as(SubmissionError, REFUSED):
         files = unpack(submission)
         if any(file.name.startswith(RESERVED) for file in list_files(submission)):
-            raise SubmissionError(
-                f"{REFUSED}: names that start with {RESERVED} are reserved. "
-                "Remove those files from your zip."
-            )
+            found = f"Names that start with {RESERVED} are reserved."
+            raise InputError(Problem(found, "Remove those files from your zip."))
         model = find_model(files)
         if model is None:
             for file in list_files(submission):
@@ -60,9 +75,9 @@ def _predict_or_pass_on(
                     file.copy_to(output / file.name)
             return None
     if limits is None:
-        raise SubmissionError(CODE_OFF)
+        raise SubmissionError(CODE_OFF, public=[CODE_OFF])
     if not any(data.rglob(TRAIN)):
-        raise PoliticitError(NOT_READY)
+        raise PoliticitError(NOT_READY, public=[NOT_READY])
     train, test = read_tweets(data, task), read_tweets(data, task, labelled=False)
     try:
         return run_model(code_files(files, model), train, test, limits, log)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from politicit.ingestion.process import Log, run_bounded
+from politicit.ingestion.process import Log, run_bounded, scratch_in
 from politicit.ingestion.toolkit import package_files
 from politicit.scoring.errors import SubmissionError, reported_as
 from politicit.scoring.files import File
@@ -58,18 +58,20 @@ def run_model(
 
         flags = "-uPE" if sys.flags.ignore_environment else "-uP"
         child = [sys.executable, flags, "-Xutf8", CHILD, str(work)]
-        status = run_bounded(child, work / "code", os.environ, deadline - time.time(), log)
+        environment = os.environ | scratch_in(work)
+        status = run_bounded(child, work / "code", environment, deadline - time.time(), log)
 
         result = work / "predictions.csv"
         if (work / "error.txt").exists() or not result.is_file():
-            raise SubmissionError(f"{FAILED}\n{_cause(work, status, limits)}")
+            raise _failure(work, status, limits)
         with reported_as(SubmissionError, "The result of Model.predict cannot be scored"):
             return read_predictions(File.at(result), train.clusters.task, test.clusters.ids)
 
 
-def _cause(work: Path, status: int | None, limits: Limits) -> str:
+def _failure(work: Path, status: int | None, limits: Limits) -> SubmissionError:
     if (work / "error.txt").is_file():
-        return _trace(work, "error.txt")
+        public = [f"{FAILED} It raised an error, or lacks a part that a submission needs."]
+        return SubmissionError(f"{FAILED}\n{_trace(work, 'error.txt')}", public=public)
     if status is None:
         cause = (
             f"It was stopped at the time limit of {limits.seconds:g} seconds. "
@@ -81,7 +83,8 @@ def _cause(work: Path, status: int | None, limits: Limits) -> str:
         cause = (
             f"It ended with exit status {status} before it had predicted. See the ingestion log."
         )
-    return f"{cause}\n{_trace(work, 'stack.txt')}".strip()
+    message = f"{FAILED}\n{cause}\n{_trace(work, 'stack.txt')}".strip()
+    return SubmissionError(message, public=[f"{FAILED} {cause}"])
 
 
 def _trace(work: Path, name: str) -> str:

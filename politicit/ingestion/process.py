@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -16,9 +17,17 @@ Log = Callable[[str], object]
 
 
 def run_bounded(
-    command: Sequence[str], folder: Path, environment: Mapping[str, str], seconds: float, log: Log
+    command: Sequence[str],
+    folder: Path,
+    environment: Mapping[str, str],
+    seconds: float,
+    log: Log,
+    stop: threading.Event | None = None,
 ) -> int | None:
-    """The exit status, or None if time ran out. Whatever the program started ends with it."""
+    """The exit status, or None if time ran out. Whatever the program started ends with it.
+
+    Signals reach the main thread only, so a caller in another one ends the run with `stop`.
+    """
     mark = f"POLITICIT_RUN_{os.urandom(8).hex()}"
     process = subprocess.Popen(
         command,
@@ -31,15 +40,23 @@ def run_bounded(
         start_new_session=True,
     )
     relay = threading.Thread(target=_relay, args=(process.stdout, log), daemon=True)
-    relay.start()
+    deadline = time.monotonic() + seconds
     try:
-        return process.wait(max(0, seconds))
-    except subprocess.TimeoutExpired:
+        relay.start()
+        while (left := deadline - time.monotonic()) > 0 and not (stop and stop.is_set()):
+            with suppress(subprocess.TimeoutExpired):
+                return process.wait(min(left, 0.1))
         return None
     finally:
         _kill_tree(process.pid, mark)
         process.wait()
         relay.join(2)
+
+
+def scratch_in(folder: Path) -> dict[str, str]:
+    """Variables that put a program's temporary files where they go even if it is killed."""
+    (folder / "tmp").mkdir(exist_ok=True)
+    return dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(folder / "tmp"))
 
 
 def _relay(pipe: IO[bytes], log: Log) -> None:

@@ -1,62 +1,26 @@
-"""The entries of a Codabench bulk download, a CodaLab results download or a plain folder."""
+"""The runs among the files given to `rank`: the platforms' exports, folders and single files."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
+from politicit.ranking import codabench_export, codalab_export
+from politicit.ranking.entries import Entry
 from politicit.scoring.errors import InputError, PoliticitError, reported_as
 from politicit.scoring.files import File, list_files
-from politicit.scoring.wording import printable
+from politicit.scoring.locate import MODEL
+from politicit.scoring.wording import listing, printable
 
-CODABENCH = re.compile(
-    r"(?P<id>\d+)_(?P<user>.+?)_PhaseId(?P<phase>\d+)_"
-    r"(?P<upload>(?P<day>\d{4}-\d\d-\d\d)[_:-](?P<minute>[0-5]\d)-(?P<second>[0-5]\d)_.*)"
-)
-CODABENCH_2024 = re.compile(r"ID_(?P<id>\d+)_.*\.zip")
-CODALAB = re.compile(r"(?P<name>.+) - \d+ submission\.zip")
-CODALAB_TEAM = re.compile(r"(?:^|/)Team (?P<name>.+)  - \d+ submission\.zip$")
-SIDE_FILE = re.compile(
-    r".+ - \d+ (profile|method)\.txt|team_names_and_members\.txt|failed\.txt"
-    r"|(readme|licen[cs]e)(\..*)?|\..*|.*\.(md|pdf|html)",
-    re.IGNORECASE,
-)
+SIDE_FILE = re.compile(r"failed\.txt|(readme|licen[cs]e)(\..*)?|\..*|.*\.(md|pdf|html)", re.I)
 OUTPUT = re.compile(r"(?P<of>.+)[_ ]output\.zip")
-NOT_FETCHED = "failed.txt"
+RUN_SUFFIXES = (".zip", ".csv", ".tsv")
+BESIDE = "it lies beside"
 NAMELESS = ("results", "submission", "predictions")
 
-
-@dataclass(frozen=True, eq=False)
-class Entry:
-    name: str
-    account: str
-    """Empty until the submission list gives it, for a Codabench export from 2024."""
-    file: File | None
-    """None if the export lacks it."""
-    number: int | None = None
-    phase_id: int | None = None
-    phase_name: str = ""
-    earliest: datetime | None = None
-    latest: datetime | None = None
-    upload: str = ""
-    """Codabench's name for the uploaded file, which a rerun shares with its original."""
-    failed: bool = False
-    from_codalab: bool = False
-    output: File | None = None
-    """The output of the platform's scoring run."""
-
-    @property
-    def names(self) -> list[str]:
-        """What the teams table may call it."""
-        return [name.casefold() for name in (self.name, Path(self.name).name, self.account)]
-
-    @property
-    def key(self) -> str:
-        """What the name of its output starts with."""
-        stem = Path(self.name).stem
-        return str(self.number or (stem.removesuffix(" submission") if self.from_codalab else stem))
+Place = tuple[str, ...]
+"""A file's whole path, through any zip."""
 
 
 @dataclass(frozen=True)
@@ -64,58 +28,65 @@ class Export:
     entries: list[Entry]
     others: dict[str, str]
     """The files that are no runs, and what they are."""
+    paths: list[Path]
+    """Every file on disk that was read."""
 
 
 def read_exports(sources: Sequence[Path], spare: Sequence[Path] = ()) -> Export:
     """`spare` files and folders, such as the gold, are no runs even if they lie among them."""
-    entries: dict[File, Entry] = {}
-    files: list[File] = []
-    for source in sources:
-        own = list(_files(source, spare, alone=len(sources) == 1))
-        stems = Counter(stem for stem, _ in {(file.path.stem, file.path.parent) for file in own})
-        entries |= {f: entry for f in own if (entry := _entry(f, stems[f.path.stem] > 1))}
-        files += own
+    places: dict[File, Place] = {}
+    for source in {source.resolve(): source for source in sources}.values():
+        places |= _files(source, spare, alone=len(sources) == 1)
+    names = _unique_names(places)
+    entries = {file: entry for file in places if (entry := _exported(file))}
+    plain = [file for file in places if file not in entries and not _is_side_file(file)]
+    outputs = _outputs(places, {**dict.fromkeys(plain), **entries})
+    others = {names[file]: "the output of a scoring run" for file in outputs.values()}
+    plain = [file for file in plain if names[file] not in others]
+    others |= {names[file]: f"{BESIDE} {names[run]}" for file, run in _beside_a_run(plain, places)}
+    plain = [file for file in plain if names[file] not in others]
+    entries |= {f: Entry(f.name, name, f) for f, name in _accounts(plain, places).items()}
+    others |= {n: "a side file" for f, n in names.items() if f not in entries and n not in others}
 
-    keys = {entry.key for entry in entries.values()}
-    outputs, others = {}, {}
-    for file in files:
-        match = OUTPUT.fullmatch(file.path.name)
-        if match and match["of"] in keys:
-            outputs[match["of"]] = file
-            others[file.name] = "the output of a scoring run"
-            entries.pop(file, None)
-        elif file not in entries:
-            others[file.name] = "a side file"
-    listed = [
-        entry
-        for file in files
-        if file.path.name == NOT_FETCHED
-        for line in file.read(1 << 20).decode(errors="replace").splitlines()
-        if (entry := _codabench_entry(line.strip(), None))
-    ]
+    found = [replace(e, name=names[f], output=outputs.get(f)) for f, e in entries.items()]
     # Overlapping downloads hold a submission twice; a later one may have what failed before.
-    distinct = {entry.number or entry: entry for entry in [*listed, *entries.values()]}
-    return Export([replace(e, output=outputs.get(e.key)) for e in distinct.values()], others)
+    distinct = {e.number or e: e for e in [*codabench_export.not_fetched(list(places)), *found]}
+    paths = [*sources, *(file.origin for file in places if file.origin)]
+    return Export(list(distinct.values()), others, paths)
 
 
-def _files(source: Path, spare: Sequence[Path], *, alone: bool) -> Iterator[File]:
+def _files(source: Path, spare: Sequence[Path], *, alone: bool) -> Iterator[tuple[File, Place]]:
+    root = source.resolve()
     with reported_as(PoliticitError, f"{printable(str(source))} cannot be read"):
         if source.is_file():
-            with_folder = "/".join(source.absolute().parts[-2:])
-            file = File.at(source, with_folder if source.stem.lower() in NAMELESS else source.name)
-            yield from _export_inside(file, alone) or [file]
-            return
-        spared = [
-            path.resolve() for path in spare if not source.resolve().is_relative_to(path.resolve())
-        ]
-        for file in list_files(source):
-            if not (file.origin and any(map(file.origin.is_relative_to, spared))):
-                yield from _export_inside(file, alone=False) or [file]
+            name = "/".join(root.parts[-2:]) if source.stem.lower() in NAMELESS else source.name
+            files = {File.at(source, name): (*root.parent.parts, source.name)}
+        else:
+            spared = [path.resolve() for path in spare if not root.is_relative_to(path.resolve())]
+            files = {
+                file: (*root.parts, *file.path.parts)
+                for file in list_files(source)
+                if not (file.origin and any(map(file.origin.is_relative_to, spared)))
+            }
+            _require_one_meaning(source, [file for file in files if not file.depth])
+        for file, place in files.items():
+            inside = _export_inside(file, alone and source.is_file())
+            yield from [(own, (*place, *own.path.parts)) for own in inside] or [(file, place)]
+
+
+def _require_one_meaning(folder: Path, top: Sequence[File]) -> None:
+    tables = [file for file in top if file.suffix in RUN_SUFFIXES]
+    if len(tables) > 1 and (nameless := next(filter(_is_nameless, tables), None)):
+        raise PoliticitError(
+            f"{printable(str(folder))} holds {listing([file.name for file in tables])}, so it may "
+            f"be one team's run or several teams'. Pass {printable(nameless.name)} itself, or "
+            "name it after its team."
+        )
 
 
 def _export_inside(file: File, alone: bool) -> list[File]:
     """A zip's files if it is an export, or if it is the only input and plainly several runs."""
-    if file.suffix != ".zip" or _is_exported(file):
+    if file.suffix != ".zip" or _exported(file):
         return []
     try:
         inside = list_files(file)
@@ -124,45 +95,86 @@ def _export_inside(file: File, alone: bool) -> list[File]:
         if alone or re.search(r"^bulk_submissions|-\d+-results", file.path.name):
             raise
         return []
-    several = sum(member.suffix in (".zip", ".csv", ".tsv") for member in inside) > 1
-    return inside if any(map(_is_exported, inside)) or (alone and several) else []
-
-
-def _is_exported(file: File) -> bool:
-    return any(name.fullmatch(file.path.name) for name in (CODABENCH, CODABENCH_2024, CODALAB))
-
-
-def _entry(file: File, stem_recurs: bool) -> Entry | None:
-    name = file.path.name
-    if entry := _codabench_entry(name, file):
-        return entry
-    if match := CODALAB.fullmatch(name):
-        team = CODALAB_TEAM.search(file.name)  # The whole path: a team's name may have a slash.
-        return Entry(file.name, (team or match)["name"].strip(), file, from_codalab=True)
-    if SIDE_FILE.fullmatch(name):
-        return None
-    if file.depth and file.path.stem.lower() in NAMELESS:
-        return Entry(file.name, file.path.parent.name, file)
-    return Entry(file.name, str(file.path.with_suffix("")) if stem_recurs else file.path.stem, file)
-
-
-def _codabench_entry(name: str, file: File | None) -> Entry | None:
-    if match := CODABENCH_2024.fullmatch(name):
-        return Entry(name, "", file, int(match["id"]))
-    if not (match := CODABENCH.fullmatch(name)):
-        return None
-    try:
-        time = f"{match['day']} 00:{match['minute']}:{match['second']}"
-        earliest = datetime.fromisoformat(time).replace(tzinfo=UTC)
-    except ValueError:
-        return None
-    return Entry(
-        name,
-        match["user"],
-        file,
-        number=int(match["id"]),
-        phase_id=int(match["phase"]),
-        earliest=earliest,
-        latest=earliest + timedelta(hours=23),  # The name has no hour.
-        upload=match["upload"],
+    if any(map(_exported, inside)):
+        return inside
+    several = sum(member.suffix in RUN_SUFFIXES for member in inside) > 1
+    # One run has its results or its model in the folder that holds everything.
+    one_run = any(
+        all(other.path.is_relative_to(member.path.parent) for other in inside)
+        for member in inside
+        if _is_nameless(member) or member.path.name == MODEL
     )
+    return inside if alone and several and not one_run else []
+
+
+def _exported(file: File) -> Entry | None:
+    return codabench_export.entry_named(file.path.name, file) or codalab_export.entry_for(file)
+
+
+def _is_side_file(file: File) -> bool:
+    return any(kind.fullmatch(file.path.name) for kind in (SIDE_FILE, codalab_export.SIDE_FILE))
+
+
+def _is_nameless(file: File) -> bool:
+    return file.path.stem.lower() in NAMELESS and not _is_side_file(file)
+
+
+def _outputs(places: dict[File, Place], runs: dict[File, Entry | None]) -> dict[File, File]:
+    """Each run's output. Where a zip holds one name twice, they pair up in order."""
+    waiting = defaultdict(list)
+    for file in places:
+        if not _exported(file) and (match := OUTPUT.fullmatch(file.path.name)):
+            waiting[match["of"]].append(file)
+    outputs: dict[File, File] = {}
+    for file, entry in runs.items():
+        if entry and entry.number is not None:
+            if own := waiting[str(entry.number)]:
+                outputs[file] = own[-1]
+        elif own := waiting[file.path.stem.removesuffix(" submission")]:
+            nearest = max(own, key=lambda output: places[output][:-1] == places[file][:-1])
+            outputs[file] = own.pop(own.index(nearest))
+    return outputs
+
+
+def _beside_a_run(files: Sequence[File], places: dict[File, Place]) -> Iterator[tuple[File, File]]:
+    """A folder with results.csv is one team's, so its other files are no further teams."""
+    owners = {places[file][:-1]: file for file in files if _is_nameless(file)}
+    for file in files:
+        place = places[file]
+        folders = [place[: -up - 1] for up in range(file.depth)]  # Not the one that was named.
+        owner = next((owners[folder] for folder in folders if folder in owners), None)
+        if owner and not _is_nameless(file):
+            yield file, owner
+
+
+def _accounts(files: Sequence[File], places: dict[File, Place]) -> dict[File, str]:
+    """A file's team is its name or its folder's, with as much of the path as tells it apart."""
+
+    def owner(place: Place) -> Place:
+        parts = [*place[:-1], PurePosixPath(place[-1]).stem]
+        while len(parts) > 2 and parts[-1].lower() in NAMELESS:
+            parts.pop()
+        return tuple(parts)
+
+    names = _shortest_endings({owner(places[file]): 1 for file in files})
+    return {file: names[owner(places[file])] for file in files}
+
+
+def _unique_names(places: dict[File, Place]) -> dict[File, str]:
+    endings = _shortest_endings({place: file.depth + 1 for file, place in places.items()})
+    total, seen = Counter(places.values()), Counter[Place]()
+    names = {}
+    for file, place in places.items():
+        seen[place] += 1
+        names[file] = endings[place] + f"#{seen[place]}" * (total[place] > 1)
+    return names
+
+
+def _shortest_endings(least: dict[Place, int]) -> dict[Place, str]:
+    """For each path its shortest ending, of at least so many parts, that no other has."""
+    taken = Counter(place[-n:] for place, own in least.items() for n in range(own, len(place) + 1))
+    endings = {}
+    for place, own in least.items():
+        size = next((n for n in range(own, len(place)) if taken[place[-n:]] == 1), len(place))
+        endings[place] = PurePosixPath(*place[-size:]).as_posix()
+    return endings

@@ -1,28 +1,23 @@
 """Tables for the overview paper. Each file compiles alone, and can be \\input too."""
 
+import re
 import textwrap
 import unicodedata
 from collections.abc import Sequence
+
+from pylatexenc.latexencode import unicode_to_latex
 
 from politicit.ranking.result import Ranking, Standing
 from politicit.ranking.significance import ALPHA
 from politicit.scoring.task import MEAN_KEY
 
 DECIMALS = 4
-SYMBOLS = (
-    {symbol: f"\\{symbol}" for symbol in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': "''", "`": "{`}"}
-    | {"-": "-{}", "[": "{[}", "*": "{*}"}
-    | {letter: letter for letter in "ßøØłŁæÆœŒ\N{LATIN SMALL LETTER DOTLESS I}"}
-)
-ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
-        "`'^~=u.\"rHvc",
-        strict=True,
-    )
-)
+# These would form a ligature, start an option or print another glyph.
+SYMBOLS = {"-": "-{}", "[": "{[}", "*": "{*}", "`": "{`}", "|": r"\textbar{}"}
+# pylatexenc knows more letters than pdflatex can print without further packages.
+PRINTABLE = re.compile("[ -\u0148\u014a-\u017f\u0391-\u03c9\u2010\u2012-\u2034\u20ac\u2122\u2212]")
+NEEDS_T1 = "«»ÐÞðþĄąĐđĘęĮįŊŋŲų\u201a\u201e"
+COMMA_BELOW = "\N{COMBINING COMMA BELOW}"
 # \@nodocument is \relax once a document has begun.
 OPENING = r"""\expandafter\ifx\csname @nodocument\endcsname\relax
   \def\politicitend{}
@@ -95,9 +90,12 @@ def _stacked(title: str) -> str:
 
 
 def _letter(letter: str) -> str:
-    if letter in SYMBOLS or " " <= letter <= "~":
-        return SYMBOLS.get(letter, letter)
-    base, *marks = list(unicodedata.normalize("NFD", letter))
-    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in ACCENTS:
-        return f"\\{ACCENTS[marks[0]]}{{{base}}}"
-    return f"{{[}}U+{ord(letter):04X}]"
+    if letter in SYMBOLS:
+        return SYMBOLS[letter]
+    if (parts := unicodedata.normalize("NFD", letter))[1:] == COMMA_BELOW:
+        return rf"\textcommabelow{{{parts[0]}}}"
+    known = PRINTABLE.fullmatch(letter) and letter.isprintable()
+    typeset = unicode_to_latex(letter, unknown_char_policy="ignore", unknown_char_warning=False)
+    if not (known and typeset):
+        return f"{{[}}U+{ord(letter):04X}]"
+    return rf"{{\fontencoding{{T1}}\selectfont{typeset}}}" if letter in NEEDS_T1 else str(typeset)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from politicit.ranking.exports import Export
-from politicit.ranking.rules import Rules
+from politicit.ranking.rules import Rules, require_applicable
 from politicit.ranking.runs import Status, judge_entries
 from politicit.ranking.selection import flags, select
 from politicit.ranking.significance import ALPHA, Progress, measure, shared_ranks
-from politicit.ranking.teams import Team
+from politicit.ranking.teams import Team, TeamsTable, assign_teams
 from politicit.scoring.errors import CheckError, Problem
 from politicit.scoring.labels import Labels
 from politicit.scoring.metrics import DECIMALS, Scores, compare
@@ -41,6 +41,8 @@ class Input:
     team: str
     status: str
     reason: str
+    id: int | None = None
+    """The platform's id of the submission."""
 
 
 @dataclass(frozen=True)
@@ -70,22 +72,22 @@ class Ranking:
 
 
 def rank(
-    export: Export, gold: Labels, teams: Mapping[str, Team], rules: Rules, progress: Progress
+    export: Export, gold: Labels, table: TeamsTable, rules: Rules, progress: Progress
 ) -> Ranking:
+    require_applicable(export.entries, rules)
+    teams, remarks = assign_teams(export.entries, table)
     runs = judge_entries(export.entries, teams, gold, rules)
     counted = select(runs, gold, rules)
-    inputs = [Input(run.entry.name, run.team.name, run.status, run.reason) for run in runs]
+    inputs = [
+        Input(run.entry.name, run.team.name, run.status, run.reason, run.entry.number)
+        for run in runs
+    ]
     if all(team.baseline for team in counted):
         unused = [item for item in inputs if item.status != Status.COUNTED][:18]
         causes = [Problem(printable(f"{i.file}: {i.status}: {i.reason}", 400)) for i in unused]
         raise CheckError("No team has a run that counts", causes)
     inputs += [Input(name, "", "not a run", reason) for name, reason in export.others.items()]
-    remarks = list(flags(runs, rules))
-    if unused_rows := sorted(teams.keys() - {name for run in runs for name in run.entry.names}):
-        remarks.append(
-            f"The teams table names accounts without a run: {listing(unused_rows, 100)}."
-        )
-
+    remarks += flags(runs, rules)
     standings, resamples = _standings(counted, gold, progress)
     return Ranking(
         gold.task,

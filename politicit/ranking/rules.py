@@ -5,9 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from politicit.ranking.exports import Entry
+from politicit.ranking import codabench_export, codalab_export
+from politicit.ranking.codabench_times import with_true_times
+from politicit.ranking.entries import Entry
 from politicit.scoring.errors import PoliticitError
 from politicit.scoring.wording import listing, quote
+
+NO_DEADLINE = "Runs with times need a deadline: add `phases` to the configuration."
 
 
 @dataclass(frozen=True)
@@ -19,12 +23,15 @@ class Window:
     end: datetime
     max_submissions: int | None
     max_submissions_per_day: int | None
+    blind: bool
 
     def is_early(self, entry: Entry) -> bool:
         return entry.latest is not None and entry.latest < self.start
 
     def is_late(self, entry: Entry) -> bool:
-        return entry.earliest is not None and entry.earliest > self.end
+        """A listed time that is in doubt still counts against its own sender."""
+        times = filter(None, (entry.earliest, entry.listed))
+        return self.may_be_late(entry) and any(time > self.end for time in times)
 
     def may_be_late(self, entry: Entry) -> bool:
         return entry.latest is not None and entry.latest > self.end
@@ -38,34 +45,49 @@ class Rules:
     choose: Sequence[str]
     """Paths, file names or submission ids that count for their teams, whatever the rule."""
 
+    @property
+    def board_keeps(self) -> str:
+        """The rule, if the platform's leaderboard can apply it: blind zeros have no best."""
+        blind = self.window is None or self.window.blind
+        return "" if self.counted_run == "best" and blind else self.counted_run
+
+
+def dated(entries: Sequence[Entry], listed: Path | None, rules: Rules) -> list[Entry]:
+    """The entries with their times, from their names and from the platform's list."""
+    if listed and listed.is_file() and codalab_export.is_list(listed):
+        if rules.window is None:
+            raise PoliticitError(NO_DEADLINE)
+        dates = rules.window.start, rules.window.end
+        return codalab_export.with_list(entries, listed, dates, rules.phase_id, rules.board_keeps)
+    return with_true_times(codabench_export.with_list(entries, listed) if listed else entries)
+
 
 def require_applicable(entries: Sequence[Entry], rules: Rules) -> None:
-    if nameless := [entry.name for entry in entries if not entry.account]:
+    if nameless := [entry.name for entry in entries if not (entry.account or entry.team)]:
         raise PoliticitError(
             f"These names do not say whose files they are: {listing(nameless, 3)}. "
             "Pass --submissions with a list that has their ids."
         )
     if rules.window is None and any(entry.earliest for entry in entries):
+        raise PoliticitError(NO_DEADLINE)
+    if not rules.board_keeps and any(e.board_only and not e.earliest for e in entries):
         raise PoliticitError(
-            "A Codabench export needs a deadline: add `phases` to the configuration."
-        )
-    if rules.counted_run == "best" and any(entry.from_codalab for entry in entries):
-        raise PoliticitError(
-            "`counted_run: best` cannot be applied to a CodaLab export, which has one entry for "
-            "each team. Download every submission into a plain folder, and group them with --teams."
+            "`counted_run: best` needs every run of a blind phase, and a CodaLab export has one "
+            "for each account. Pass CodaLab's list with --submissions to see which are missing."
         )
 
 
 def chosen_entries(entries: Sequence[Entry], rules: Rules) -> set[Entry]:
     chosen = set()
     for name in rules.choose:
-        by_path = [e for e in entries if e.file and e.file.origin == Path(name).resolve()]
-        found = by_path or [
-            e for e in entries if name in (e.name, Path(e.name).name, str(e.number))
-        ]
+        found = (
+            [e for e in entries if e.file and e.file.origin == Path(name).resolve()]
+            or [e for e in entries if name in (e.name, str(e.number))]
+            or [e for e in entries if e.file and name in (e.file.name, e.file.path.name)]
+        )
         if len(found) != 1:
-            amount = "several runs" if found else "no run"
-            raise PoliticitError(f"--choose {quote(name)} names {amount}. Give the path of one.")
+            several = f"several runs. Name one of them: {listing([e.name for e in found], 20)}"
+            raise PoliticitError(f"--choose {quote(name)} names {several if found else 'no run'}.")
         chosen.add(found[0])
     return chosen
 

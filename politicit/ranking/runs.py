@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 
-from politicit.ranking.exports import Entry
+from politicit.ranking.entries import Entry
 from politicit.ranking.rules import (
     Rules,
     Window,
     chosen_entries,
     in_ranked_phase,
-    require_applicable,
 )
 from politicit.ranking.teams import Team
 from politicit.scoring.errors import InputError, PoliticitError, SubmissionError
@@ -42,20 +42,16 @@ class Run:
 
 
 def judge_entries(
-    entries: Sequence[Entry], teams: Mapping[str, Team], gold: Labels, rules: Rules
+    entries: Sequence[Entry], teams: Mapping[Entry, Team], gold: Labels, rules: Rules
 ) -> list[Run]:
-    require_applicable(entries, rules)
     entries = sorted(entries, key=lambda entry: (entry.number or 0, entry.name))
     chosen, in_phase = chosen_entries(entries, rules), in_ranked_phase(entries, rules)
     originals = _originals([entry for entry in entries if entry in in_phase], rules.window)
-    by_name = {team.name.casefold(): team for team in teams.values()}
     runs = []
     for entry in entries:
-        listed = next((teams[name] for name in entry.names if name in teams), None)
-        team = listed or by_name.setdefault(entry.account.casefold(), Team(entry.account))
         # A rerun is no new attempt, but it makes up for an original that the platform failed.
         tries = [entry, *(rerun for rerun, original in originals.items() if original is entry)]
-        run = Run(entry, team, chosen=entry in chosen)
+        run = Run(entry, teams[entry], chosen=entry in chosen)
         if run.chosen:
             run.reason = "by --choose"
         elif entry not in in_phase:
@@ -67,7 +63,10 @@ def judge_entries(
         elif rules.window and rules.window.is_early(entry):
             run.status, run.reason = Status.OTHER_PHASE, f"sent before {rules.window.name} opened"
         elif all(attempt.failed for attempt in tries):
-            run.status, run.reason = Status.INVALID, "it failed on the platform"
+            _read(run, tries, gold)  # For the scorer's reason, if it has one.
+            if run.status is Status.CANDIDATE:
+                run.status, run.reason = Status.INVALID, "it failed on the platform"
+            run.predictions = None
         if run.status is Status.CANDIDATE:
             _read(run, tries, gold)
         runs.append(run)
@@ -83,25 +82,19 @@ def _originals(entries: Sequence[Entry], window: Window | None) -> dict[Entry, E
         own = earlier.setdefault(entry.account, [])
         alike = [other for other in own if entry.upload and other.upload == entry.upload]
         suspects = alike + own[::-1] * late
-        if original := next((other for other in suspects if _same_file(entry, other)), None):
+        if original := next((other for other in suspects if entry.has_the_file_of(other)), None):
             originals[entry] = original
         else:
             own.append(entry)
     return originals
 
 
-def _same_file(entry: Entry, earlier: Entry) -> bool:
-    if not (entry.file and earlier.file):
-        return not entry.file and bool(entry.upload) and entry.upload == earlier.upload
-    try:
-        return entry.file.size == earlier.file.size and entry.file.digest() == earlier.file.digest()
-    except InputError:
-        return False
-
-
 def _read(run: Run, tries: Sequence[Entry], gold: Labels) -> None:
     if run.entry.file is None:
-        run.reason = "it is missing from the export: download it too"
+        run.reason = (
+            "it is missing from the export: "
+            f"download it, and pass it as ID_{run.entry.number}_submission.zip"
+        )
         return
     try:
         run.predictions = read_submission(run.entry.file, gold.task, gold.ids).predictions
@@ -113,7 +106,7 @@ def _read(run: Run, tries: Sequence[Entry], gold: Labels) -> None:
 
 def _read_output(run: Run, entry: Entry, gold: Labels) -> None:
     """Strangers' code is never run beside the gold: its saved predictions are read instead."""
-    name = f"{entry.key}{' ' if entry.from_codalab else '_'}output.zip"
+    name = f"{entry.number or Path(entry.name).stem.removesuffix(' submission')}_output.zip"
     wanted = f'download its "Output from scoring step" and pass it as {name}'
     if entry.output is None:
         run.reason = f"it is code: {wanted}"

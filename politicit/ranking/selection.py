@@ -35,6 +35,12 @@ def select(runs: Sequence[Run], gold: Labels, rules: Rules) -> dict[Team, Labels
 
 
 def flags(runs: Sequence[Run], rules: Rules) -> Iterator[str]:
+    if any(run.entry.board_only and not run.entry.earliest for run in runs):
+        yield (
+            "CodaLab's export has only the leaderboard's entries, so `rank` could not check that "
+            "they are the runs that count. Pass CodaLab's list with --submissions."
+        )
+    yield from (f"The time of {r.entry.name} {r.entry.doubt}." for r in runs if r.entry.doubt)
     senders = defaultdict(set)
     for run in runs:
         if run.predictions is not None and not run.team.baseline:
@@ -68,27 +74,25 @@ def _choice(own: list[Run]) -> Run | None:
 
 
 def _pick(runs: list[Run], gold: Labels, rules: Rules) -> Run:
-    undated = [run.entry.earliest is None for run in runs]
-    time_plays_no_part = all(undated) and rules.counted_run == "best"
-    if any(undated) and _differ(runs) and not time_plays_no_part:
-        names = listing([run.entry.name for run in runs], 20)
-        found = f"{quote(runs[0].team.name)} has runs that cannot be put in order of time: {names}."
-        raise InputError(Problem(found, "Name the one that counts with --choose FILE."))
-
     pick = _by_rule(runs, gold, rules)
     on_time = [run for run in runs if not (rules.window and rules.window.may_be_late(run.entry))]
-    if pick not in on_time and (not on_time or _differ([pick, _by_rule(on_time, gold, rules)])):
-        found = (
-            f"{printable(pick.entry.name)} is from the deadline's day, and its name has no hour."
+    if pick in on_time or (on_time and not _differ([pick, _by_rule(on_time, gold, rules)])):
+        return pick
+    name = printable(pick.entry.name)
+    if doubt := pick.entry.doubt:
+        fix = (
+            "The address of its file on the server has the true time. Put that in the list, or "
+            "name the run that counts with --choose."
         )
-        raise InputError(Problem(found, "Pass the submission list with --submissions CSV."))
-    return pick
+        raise InputError(Problem(f"{name} may be late: its time {doubt}.", fix))
+    found = f"{name} is from the deadline's day, and its name has no hour."
+    raise InputError(Problem(found, "Pass the submission list with --submissions FILE."))
 
 
 def _predictions(run: Run) -> Labels:
     if run.predictions is None:
         found = f"{run.entry.name} may count for {quote(run.team.name)}, but {run.reason}."
-        fix = "If it failed on the platform, --submissions CSV shows that; or --choose another run."
+        fix = "If it failed on the platform, --submissions shows that; or --choose another run."
         raise InputError(Problem(printable(found, 900), fix))
     return run.predictions
 
@@ -98,19 +102,25 @@ def _differ(runs: Sequence[Run]) -> bool:
 
 
 def _by_rule(runs: Sequence[Run], gold: Labels, rules: Rules) -> Run:
-    exact = all(run.entry.earliest == run.entry.latest for run in runs)
-
-    def time(run: Run) -> tuple[str, int]:
-        """Within a day and without hours, ids give the order: Codabench counts them up."""
-        moment = str(run.entry.earliest)
-        return moment if exact else moment[:10], run.entry.number or 0
-
     def score(run: Run) -> float:
         """A run that cannot be read yet might be the best."""
         return compare(gold, run.predictions).mean_f1 if run.predictions else math.inf
 
-    ordered = sorted(runs, key=time)
-    return max(ordered, key=score) if rules.counted_run == "best" else ordered[-1]
+    if rules.counted_run == "last":
+        rivals = [r for r in runs if not any(r.entry.is_before(other.entry) for other in runs)]
+    else:  # Time matters only in that an undated run may be late.
+        rivals = list(runs) if len({run.entry.earliest is None for run in runs}) > 1 else []
+    if _differ(rivals):
+        names = ", ".join(map(_described, rivals[:20]))
+        found = f"{quote(runs[0].team.name)} has runs that cannot be put in order of time: {names}."
+        raise InputError(Problem(found, "Name the one that counts with --choose FILE."))
+    return rivals[-1] if rules.counted_run == "last" else max(runs, key=score)
+
+
+def _described(run: Run) -> str:
+    """With the hash on the sender's receipt, by which a team can say which run is which."""
+    name = f'"{printable(run.entry.name)}"'
+    return f"{name} (hash {run.predictions.digest()})" if run.predictions else name
 
 
 def _over_quota(team: Team, own: list[Run], window: Window) -> Iterator[str]:

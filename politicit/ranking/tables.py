@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from politicit.ranking.exports import BESIDE
 from politicit.ranking.result import Ranking, Standing
 from politicit.ranking.runs import Status
 from politicit.scoring.metrics import DECIMALS
@@ -39,8 +40,12 @@ def as_text(ranking: Ranking, changes: Sequence[str]) -> str:
     lines += [
         f"  {item.status}: {item.file} ({item.reason})"
         for item in ranking.inputs
-        if item.status in (Status.INVALID, Status.LATE)
+        if item.status in (Status.INVALID, Status.LATE) or item.reason.startswith(BESIDE)
     ]
+    counted = [item for item in ranking.inputs if item.status == Status.COUNTED]
+    if any(item.id for item in counted):
+        lines.append("Counted, and so the submissions to rerun on the platform:")
+        lines += [f"  {item.id or '-':>6}  {item.team}: {item.file}" for item in counted]
     lines += [f"Look into this: {flag}" for flag in ranking.flags]
     if changes:
         lines += ["Since the earlier ranking:", *(f"  {change}" for change in changes)]

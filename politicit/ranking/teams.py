@@ -1,13 +1,16 @@
-"""The optional table that maps accounts to teams and marks baselines."""
+"""Which team an entry belongs to. Accounts join only by the teams table or on the platform."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from politicit.ranking.entries import Entry
 from politicit.scoring.config import FLAGS
-from politicit.scoring.errors import InputError, Problem, reading
+from politicit.scoring.errors import InputError, PoliticitError, Problem, reading, reported_as
 from politicit.scoring.header import Column
 from politicit.scoring.table import read_records
-from politicit.scoring.wording import quote
+from politicit.scoring.wording import listing, quote
 
 COLUMNS = (
     Column("account", ("user", "username", "owner")),
@@ -23,9 +26,16 @@ class Team:
     baseline: bool = False
 
 
-def read_teams(path: Path) -> dict[str, Team]:
-    """Teams by account, the accounts in lower case."""
+@dataclass(frozen=True)
+class TeamsTable:
+    teams: dict[str, Team] = field(default_factory=dict)
+    """By account or file name."""
+    remarks: list[str] = field(default_factory=list)
+
+
+def read_teams(path: Path) -> TeamsTable:
     teams: dict[str, Team] = {}
+    remarks = []
     by_name: dict[str, Team] = {}
     problems = []
     with reading(path):
@@ -33,6 +43,11 @@ def read_teams(path: Path) -> dict[str, Team]:
             baseline = MARKS.get(row["baseline"].casefold())
             team = Team(row["team"] or row["account"], bool(baseline))
             known = by_name.setdefault(team.name.casefold(), team)
+            if known.name != team.name:
+                if row["team"]:
+                    remarks.append(f"The teams table's {team.name} is taken for {known.name}.")
+                else:  # Named after its account, so nobody has joined the two.
+                    known = team
             if not row["account"]:
                 problems.append(Problem(f"Line {line}: `account` is empty.", "Fill it in."))
                 continue
@@ -42,9 +57,80 @@ def read_teams(path: Path) -> dict[str, Team]:
             elif known.baseline != baseline:
                 found = f"Line {line}: only some rows of {quote(team.name)} are marked as baseline."
                 problems.append(Problem(found, "Mark all of them or none."))
-            if teams.setdefault(row["account"].casefold(), known) != known:
+            if teams.setdefault(row["account"], known) != known:
                 found = f"Line {line}: {quote(row['account'])} is in two teams."
                 problems.append(Problem(found, "Keep one of its rows."))
         if problems:
             raise InputError(*problems)
-    return teams
+    return TeamsTable(teams, list(dict.fromkeys(remarks)))
+
+
+def assign_teams(
+    entries: Sequence[Entry], table: TeamsTable
+) -> tuple[dict[Entry, Team], list[str]]:
+    """Each entry's team, and what the organizer should look into."""
+    with reported_as(PoliticitError, "The ranking needs more from you"):
+        rows = _rows_for(entries, table)
+        by_name = {team.name: team for team in table.teams.values()}
+        by_name = {entry.team: Team(entry.team) for entry in entries if entry.team} | by_name
+        teams, problems = {}, []
+        for entry in entries:
+            if entry in rows or entry.team:
+                teams[entry] = (
+                    table.teams[rows[entry]] if entry in rows else by_name[str(entry.team)]
+                )
+                continue
+            teams[entry], account = Team(entry.account), quote(entry.account)
+            fix = "Give it a row in the teams table (--teams), with its team's name or its own."
+            if entry.team is None:
+                problems.append(
+                    Problem(f"The export does not say which team {account} is in.", fix)
+                )
+            elif entry.account in by_name:
+                fix = "Give it a row in the teams table (--teams), with that team or another name."
+                problems.append(Problem(f"The account {account} is spelt like a team.", fix))
+        if problems:
+            raise InputError(*problems)
+    remarks = [*table.remarks, *_lookalikes(set(teams.values()))]
+    if unused := sorted(table.teams.keys() - set(rows.values())):
+        remarks.append(f"The teams table names accounts without a run: {listing(unused, 100)}.")
+    return teams, remarks
+
+
+def _rows_for(entries: Sequence[Entry], table: TeamsTable) -> dict[Entry, str]:
+    """The row that names each entry. Letter case may differ while that leaves no doubt."""
+    named = defaultdict(list)
+    for entry in entries:
+        for name in filter(None, _names(entry)):
+            named[name.casefold()].append((name, entry))
+    meant = {}
+    for row in table.teams:
+        alike = named[row.casefold()]
+        exact = [(name, entry) for name, entry in alike if name == row]
+        meant[row] = exact or [(name, entry) for name, entry in alike if name not in table.teams]
+        if (
+            len({entry.team if name == entry.team else entry.account for name, entry in meant[row]})
+            > 1
+        ):
+            files = listing([entry.name for _, entry in meant[row]])
+            found = f"The teams table's {quote(row)} fits several accounts: {files}."
+            raise InputError(Problem(found, "Write the account, or the file's path, exactly."))
+    ranked = sorted(
+        ((_names(entry).index(name), row, entry) for row in meant for name, entry in meant[row]),
+        key=lambda match: -match[0],
+    )
+    return {entry: row for _, row, entry in ranked}
+
+
+def _names(entry: Entry) -> list[str | None]:
+    """What the table may call an entry, the most exact first."""
+    return [entry.name, Path(entry.name).name, entry.account, entry.team]
+
+
+def _lookalikes(teams: set[Team]) -> Iterator[str]:
+    alike = defaultdict(list)
+    for name in sorted(team.name for team in teams):
+        alike[name.casefold()].append(name)
+    for names in alike.values():
+        if len(names) > 1:
+            yield f"{listing(names)} are ranked apart. If they are one team, use --teams."

@@ -79,22 +79,22 @@ class LabelColumn:
             return Tally(rows, wrong[values[0]].line)
 
         values = list(wrong)
-        discreet = f"{column}: a cell is not one of the task's labels ({together(values)})."
+        kind = f"{column}: a cell is not one of the task's labels ({together(values)})."
         if all(map(NUMBER.fullmatch, values)):
-            kind = "integer codes" if all(map(str.isdecimal, values)) else "probabilities or scores"
-            found = f"{column}: holds {kind} such as {quote(values[0])} ({together(values)})."
+            sort = "integer codes" if all(map(str.isdecimal, values)) else "probabilities or scores"
+            found = f"{column}: holds {sort} such as {quote(values[0])} ({together(values)})."
             numeric = all(map(NUMBER.fullmatch, labels))
             fix = (
                 "Write labels exactly, with no decimals added."
                 if numeric
                 else "Write labels, not numbers."
             )
-            return [*problems, Problem(found, f"{fix} {known}", discreet)]
+            return [*problems, Problem(found, f"{fix} {known}", kind)]
         for value in values[:MOST_SHOWN]:
             found = f"{column}: {quote(value)} is not a label ({wrong[value]})."
-            problems.append(Problem(found, did_you_mean(value, labels) + known, discreet))
+            problems.append(Problem(found, known, kind, did_you_mean(value, labels)))
         if rest := values[MOST_SHOWN:]:
             amount = "many other values" if self._untracked else count(len(rest), "other value")
             found = f"{column}: also not labels: {amount} ({together(rest)})."
-            problems.append(Problem(found, "", discreet))
+            problems.append(Problem(found, known, kind))
         return problems

@@ -89,15 +89,16 @@ class Clusters:
         if self._empty:
             problems.append(Problem(f"{column}: the id is empty ({self._empty}).", "Fill it in."))
         if tally := self._rounded:
-            found = f"{column}: a spreadsheet turned ids into numbers like {quote(tally.example)}"
+            found = f"{column}: a spreadsheet turned ids into numbers"
             fix = "Their digits are lost. Start from the original file and import ids as text."
-            problems.append(Problem(f"{found} ({tally}).", fix))
+            example = f"{found} like {quote(tally.example)} ({tally})."
+            problems.append(Problem(example, fix, f"{found} ({tally}).", only_ids=True))
         if tally := self._unknown:
             found = f"{column}: unknown ids such as {quote(tally.example)} ({tally})."
             fix = "Copy the ids from test.csv unchanged, as text (in pandas, dtype=str)."
             if not self.lines.any():
                 fix = f"No id matches, so this file may be for another phase's clusters. {fix}"
-            problems.append(Problem(found, fix))
+            problems.append(Problem(found, fix, f"{column}: unknown ids ({tally})."))
         return problems + [self._conflict(*pair) for pair in self._conflicts.items() if pair[1]]
 
     def _conflict(self, column: str, tally: Tally) -> Problem:
@@ -108,7 +109,8 @@ class Clusters:
         return Problem(
             f"{found}, first {quote(tally.example)} on {lines}.",
             "Give each cluster one label.",
-            f"{found}, first on {lines}." if mixed_up else "",
+            f"{found}, first on {lines}.",
+            only_ids=not mixed_up,
         )
 
     def missing(self) -> list[Problem]:
@@ -118,7 +120,8 @@ class Clusters:
         # The smallest ids, because the reference's own order might follow its labels.
         examples = listing(heapq.nsmallest(3, compress(self.ids, absent.tolist())))
         found = f"{absent.sum():,} of {len(absent):,} clusters have no prediction"
-        return [Problem(f"{found}, for example {examples}.", "Every id in test.csv needs a row.")]
+        fix = "Every id in test.csv needs a row."
+        return [Problem(f"{found}, for example {examples}.", fix, f"{found}.")]
 
 
 def _as_array(lines: Sequence[int]) -> NDArray[np.int32]:

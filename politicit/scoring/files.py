@@ -16,12 +16,13 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
-from politicit.scoring.errors import InputError, PoliticitError, Problem
+from politicit.scoring.errors import NO_SPACE, InputError, PoliticitError, Problem
 from politicit.scoring.wording import printable, quote
 
 MAX_BYTES = 2 << 30
 MAX_ENTRIES = 20_000
-CLUTTER = {"__MACOSX", "__pycache__", ".DS_Store", ".env", ".git", ".ipynb_checkpoints", ".venv"}
+CLUTTER = {"__macosx", "__pycache__", ".ds_store", ".env", ".git", ".ipynb_checkpoints", ".venv"}
+CLUTTER |= {"desktop.ini", "ehthumbs.db", "thumbs.db"}
 CLUTTER_PREFIXES = ("._", "~$", ".~lock")
 DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, OSError)
 TOO_MANY = Problem(f"There are more than {MAX_ENTRIES:,} files.", "Send only what is needed.")
@@ -45,8 +46,9 @@ class File:
         """Listed, so that no other file is taken in its place, but never opened."""
 
         def refuse() -> IO[bytes]:
-            found = f"{quote(name)} is a link, and links are not followed."
-            raise InputError(Problem(found, "Put the file itself there."))
+            raise _fault(
+                name, "is a link, and links are not followed", "Put the file itself there."
+            )
 
         return cls(name, 0, refuse)
 
@@ -123,7 +125,7 @@ def _limited(entries: Iterable[File | None]) -> list[File]:
 
 
 def _is_clutter(name: str) -> bool:
-    return name in CLUTTER or name.startswith(CLUTTER_PREFIXES)
+    return name.lower() in CLUTTER or name.startswith(CLUTTER_PREFIXES)
 
 
 def _safe_name(name: str) -> str:
@@ -161,7 +163,7 @@ def _unzip(file: File) -> Iterator[File | None]:
     weakref.finalize(archive, stream.close)
     for info in archive.infolist():
         if info.flag_bits & 1:
-            raise InputError(Problem(f"{quote(file.name)} has a password.", "Zip it without one."))
+            raise _fault(file.name, "has a password", "Zip it without one.")
         name = _safe_name(info.filename)
         if not name or info.filename.endswith(("/", "\\")):
             yield None
@@ -201,5 +203,12 @@ def _damage_reported(name: str) -> Iterator[None]:
     try:
         yield
     except (*DAMAGE, ValueError, OverflowError) as error:
-        found = f"{quote(name)} is damaged or unreadable ({printable(str(error))})."
-        raise InputError(Problem(found, "Save or zip it again.")) from None
+        if isinstance(error, OSError) and error.errno in NO_SPACE:
+            raise
+        cause = f" ({printable(str(error))})"
+        raise _fault(name, "is damaged or unreadable", "Save or zip it again.", cause) from None
+
+
+def _fault(name: str, fault: str, fix: str, cause: str = "") -> InputError:
+    found = f"{quote(name)} {fault}{cause}."
+    return InputError(Problem(found, fix, f"A file {fault}.", only_ids=True))

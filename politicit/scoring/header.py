@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 from politicit.scoring.errors import InputError, Problem
@@ -23,6 +24,8 @@ class Column:
     labels: Collection[str] = ()
     """Folded values that mark a line as data."""
     required: bool = True
+    is_text: bool = False
+    """Whether its cells are taken as they are, outer spaces included."""
 
 
 @dataclass(frozen=True)
@@ -32,8 +35,24 @@ class Header:
     names: list[str]
     places: dict[Column, list[int]]
     """For each wanted column that is there, every position that holds it."""
+    line: str = ""
 
     @property
+    def quoted(self) -> bool:
+        return any(cell.lstrip().startswith('"') for cell in self.line.split(self.separator))
+
+    @property
+    def padded(self) -> bool:
+        """Whether spaces beside a separator are layout. In the header they can be nothing else."""
+        return f"{self.separator} " in self.line or f" {self.separator}" in self.line
+
+    @cached_property
+    def coded(self) -> list[int]:
+        """The positions of the first wanted column, which is the id, and of the labels."""
+        places = enumerate(self.places.items())
+        return [at for n, (column, (at, *_)) in places if column.labels or not n]
+
+    @cached_property
     def named_width(self) -> int:
         """Columns up to the last one with a name. A row may lack the others."""
         return max(at for at, name in enumerate(self.names, 1) if name)
@@ -41,6 +60,13 @@ class Header:
     @property
     def has_labels(self) -> bool:
         return any(column.labels for column in self.places)
+
+    def is_whole(self, row: Sequence[str]) -> bool:
+        """Whether a row has a cell for each name, and nothing beyond the header's end."""
+        least = self.named_width
+        return least <= len(row) and (
+            len(row) <= len(self.names) or not "".join(row[least:]).strip()
+        )
 
     def fits(self, line: str) -> bool:
         """Whether a line would be a row: by its labels, or else by its number of cells."""
@@ -62,9 +88,9 @@ class Header:
             elif not places and column.required:
                 found = f"The column {quote(column.name)} is missing."
                 near = [name for name in self._others() if did_you_mean(name, [column.name])]
-                fix = f"Rename {quote(near[0])} if that is it. " if near else ""
-                fix += f"Line {self.index + 1} has {listing(self.names)}; "
-                problems.append(Problem(found, f"{fix}expected {_expected(columns)}", found))
+                hint = f"Rename {quote(near[0])} if that is it. " if near else ""
+                hint += f"Line {self.index + 1} has {listing(self.names)}."
+                problems.append(Problem(found, f"Expected {_expected(columns)}", found, hint))
         return problems
 
     def notes(self) -> list[str]:
@@ -94,14 +120,14 @@ def find_header(lines: Sequence[str], columns: Sequence[Column]) -> Header:
             names = _cells(lines[index], separator)
             places = _places(names, columns)
             if len(places) > len(best.places):
-                best = Header(index, separator, names, places)
+                best = Header(index, separator, names, places, lines[index])
         if len(best.places) == len(columns):
             break
     if not best.places:
         first = next((line for line in lines if line.strip(BLANK)), "")
         fix = f"Start with this line, separated by commas, semicolons or tabs: {_expected(columns)}"
         found = f"There is no header: the file starts with {quote(first)}."
-        raise InputError(Problem(found, fix, f"There is no header. {fix}"))
+        raise InputError(Problem(found, fix, "There is no header."))
     # Skipping such a line as a title would lose a row, as after sorting a sheet with its header.
     for number, line in enumerate(lines[: best.index], 1):
         if best.fits(line):

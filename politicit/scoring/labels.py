@@ -21,6 +21,9 @@ class Labels:
     codes: Codes
     """A row for each id and a column for each subtask, holding positions in `Subtask.labels`."""
     notes: tuple[str, ...] = ()
+    """What was put right in reading the file."""
+    doubts: tuple[str, ...] = ()
+    """What may have been misread, so that its reader must be told."""
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -62,7 +62,8 @@ def find_table(files: Sequence[File], wanted: str, columns: Sequence[Column]) ->
         there = f"only {listing([file.name for file in files])}" if files else "no file at all"
         code = f" Code must be {MODEL}." if wanted == RESULTS else ""
         fix = f"Add {wanted}, as a plain text table.{code}"
-        raise InputError(Problem(f"There is no table: found {there}.", fix))
+        found = f"There is no table: found {there}."
+        raise InputError(Problem(found, fix, "There is no table.", only_ids=True))
     table = _only(candidates, wanted)
     if table.suffix in WORKBOOKS:
         raise InputError(WORKBOOK)
@@ -91,6 +92,7 @@ def _only(candidates: Sequence[File], wanted: str) -> File:
         len({file.size for file in candidates}) > 1 or len(set(map(File.digest, candidates))) > 1
     ):
         names = listing([file.name for file in candidates])
-        found = f"There are {count(len(candidates), 'candidate')} for {wanted}: {names}."
-        raise InputError(Problem(found, f"Keep one, and name it {wanted}."))
+        found = f"There are {count(len(candidates), 'candidate')} for {wanted}"
+        fix = f"Keep one, and name it {wanted}."
+        raise InputError(Problem(f"{found}: {names}.", fix, f"{found}.", only_ids=True))
     return candidates[0]

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from politicit.scoring.errors import InputError, PoliticitError, Problem, reading, reported_as
 from politicit.scoring.files import File, Source
-from politicit.scoring.ids import Ids
 from politicit.scoring.labels import Labels
 from politicit.scoring.locate import find_table, locate_table, unpack
 from politicit.scoring.task import Task
@@ -64,7 +63,7 @@ def read_reference(source: Source, task: Task) -> Reference:
         files = unpack(source, GOLD)
         marker = read_marker(next((file for file in files if file.name == MARKER), None))
         if marker.mode is Mode.WAITING:
-            raise PoliticitError(NOT_READY)
+            raise PoliticitError(NOT_READY, public=[NOT_READY])
         name, asked = (IDS, unlabelled(task)) if marker.mode is Mode.BLIND else (GOLD, task)
         return Reference(read_gold(find_table(files, name, table_columns(asked)), asked), marker)
 
@@ -75,6 +74,6 @@ def load_gold(source: Path | File, task: Task, name: str = GOLD) -> Labels:
         return read_gold(locate_table(source, name, table_columns(task)), task)
 
 
-def load_ids(source: Path | File, task: Task) -> Ids:
-    """The clusters that a test file asks for."""
-    return load_gold(source, unlabelled(task), TEST).ids
+def load_test(source: Path | File, task: Task) -> Labels:
+    """The clusters that a test file asks for, without labels."""
+    return load_gold(source, unlabelled(task), TEST)

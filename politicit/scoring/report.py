@@ -39,6 +39,20 @@ def receipt_report(receipt: Sequence[str], notes: Sequence[str], signature: str)
     return _page([*body, *(tag("p", line) for line in receipt)], notes, signature)
 
 
+def refusal_report(reasons: Sequence[str]) -> str:
+    log = (
+        "This page is public, so it quotes nothing from your files. The whole message is in the "
+        "scoring log: open the submission, then Logs, Scoring Logs."
+    )
+    body = [
+        tag("h1", "This submission costs no quota"),
+        tag("p", "Not scored", class_="headline"),
+        tag("ul", (tag("li", reason) for reason in reasons)),
+        tag("p", log),
+    ]
+    return _page(body, (), "")
+
+
 def confusion_table(confusion: Confusion, caption: str = "Gold down, predicted across") -> Html:
     """Each cell is shaded by its share of the row."""
     labels = confusion.subtask.labels

@@ -5,13 +5,20 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import IO
 
-from politicit.scoring.errors import InputError, Problem
+from politicit.scoring.errors import Problem
 from politicit.scoring.header import BLANK, Header
+from politicit.scoring.quoting import (
+    MAX_LINE_LENGTH,
+    Lines,
+    first_bad_quote,
+    swallowed_rows,
+    unclosed_quote,
+    uses_quoting,
+)
 from politicit.scoring.wording import count, quote
-
-MAX_LINE_LENGTH = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -45,15 +52,20 @@ class Tally:
 class Cutter:
     """Takes blocks of whole lines in order, and counts the empty and the ragged rows."""
 
-    def __init__(self, header: Header, line: int, text: IO[str]) -> None:
+    def __init__(self, header: Header, line: int, text: IO[str], lines: Lines) -> None:
         self.header = header
         self.line = line
         """The number of the next line."""
         self.empty = 0
         self.ragged = Tally()
-        self._text = text
+        self.spanning = Tally()
+        """Quoted texts whose later lines start like rows."""
+        self._text, self._lines = text, lines
         self._places = {column.name: places[0] for column, places in header.places.items()}
         self._key = next(iter(self._places))
+        texts = [column.name for column in header.places if column.is_text]
+        self._trimmed = {self._key, *(texts if header.padded else ())}
+        self._skip_spaces = header.padded or not texts
         self._row_line = line
         csv.field_size_limit(max(csv.field_size_limit(), 3 * MAX_LINE_LENGTH))
 
@@ -68,11 +80,16 @@ class Cutter:
         found = f"The number of cells is not the header's {len(self.header.names)} ({self.ragged})."
         example = f"That line is {quote(self.ragged.example)}."
         fix = "Complete or remove it, and put quotes around text that holds a separator."
-        return [Problem(found, f"{example} {fix}", found)] if self.ragged else []
+        return [Problem(found, fix, found, example)] if self.ragged else []
+
+    @cached_property
+    def _quoting(self) -> bool:
+        """Asked at the first quote: until then, both readings agree."""
+        return uses_quoting(self.header, self._lines)
 
     def _split(self, block: str) -> Rows | None:
-        """Cut a block with no quote and no odd row in one go, far faster than `_parse`."""
-        if '"' in block:
+        """Cut a block with no quoting and no odd row in one go, far faster than `_parse`."""
+        if '"' in block and self._quoting:
             return None
         separator, width, rows = self.header.separator, len(self.header.names), block.count("\n")
         flat = block.replace("\n", f"{separator}\n{separator}").split(separator)[:-1]
@@ -85,31 +102,39 @@ class Cutter:
         return Rows(range(self.line - rows, self.line), cells)
 
     def _parse(self, block: str) -> Rows:
-        lines = io.StringIO(block).readlines()
+        header, lines = self.header, io.StringIO(block).readlines()
         in_block, done = len(lines), 0
-        least, most = self.header.named_width, len(self.header.names)
-        source = self._running_on(lines)
-        reader = csv.reader(source, delimiter=self.header.separator, skipinitialspace=True)
+        quoting = '"' in block and self._quoting
+        reader = csv.reader(
+            self._running_on(lines),
+            delimiter=header.separator,
+            skipinitialspace=self._skip_spaces,
+            quoting=csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE,
+        )
         numbers, flat = [], []
+        width, least = len(header.names), header.named_width
         while done < in_block:
             self._row_line = self.line + done
             row = next(reader)
-            if reader.line_num > done + 1 and self._swallows_rows(lines[done : reader.line_num]):
-                raise self._unclosed_quote()
+            if reader.line_num > done + 1 and not header.quoted:
+                self._look_for_rows(row, lines[done : reader.line_num])
             if not (row and row[0].strip(BLANK)) and not "".join(row).strip(BLANK):
                 self.empty += 1
-            elif len(row) < least or (len(row) > most and "".join(row[least:]).strip()):
-                self.ragged.add(1, self._row_line, lines[done][:-1])
-            else:
+            elif len(row) == width or header.is_whole(row):
                 numbers.append(self._row_line)
                 flat += row[:least]
+            else:
+                self.ragged.add(1, self._row_line, lines[done][:-1])
             done = reader.line_num
+        # The csv module would drop such quotes, and its strict mode refuses mere padding.
+        if quoting and (bad := first_bad_quote("".join(lines), header.separator)) is not None:
+            raise unclosed_quote(self.line + bad)
         self.line += done
         return Rows(numbers, self._pick(flat, least))
 
     def _pick(self, flat: list[str], stride: int) -> dict[str, list[str]]:
         cells = {name: flat[at::stride] for name, at in self._places.items()}
-        return cells | {self._key: list(map(str.strip, cells[self._key]))}
+        return cells | {name: list(map(str.strip, cells[name])) for name in self._trimmed}
 
     def _running_on(self, lines: list[str]) -> Iterator[str]:
         """The block's lines, then those that its last quoted cell needs, which join the list."""
@@ -118,24 +143,16 @@ class Cutter:
         while (line := self._text.readline(room)) and (room := room - len(line)):
             lines.append(line)
             yield line
-        raise self._unclosed_quote()
+        raise unclosed_quote(self._row_line)
 
-    def _swallows_rows(self, lines: list[str]) -> bool:
-        """Whether a row of several lines is really the rows between two stray quotes."""
-        header, separator = self.header, self.header.separator
+    def _look_for_rows(self, row: list[str], lines: list[str]) -> None:
+        """Two stray quotes in a file that does use quoting would make one row of several."""
+        header = self.header
         # Without labels to go by, only tabs are rare enough in text to mark a row.
-        if header.has_labels or separator == "\t":
-            # One of the lines holds the row's own cells: the first or the last, by column order.
-            fitting = sum(header.fits(line.replace('"', "")) for line in lines)
-            if fitting > 1:
-                return True
-        tidy = (re.sub(f'" +(?={separator}|$)', '"', line) for line in lines)
-        try:
-            next(csv.reader(tidy, delimiter=separator, skipinitialspace=True, strict=True))
-        except csv.Error:
-            return True
-        return False
-
-    def _unclosed_quote(self) -> InputError:
-        found = f"A quote that opens on line {self._row_line} is not closed."
-        return InputError(Problem(found, 'Close or remove it. Inside quotes, write a quote as "".'))
+        if header.has_labels or header.separator == "\t":
+            if sum(header.fits(line.replace('"', "")) for line in lines) > 1:
+                raise swallowed_rows(self._row_line)
+        elif self._places[self._key] == 0:
+            like_an_id = rf"[^\s,;]{{1,{len(row[0]) + 1}}}{header.separator}(?! )"
+            if all(re.match(like_an_id, line) for line in lines[1:]):
+                self.spanning.add(1, self._row_line)

@@ -50,23 +50,16 @@ def save(files: Mapping[Path, bytes]) -> None:
             draft.unlink(missing_ok=True)
 
 
-def ignored_by_git(folder: Path) -> dict[Path, bytes]:
-    """A .gitignore of `*`, to save with secrets. Lines that are already there stay."""
-    path = folder / ".gitignore"
-    lines = path.read_bytes().splitlines() if path.is_file() else []
-    return {} if b"*" in lines else {path: b"\n".join([*lines, b"*", b""])}
+def require_not_input(outputs: Iterable[Path], inputs: Iterable[Path | None]) -> None:
+    """Stop before an output takes the place of an input file, under whatever name."""
+    files = [path for path in inputs if path and path.is_file()]
+    for out in outputs:
+        if out.is_file() and any(map(out.samefile, files)):
+            raise PoliticitError(
+                f"This would overwrite {printable(str(out))}, an input. Name another output."
+            )
 
 
-def require_new_folder(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise PoliticitError(
-            f"{printable(str(folder))} already exists, and is left as it is. Name a new folder."
-        )
-
-
-def require_not_input(out: Path, *inputs: Path) -> None:
-    """An input that is a folder stands for every file in it."""
-    if out.exists() and any(out.resolve().is_relative_to(path.resolve()) for path in inputs):
-        raise PoliticitError(
-            f"--out would overwrite {printable(str(out))}, an input. Name another."
-        )
+def files_in(*inputs: Path) -> list[Path]:
+    """Each input, and for a folder every file in it."""
+    return [file for path in inputs for file in (path.rglob("*") if path.is_dir() else [path])]

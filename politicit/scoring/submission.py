@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from politicit.scoring.errors import SubmissionError, reported_as
+from politicit.scoring.errors import PoliticitError, SubmissionError, reported_as
 from politicit.scoring.files import File, Source, list_files
 from politicit.scoring.ids import Ids
 from politicit.scoring.labels import Labels
@@ -18,6 +18,7 @@ RESERVED = "politicit-ingestion-"
 HANDOVER = f"{RESERVED}predictions.csv"
 FAILURE = f"{RESERVED}failure"
 MOST_FAILURE_LINES = 38
+PUBLIC_PART = "\f"  # In a failure file, what follows this may stand on a public page.
 REFUSED = "The submission cannot be scored"
 CODE_OFF = f"This phase takes no code submissions. Send {RESULTS} instead of {MODEL}."
 NOT_RUN = (
@@ -48,7 +49,7 @@ def read_submission(source: Source, task: Task, expected: Ids) -> Submission:
     with reported_as(SubmissionError, REFUSED):
         files = unpack(source)
         if find_model(files):
-            raise CodeNotRunError(NOT_RUN)
+            raise CodeNotRunError(NOT_RUN, public=[NOT_RUN])
         table = find_table(files, RESULTS, table_columns(task))
     with reported_as(SubmissionError, f"{printable(table.name)} cannot be scored"):
         predictions = read_predictions(table, task, expected)
@@ -71,15 +72,24 @@ def read_handover(
     with reported_as(SubmissionError, REFUSED):
         files = list_files(source)
         if failures := [file for file in files if file.name.startswith(FAILURE)]:
-            raise SubmissionError(_failure_text(failures))
+            raise _failure(failures)
         handed = next((file for file in files if file.name == HANDOVER), None)
         if handed is None or (not beside_code and find_model(files)):
             return None
         return Submission(read_predictions(handed, task, expected), from_code=True)
 
 
-def _failure_text(failures: Sequence[File]) -> str:
+def failure_file(error: PoliticitError) -> bytes:
+    """How ingestion tells the scorer of an error."""
+    return "\n".join([f"{error}{PUBLIC_PART}", *error.public]).encode(errors="backslashreplace")
+
+
+def _failure(failures: Sequence[File]) -> SubmissionError:
     """A participant could have written these files, so they are bounded and escaped like cells."""
+
+    def lines(text: str) -> list[str]:
+        return [printable(line, 400) for line in text.strip().splitlines()[:MOST_FAILURE_LINES]]
+
     newest = max(failures, key=lambda file: (len(file.name), file.name))
-    lines = newest.read(1 << 16).decode(errors="replace").splitlines() or [f"{REFUSED}."]
-    return "\n".join(printable(line, 400) for line in lines[:MOST_FAILURE_LINES])
+    message, _, public = newest.read(1 << 16).decode(errors="replace").partition(PUBLIC_PART)
+    return SubmissionError("\n".join(lines(message)) or f"{REFUSED}.", public=lines(public))

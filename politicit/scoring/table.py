@@ -2,6 +2,8 @@
 
 import io
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -9,7 +11,8 @@ from politicit.scoring.errors import InputError, Problem
 from politicit.scoring.files import File
 from politicit.scoring.header import BLANK, Column, find_header
 from politicit.scoring.locate import WORKBOOK, locate_table
-from politicit.scoring.rows import MAX_LINE_LENGTH, Cutter, Rows
+from politicit.scoring.quoting import MAX_LINE_LENGTH
+from politicit.scoring.rows import Cutter, Rows
 from politicit.scoring.wording import count
 
 MAX_LINES = 30_000_000
@@ -28,6 +31,7 @@ class Table:
         self.columns = columns
         self.problems: list[Problem] = []
         self.notes: list[str] = []
+        self.doubts: list[str] = []
         self.found: list[str] = []
         self.read_to_end = False
 
@@ -52,7 +56,8 @@ class Table:
         self.notes += header.notes()
         self.found = [column.name for column in header.places]
 
-        cutter = Cutter(header, line + header.index + 1, text)
+        first = line + header.index + 1
+        cutter = Cutter(header, first, text, partial(_numbered_lines, self.file, first))
         block, has_rows = "\n".join(lines[header.index + 1 :]), False
         try:
             while block := block or _block(text, cutter.line):
@@ -64,6 +69,11 @@ class Table:
             self.problems += cutter.problems()
         if not has_rows and not cutter.ragged:
             raise InputError(Problem("There is a header but no row.", "Save the table again."))
+        if cutter.spanning:
+            self.doubts.append(
+                f"Quotes join lines that start like rows ({cutter.spanning}). "
+                "If those are rows, remove the stray quotes."
+            )
         if cutter.empty:
             self.notes.append(f"Skipped {count(cutter.empty, 'empty row')}.")
 
@@ -94,6 +104,14 @@ def _first_lines(text: IO[str]) -> tuple[int, list[str]]:
     if "\0" in block[:2]:  # UTF-16 without a byte-order mark decodes, to nonsense.
         raise InputError(NOT_UTF8)
     return line, block.split("\n")
+
+
+def _numbered_lines(file: File, first: int) -> Iterator[tuple[int, str]]:
+    with file.opener() as stream, io.TextIOWrapper(stream, "utf-8-sig") as text:
+        start = 1
+        while lines := _block(text, start).split("\n")[:-1]:
+            yield from islice(enumerate(lines, start), max(0, first - start), None)
+            start += len(lines)
 
 
 def _block(text: IO[str], line: int) -> str:

@@ -18,7 +18,9 @@ MAX_LABELS = 200
 
 def fold(name: str) -> str:
     """The form in which headers and labels are compared: `Moderate-Left` is `moderate_left`."""
-    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", name.strip().casefold()))
+    plain = unicodedata.normalize("NFC", name.strip().casefold())
+    # Only between other characters: "-" and "--" are labels of their own.
+    return re.sub(r"(?<=[^\s_-])[\s_-]++(?=.)", "_", plain)
 
 
 @dataclass(frozen=True)

@@ -83,7 +83,7 @@ def texts_hash(*tables: Tweets) -> str:
     """Changes with any text, but not with their order or how often they occur."""
     digest = hashlib.sha256()
     for text in sorted({text for tweets in tables for text in tweets.texts}):
-        digest.update(text.encode() + b"\0")
+        digest.update(text.strip().encode() + b"\0")
     return digest.hexdigest()[:32]
 
 
@@ -95,10 +95,11 @@ def read_tweets(path: Path, task: Task, *, labelled: bool = True) -> Tweets:
 
     def collect(rows: Rows) -> None:
         ids.extend(rows.cells[task.id_column])
-        texts.extend(map(str.strip, rows.cells[task.text_column]))
+        texts.extend(rows.cells[task.text_column])
         found.update(rows.cells.keys() & unwanted)
 
-    extra = [Column(task.text_column), *(Column(name, required=False) for name in unwanted)]
+    extra = [Column(task.text_column, is_text=True)]
+    extra += [Column(name, required=False) for name in unwanted]
     with reading(path):
         file = locate_table(path, TRAIN if labelled else TEST, table_columns(task))
         clusters = read_gold(file, task if labelled else unlabelled(task), extra, collect)

@@ -88,4 +88,5 @@ def _validate(
     if clusters.rows > len(clusters.ids):
         merged = count(len(clusters.ids), "cluster")
         notes.append(f"Merged {clusters.rows:,} rows into {merged}: rows with the same id agree.")
-    return Labels(task, clusters.ids, clusters.codes[: len(clusters.ids)], tuple(notes))
+    codes = clusters.codes[: len(clusters.ids)]
+    return Labels(task, clusters.ids, codes, tuple(notes), tuple(table.doubts))

@@ -8,7 +8,7 @@ import numpy as np
 
 from politicit.scoring import report
 from politicit.scoring.bootstrap import interval, resample
-from politicit.scoring.errors import SubmissionError
+from politicit.scoring.errors import PoliticitError, SubmissionError
 from politicit.scoring.labels import Labels
 from politicit.scoring.metrics import Scores, compare
 from politicit.scoring.reference import Mode, Reference, read_reference
@@ -20,6 +20,7 @@ from politicit.scoring.wording import count
 
 SCORES_JSON, SCORES_TXT, REPORT = "scores.json", "scores.txt", "detailed_results.html"
 SAVED = "scored_predictions.csv"
+OUTPUTS = (SCORES_JSON, SCORES_TXT, REPORT, SAVED)
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def judge(
     except CodeNotRunError:
         if takes_code:
             raise
-        raise SubmissionError(CODE_OFF) from None
+        raise SubmissionError(CODE_OFF, public=[CODE_OFF]) from None
     blind = reference.marker.mode is Mode.BLIND
     predictions = submission.predictions if blind else submission.with_all_notes()
     if reference.marker.synthetic:
@@ -87,6 +88,11 @@ def save_outputs(verdict: Verdict, out: Path) -> None:
     files[SCORES_TXT] = "".join(f"{key}: {value:.16f}\n" for key, value in board.items()).encode()
     files[SCORES_JSON] = (json.dumps(board, indent=2) + "\n").encode()
     save({out / name: data for name, data in files.items()})
+
+
+def save_refusal(error: PoliticitError, out: Path) -> None:
+    """Codabench keeps a failed run's report, and it is easier to find than the log."""
+    save({out / REPORT: report.refusal_report(error.public).encode()})
 
 
 def _report(verdict: Verdict) -> str:

@@ -3,7 +3,9 @@
 import shutil
 from pathlib import Path
 
-from politicit.bundling.dry_run.runners import Job, Runner
+import yaml
+
+from politicit.bundling.dry_run.runners import Exit, Job, Runner
 from politicit.bundling.dry_run.upload import HostedPhase, Upload
 from politicit.bundling.dry_run.worker import (
     WORKER_METADATA,
@@ -32,11 +34,12 @@ def submit(upload: Upload, phase: HostedPhase, submission: bytes, run: Runner) -
         results = _unpack(submission, first / "program")
         if not any(results.iterdir()):
             raise RunFailedError("The zip is empty.")
+        _require_readable(results / "metadata")
         if not phase.scoring_only and (results / "metadata").is_file():
             results = extract(None, first / "output")
             _unpack(phase.parts.get("input_data"), first / "input")
             if (own := job(first, "program", {})).command != [""]:
-                run(own)
+                _prediction_step(run(own), "The submission's own command")
             if "ingestion_program" in phase.parts:
                 _unpack(phase.parts["ingestion_program"], first / "ingestion_program")
                 _unpack(phase.parts["reference_data"], first / "hidden_ref")
@@ -45,7 +48,8 @@ def submit(upload: Upload, phase: HostedPhase, submission: bytes, run: Runner) -
                     "$submission_program": "program",
                     "$hidden": "hidden_ref",
                 }
-                log = run(job(first, "ingestion_program", places, PYTHONPATH=f"{RUN}/program")).log
+                ingestion = job(first, "ingestion_program", places, PYTHONPATH=f"{RUN}/program")
+                log = _prediction_step(run(ingestion), "Ingestion")
 
         shutil.copytree(results, second / "input/res", ignore_dangling_symlinks=True)
         (second / "input/res/metadata").write_text(WORKER_METADATA)
@@ -57,10 +61,26 @@ def submit(upload: Upload, phase: HostedPhase, submission: bytes, run: Runner) -
         return on_the_board(_written(output / "scores.txt"), upload.columns)
 
 
+def _prediction_step(ended: Exit, program: str) -> str:
+    """Its log. If it fails, the scorer never starts."""
+    if ended.status != 0:
+        raise RunFailedError(f"{program} failed, and CodaLab would show no reason:\n{ended.log}")
+    return ended.log
+
+
+def _require_readable(metadata: Path) -> None:
+    try:
+        if metadata.exists():
+            yaml.safe_load(metadata.read_bytes())
+    except (yaml.YAMLError, OSError):
+        raise RunFailedError("The submission's `metadata` is not a file of valid YAML.") from None
+
+
 def _unpack(archive: bytes | None, folder: Path) -> Path:
     """A first-level folder with a `metadata` file replaces the root; inner zips are opened too."""
     extract(archive, folder)
-    if not (folder / "metadata").exists() and (inner := next(folder.glob("*/metadata"), None)):
+    protected = (folder / "metadata").exists() and len(list(folder.iterdir())) > 2
+    if not protected and (inner := next(folder.glob("*/metadata"), None)):
         aside = inner.parent.rename(folder.with_suffix(".inner"))
         shutil.rmtree(folder)
         aside.rename(folder)

@@ -1,15 +1,16 @@
 """The dry-run: every moment, phase, submission and worker, in that order."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from threading import Event
 
 from politicit.bundling.dry_run import codabench_worker, codalab_worker
 from politicit.bundling.dry_run.bundle import timeline, upload
-from politicit.bundling.dry_run.runners import Runner
+from politicit.bundling.dry_run.runners import Runner, StoppableRunner
 from politicit.bundling.dry_run.trials import Trial, default_trials, given_trial, mode, phases_for
 from politicit.bundling.dry_run.upload import HostedPhase, Upload
 from politicit.bundling.dry_run.worker import Board, RunFailedError
@@ -83,7 +84,11 @@ def plan(bundle: Path, submissions: Sequence[Path], phase_name: str | None) -> P
     return Plan(hosted, attempts, notes)
 
 
-def rehearse(planned: Plan, run: Runner) -> Iterator[Outcome]:
+def rehearse(planned: Plan, runner: StoppableRunner) -> Generator[Outcome, None, None]:
+    """The outcomes in order. Closing the generator ends the runs that are under way."""
+    stop = Event()
+    run = partial(runner, stop)
+
     def make(attempt: Attempt) -> Outcome:
         submit = WORKERS[planned.hosted.platform][attempt.worker]
         try:
@@ -93,4 +98,7 @@ def rehearse(planned: Plan, run: Runner) -> Iterator[Outcome]:
         return Outcome(attempt, scores)
 
     with ThreadPoolExecutor(min(MOST_AT_ONCE, os.cpu_count() or 1)) as pool:
-        yield from pool.map(make, planned.attempts)
+        try:
+            yield from pool.map(make, planned.attempts)
+        finally:
+            stop.set()

@@ -5,12 +5,14 @@ import subprocess
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event
 
-from politicit.ingestion.process import run_bounded
+from politicit.ingestion.process import run_bounded, scratch_in
 from politicit.scoring.errors import PoliticitError
 
 REHEARSAL = {"POLITICIT_REHEARSAL": "1", "PYTHONUNBUFFERED": "1"}
-INHERITED = ("PATH", "HOME", "LD_LIBRARY_PATH", "SYSTEMROOT", "USERPROFILE", "TEMP", "TMPDIR")
+INHERITED = ("PATH", "HOME", "LD_LIBRARY_PATH", "SYSTEMROOT", "USERPROFILE")
 DOCKER_FAILED = 125
 
 
@@ -34,9 +36,10 @@ class Exit:
 
 
 Runner = Callable[[Job], Exit]
+StoppableRunner = Callable[[Event, Job], Exit]
 
 
-def run_locally(python: str, job: Job) -> Exit:
+def run_locally(python: str, stop: Event, job: Job) -> Exit:
     def on_host(word: str) -> str:
         for inside, outside in job.mounts.items():
             if word == inside or word.startswith(f"{inside}/"):
@@ -51,10 +54,12 @@ def run_locally(python: str, job: Job) -> Exit:
             command[script:script] = [str(Path(__file__).with_name("launcher.py")), root]
     environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
     environment |= {name: on_host(value) for name, value in job.environment.items()}
-    return _run(command, Path(on_host(job.folder)), environment | REHEARSAL, job.seconds)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        environment |= REHEARSAL | scratch_in(Path(scratch))
+        return _run(command, Path(on_host(job.folder)), environment, job.seconds, stop)
 
 
-def run_in_docker(job: Job) -> Exit:
+def run_in_docker(stop: Event, job: Job) -> Exit:
     name = f"politicit-{os.urandom(8).hex()}"
     command = ["docker", "run", "--rm", "--name", name, "--workdir", job.folder]
     if hasattr(os, "getuid"):  # Or the output would belong to root and could not be removed.
@@ -63,7 +68,8 @@ def run_in_docker(job: Job) -> Exit:
         command += ["--volume", f"{outside}:{inside}{':ro' * (inside in job.read_only)}"]
     for key, value in {**job.environment, **REHEARSAL}.items():
         command += ["--env", f"{key}={value}"]
-    result = _run([*command, "--", job.image, *job.command], Path.cwd(), os.environ, job.seconds)
+    command += ["--", job.image, *job.command]
+    result = _run(command, Path.cwd(), os.environ, job.seconds, stop)
     if result.status is None:
         subprocess.run(["docker", "rm", "--force", name], capture_output=True, check=False)
     if result.status == DOCKER_FAILED:
@@ -71,10 +77,12 @@ def run_in_docker(job: Job) -> Exit:
     return result
 
 
-def _run(command: list[str], folder: Path, environment: Mapping[str, str], seconds: int) -> Exit:
+def _run(
+    command: list[str], folder: Path, environment: Mapping[str, str], seconds: int, stop: Event
+) -> Exit:
     log: list[str] = []
     try:
-        status = run_bounded(command, folder, environment, seconds, log.append)
+        status = run_bounded(command, folder, environment, seconds, log.append, stop)
     except OSError as error:
         return Exit(127, f"{command[0]} cannot be started: {error.strerror}")
     if status is None:

@@ -13,7 +13,7 @@ from politicit.scoring.config import CONFIG
 from politicit.scoring.errors import PoliticitError, SubmissionError, reported_as
 from politicit.scoring.files import File, list_files, require_small
 from politicit.scoring.locate import MODEL, RESULTS, find_table, unpack
-from politicit.scoring.reference import MARKER, Mode, load_ids, read_marker
+from politicit.scoring.reference import MARKER, Mode, load_test, read_marker
 from politicit.scoring.saving import zip_bytes
 from politicit.scoring.table import Table
 from politicit.scoring.task import Task, load_task
@@ -81,7 +81,8 @@ def _takes_code(phase: HostedPhase) -> bool:
 
 
 def _ids(phase: HostedPhase, task: Task) -> set[str]:
-    return set(load_ids(File.holding("input_data.zip", phase.parts.get("input_data", b"")), task))
+    data = File.holding("input_data.zip", phase.parts.get("input_data", b""))
+    return set(load_test(data, task).ids)
 
 
 def _task(phase: HostedPhase) -> Task:

@@ -48,10 +48,11 @@ def command_of(program: Path, places: Mapping[str, str]) -> str:
 
 def require_success(scoring: Exit, ingestion_log: str) -> None:
     if scoring.status != 0:
-        rest = ingestion_log.replace(scoring.log, "").strip()  # Both report a refusal.
-        raise RunFailedError(
-            f"Ingestion log:\n{rest}\n" * bool(rest) + f"Scoring log:\n{scoring.log}"
-        )
+        # A refusal comes three times: from ingestion, and on both of the scorer's streams.
+        half = scoring.log[: len(scoring.log) // 2]
+        log = half if scoring.log == 2 * half else scoring.log
+        rest = ingestion_log.replace(log, "").strip()
+        raise RunFailedError(f"Ingestion log:\n{rest}\n" * bool(rest) + f"Scoring log:\n{log}")
 
 
 def on_the_board(written: Mapping[str, object], columns: list[str]) -> Board:

@@ -1,0 +1,48 @@
+"""The default Docker image, and which of a model's imports it lacks."""
+
+import ast
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from politicit.scoring.files import File
+
+DEFAULT_IMAGE = "codalab/codalab-legacy:py312"
+PACKAGES = {
+    "Cython": "3.0.12",
+    "imutils": "0.5.4",
+    "matplotlib": "3.8.4",
+    "numba": "0.61.2",
+    "numpy": "1.26.4",
+    "pandas": "2.2.3",
+    "psutil": "7.0.0",
+    "PyYAML": "6.0.2",
+    "scikit-learn": "1.5.1",
+    "scipy": "1.11.4",
+    "threadpoolctl": "3.6.0",
+}
+# The modules of those packages and of what they depend on.
+MODULES = """Cython cython PIL contourpy cycler dateutil fontTools imutils joblib kiwisolver
+    llvmlite matplotlib mpl_toolkits numba numpy packaging pandas pip psutil pylab pyparsing pytz
+    scipy six sklearn threadpoolctl tzdata yaml"""
+
+
+def imports_beyond_the_image(code: Sequence[File]) -> list[str]:
+    """What the code imports, outside a `try`, that is neither in it nor in the default image."""
+    own = {part.partition(".")[0] for file in code for part in file.path.parts}
+    imported: set[str] = set()
+    for file in code:
+        if file.suffix == ".py":
+            with suppress(SyntaxError, ValueError, RecursionError):  # The model ran without it.
+                imported.update(name.partition(".")[0] for name in _imports(ast.parse(file.read())))
+    return sorted(imported - own - sys.stdlib_module_names - {*MODULES.split(), "politicit"})
+
+
+def _imports(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+        yield node.module
+    elif not (isinstance(node, ast.Try) and node.handlers):
+        for child in ast.iter_child_nodes(node):
+            yield from _imports(child)
