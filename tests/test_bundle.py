@@ -40,6 +40,16 @@ def test_the_same_inputs_give_the_same_bytes(dist, tmp_path):
     }
 
 
+def test_each_program_holds_only_what_it_runs(dist):
+    parts = phase_parts(dist, 0)
+    scorer, ingestion = (set(unzip(parts[f"{n}_program"])) for n in ("scoring", "ingestion"))
+    commands = {name for name in scorer | ingestion if "/cli/" in name}
+    names = ["__init__", "main", "printing", "score", "ingest"]
+    assert commands == {f"politicit/cli/{name}.py" for name in names}
+    assert not any(re.search("baselines|ingest|bundling|ranking", name) for name in scorer)
+    assert "politicit/baselines/svm.py" in ingestion
+
+
 def test_a_rebuild_clears_only_its_own_unchanged_files(tmp_path, secret_data):
     dist = built(tmp_path, "--data", secret_data)
     mine = write(dist / "later/notes.txt", "mine"), write(dist / "later/CHECKLIST.md", "ticked")

@@ -50,7 +50,7 @@ class Parts:
         self.practice, self.evaluation = (Tables(split, data.synthetic) for split in data.splits)
         self._synthetic = data.synthetic
         self._guide = kit.guide_files(competition)
-        self._toolkit = programs.toolkit_files(competition.task)
+        self._toolkit = programs.kit_files(competition)
 
     def of(self, platform: str, phase: Phase, release: Release) -> dict[str, Part]:
         """A phase's parts by slot, under the names that both platforms give their slots."""
@@ -97,7 +97,9 @@ class Parts:
         if (phase := self.competition.evaluation).mode(release) is Mode.LIVE:
             due.add(self.of(CODABENCH, phase, release)["reference_data"].data)
             due.add(self.of(CODALAB, phase, release)["scoring_program"].data)
-        return due.union(self._toolkit.values())
+        task = self.competition.task
+        code = self._toolkit, programs.scoring_files(task), programs.ingestion_files(task)
+        return due | {data for files in code for name, data in files.items() if "/" in name}
 
     @cached_property
     def _scoring_zip(self) -> bytes:
@@ -110,6 +112,6 @@ class Parts:
     @cached_property
     def _kit_zip(self) -> bytes:
         return zip_bytes(
-            self._guide | self._toolkit | programs.kit_config(self.competition),
+            self._guide | self._toolkit,
             onto=self.practice.labelled_zip,
         )

@@ -1,36 +1,33 @@
-"""The scoring and ingestion programs: thin scripts with the subpackages that they need."""
+"""The scoring and ingestion programs: thin scripts with the modules that they need."""
 
 import yaml
 
 from politicit.bundling.competition import Competition
 from politicit.bundling.schedule import Phase
 from politicit.bundling.template import TEMPLATE
-from politicit.ingestion.toolkit import package_files
+from politicit.ingestion.toolkit import BASELINES, package_files
 from politicit.scoring.config import CONFIG
 from politicit.scoring.task import Task
 
 EMBEDDED = "reference"
+RUNS_MODELS = ("politicit.ingestion.child", *BASELINES)  # Started or imported by name.
 
 
-def toolkit_files(task: Task) -> dict[str, bytes]:
-    """What ingestion and the kit run on."""
-    return package_files("scoring", "ingestion", "baselines", "cli") | _task_file(task)
-
-
-def kit_config(competition: Competition) -> dict[str, bytes]:
-    """The task, and the image that `pack` compares a model's imports with."""
+def kit_files(competition: Competition) -> dict[str, bytes]:
+    """What kit.py runs on. `pack` compares a model's imports with the image."""
     image = yaml.safe_dump({"docker_image": competition.docker_image})
-    return {CONFIG: (image + competition.task.to_yaml()).encode()}
+    code = _commands("check", "score", "pack", "baseline") | package_files(*RUNS_MODELS)
+    return code | {CONFIG: (image + competition.task.to_yaml()).encode()}
 
 
 def scoring_files(task: Task) -> dict[str, bytes]:
     script = {"score.py": (TEMPLATE / "scoring_program/score.py").read_bytes()}
-    return script | package_files("scoring", "cli") | _task_file(task)
+    return script | _commands("score") | _task_file(task)
 
 
 def ingestion_files(task: Task) -> dict[str, bytes]:
     script = {"ingest.py": (TEMPLATE / "ingestion_program/ingest.py").read_bytes()}
-    return script | toolkit_files(task)
+    return script | _commands("ingest") | package_files(*RUNS_MODELS) | _task_file(task)
 
 
 def scoring_metadata(platform: str, phase: Phase, *, embedded: bool) -> dict[str, bytes]:
@@ -44,6 +41,10 @@ def scoring_metadata(platform: str, phase: Phase, *, embedded: bool) -> dict[str
 def ingestion_metadata(competition: Competition, phase: Phase) -> dict[str, bytes]:
     options = f"--time-limit {phase.model_time_limit} --image {competition.docker_image}"
     return _metadata(f"{_command('ingestion_program')} {options}", phase)
+
+
+def _commands(*names: str) -> dict[str, bytes]:
+    return package_files(*(f"politicit.cli.{name}" for name in ("main", *names)))
 
 
 def _command(program: str) -> str:

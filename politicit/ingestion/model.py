@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from politicit.ingestion.process import Log, run_bounded, scratch_in
-from politicit.ingestion.toolkit import package_files
+from politicit.ingestion.toolkit import BASELINES, package_files
 from politicit.scoring.errors import SubmissionError, reported_as
 from politicit.scoring.files import File
 from politicit.scoring.labels import Labels
@@ -51,7 +51,7 @@ def run_model(
         with reported_as(SubmissionError, REFUSED):
             for file in code:
                 file.copy_to(work / "code" / file.name)
-        toolkit = package_files("scoring", "baselines")
+        toolkit = package_files(*BASELINES)
         save({work / "toolkit" / name: data for name, data in toolkit.items()})
         tables = train.frame(), test.without_labels().frame()
         (work / "input.pickle").write_bytes(pickle.dumps((*tables, limits.image, deadline)))
