@@ -18,7 +18,7 @@ from speed import PLAIN, POLITICIT, Bench, Case
 
 import politicit
 from politicit.baselines import NAMES
-from politicit.scoring.tweets import Tweets, read_tweets
+from politicit.tables.texts import Tweets, read_tweets
 
 
 def evaluate(name: str, train: Tweets, test: Tweets) -> float:

@@ -8,8 +8,8 @@ import numpy as np
 
 from politicit import load_task
 from politicit.ranking.significance import measure
-from politicit.scoring.metrics import compare
 from politicit.scoring.reference import load_gold
+from politicit.scoring.scores import compare
 from politicit.scoring.submission import read_submission
 
 if __name__ == "__main__":

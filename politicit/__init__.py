@@ -7,11 +7,11 @@ if sys.version_info < (3, 11):  # noqa: UP036
         "This needs Python 3.11 or later, but it is running on " + sys.version.split()[0] + "."
     )
 
-from politicit.scoring.api import check, score
-from politicit.scoring.errors import PoliticitError, SubmissionError
-from politicit.scoring.metrics import Scores
+from politicit.api import check, score
+from politicit.config.task import Task, load_task
+from politicit.errors import PoliticitError, SubmissionError
+from politicit.scoring.scores import Scores
 from politicit.scoring.signature import VERSION as __version__
-from politicit.scoring.task import Task, load_task
 
 __all__ = [
     "PoliticitError",

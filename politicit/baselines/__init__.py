@@ -2,11 +2,11 @@
 
 from importlib import import_module
 
-from politicit.scoring.errors import PoliticitError
-from politicit.scoring.files import File
-from politicit.scoring.labels import Labels
-from politicit.scoring.tweets import Tweets
-from politicit.scoring.validation import read_predictions
+from politicit.archives import File
+from politicit.errors import PoliticitError
+from politicit.tables.labels import Labels
+from politicit.tables.texts import Tweets
+from politicit.tables.validate import read_predictions
 
 NAMES = ("majority", "bow", "svm", "projection", "stack")
 

@@ -3,8 +3,8 @@
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from politicit.baselines.base import Baseline, Targets
-from politicit.scoring.metrics import Floats
+from politicit.baselines.shared.base import Baseline, Targets
+from politicit.scoring.scores import Floats
 
 
 class Model(Baseline):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from politicit.baselines.base import Baseline, Targets
-from politicit.scoring.metrics import Floats
+from politicit.baselines.shared.base import Baseline, Targets
+from politicit.scoring.scores import Floats
 
 
 class Model(Baseline):

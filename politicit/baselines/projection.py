@@ -9,9 +9,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer
 from sklearn.svm import SVC
 
-from politicit.baselines.base import SEED, Baseline, Targets
-from politicit.baselines.features import Features
-from politicit.scoring.metrics import Floats
+from politicit.baselines.shared.base import SEED, Baseline, Targets
+from politicit.baselines.shared.features import Features
+from politicit.scoring.scores import Floats
 
 DIMENSIONS = 16
 SMOOTHING = 3  # Clusters added to each class, so that a rare term does not look telling.

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from politicit.baselines.base import Baseline, Targets
-from politicit.baselines.calibration import Calibration
-from politicit.baselines.features import Features
-from politicit.baselines.margins import hinge_svms
-from politicit.scoring.metrics import Floats
+from politicit.baselines.shared.base import Baseline, Targets
+from politicit.baselines.shared.calibration import Calibration
+from politicit.baselines.shared.features import Features
+from politicit.baselines.shared.margins import hinge_svms
+from politicit.scoring.scores import Floats
 
 
 class Model(Baseline):

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy import sparse
 
-from politicit.baselines.base import Baseline, Targets
-from politicit.baselines.calibration import Calibration
-from politicit.baselines.features import Features
-from politicit.baselines.margins import hinge_svms, least_squares_svms
-from politicit.scoring.metrics import Floats
+from politicit.baselines.shared.base import Baseline, Targets
+from politicit.baselines.shared.calibration import Calibration
+from politicit.baselines.shared.features import Features
+from politicit.baselines.shared.margins import hinge_svms, least_squares_svms
+from politicit.scoring.scores import Floats
 
 SHARES = {"characters": 0.5, "words": 0.25, "pairs": 0.25}
 MOST_EXACT = 5_000  # Training clusters; with more, the exact solution takes too long.

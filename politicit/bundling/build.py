@@ -8,24 +8,25 @@ from pathlib import Path
 
 import yaml
 
-from politicit.bundling import codabench, codalab
-from politicit.bundling.audit import audit_data
-from politicit.bundling.competition import Competition
-from politicit.bundling.data import DATA_FILES, Data, read_data
+from politicit.archives import list_files
+from politicit.bundling.held_back import later_files, moments_after
 from politicit.bundling.kit import KIT, KIT_FILES, SAMPLE_TABLE
-from politicit.bundling.later import later_files, moments_after
 from politicit.bundling.leaks import audit_files
-from politicit.bundling.logo import logo_fault
 from politicit.bundling.pages import Pages
 from politicit.bundling.parts import CODABENCH, CODALAB, Parts
-from politicit.bundling.schedule import Release
 from politicit.bundling.template import edited_or_default
-from politicit.scoring.config import CONFIG
-from politicit.scoring.errors import PoliticitError
-from politicit.scoring.files import list_files
-from politicit.scoring.saving import zip_bytes
-from politicit.scoring.tweets import SAMPLE_NOTE, TOPICS
-from politicit.scoring.wording import listing, printable
+from politicit.config.competition import Competition
+from politicit.config.phases import Release
+from politicit.config.reader import CONFIG
+from politicit.data.audit import audit_data
+from politicit.data.folder import DATA_FILES, Data, read_data
+from politicit.errors import PoliticitError
+from politicit.platforms.codabench import manifest as codabench
+from politicit.platforms.codabench.logo import logo_fault
+from politicit.platforms.codalab import manifest as codalab
+from politicit.saving import zip_bytes
+from politicit.tables.texts import SAMPLE_NOTE, TOPICS
+from politicit.wording import listing, printable
 
 MANIFESTS = {CODABENCH: codabench.manifest, CODALAB: codalab.manifest}
 PREVIEW = "preview.html"

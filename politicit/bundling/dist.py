@@ -6,10 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from politicit.bundling.build import MANIFESTS
-from politicit.scoring.config import CONFIG
-from politicit.scoring.errors import PoliticitError
-from politicit.scoring.folders import drafted
-from politicit.scoring.wording import printable
+from politicit.config.reader import CONFIG
+from politicit.errors import PoliticitError
+from politicit.folders import drafted
+from politicit.wording import printable
 
 RECORD = ".made-by-politicit"
 

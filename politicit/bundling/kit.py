@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from politicit.bundling.competition import Competition
-from politicit.bundling.data import Split
 from politicit.bundling.template import edited_or_default
+from politicit.config.competition import Competition
+from politicit.data.folder import Split
 from politicit.ingestion.packing import code_zip
-from politicit.scoring.labels import Labels
-from politicit.scoring.locate import MODEL, RESULTS
-from politicit.scoring.saving import csv_bytes, zip_bytes
+from politicit.saving import csv_bytes, zip_bytes
+from politicit.tables.labels import Labels
+from politicit.tables.locate import MODEL, RESULTS
 
 KIT = "starting_kit"
 KIT_FILES = ("README.md", "kit.py", MODEL, "notebook.ipynb", "requirements.txt")

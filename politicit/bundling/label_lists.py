@@ -12,8 +12,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from politicit.scoring.labels import Labels
-from politicit.scoring.tweets import Tweets
+from politicit.tables.labels import Labels
+from politicit.tables.texts import Tweets
 
 STRETCH_BITS = 48  # A stretch of the pattern that is this unlikely is no coincidence.
 WHOLE_BITS = 20  # Nor is the whole pattern of a small test set.

@@ -7,14 +7,14 @@ import string
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 
-from politicit.bundling.audit import STOPPED
-from politicit.bundling.data import Data
+from politicit.archives import File, list_files
 from politicit.bundling.label_lists import LabelLists
-from politicit.bundling.schedule import Release
-from politicit.scoring.errors import CheckError, Problem
-from politicit.scoring.files import File, list_files
-from politicit.scoring.labels import Labels
-from politicit.scoring.wording import printable, quote
+from politicit.config.phases import Release
+from politicit.data.audit import STOPPED
+from politicit.data.folder import Data
+from politicit.errors import CheckError, Problem
+from politicit.tables.labels import Labels
+from politicit.wording import printable, quote
 
 OPENING = 32  # Letters and digits by which a text is known, even where a notebook cut it short.
 LEAST_OPENING = 20

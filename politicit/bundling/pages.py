@@ -7,17 +7,17 @@ from typing import Any
 import jinja2
 import numpy as np
 
-from politicit.bundling.competition import Competition
-from politicit.bundling.data import Data
-from politicit.bundling.schedule import Release
 from politicit.bundling.template import TEMPLATE
+from politicit.config.competition import Competition
+from politicit.config.phases import Release
+from politicit.config.task import Task
+from politicit.data.folder import Data
+from politicit.errors import PoliticitError
 from politicit.ingestion.image import DEFAULT_IMAGE, PACKAGES
-from politicit.scoring.errors import PoliticitError
-from politicit.scoring.labels import distribution
-from politicit.scoring.markup import Html
-from politicit.scoring.metrics import DECIMALS, Confusion
-from politicit.scoring.task import Task
-from politicit.scoring.wording import printable
+from politicit.markup import Html
+from politicit.scoring.scores import DECIMALS, Confusion
+from politicit.tables.labels import distribution
+from politicit.wording import printable
 
 PAGES = ("overview", "data", "evaluation", "submission", "terms")
 

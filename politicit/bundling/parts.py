@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from politicit.bundling import kit, programs
-from politicit.bundling.competition import Competition
-from politicit.bundling.data import Data, Split
-from politicit.bundling.schedule import Phase, Release, Role
-from politicit.scoring.locate import MODEL
+from politicit.config.competition import Competition
+from politicit.config.phases import Phase, Release, Role
+from politicit.data.folder import Data, Split
+from politicit.saving import csv_bytes, zip_bytes
 from politicit.scoring.reference import IDS, MARKER, Marker, Mode
-from politicit.scoring.saving import csv_bytes, zip_bytes
-from politicit.scoring.tweets import GOLD, TEST, TRAIN
+from politicit.tables.locate import MODEL
+from politicit.tables.texts import GOLD, TEST, TRAIN
 
 CODABENCH, CODALAB = "codabench", "codalab"
 TASK_SLOTS = ("scoring_program", "reference_data", "ingestion_program", "input_data")

@@ -2,12 +2,12 @@
 
 import yaml
 
-from politicit.bundling.competition import Competition
-from politicit.bundling.schedule import Phase
 from politicit.bundling.template import TEMPLATE
+from politicit.config.competition import Competition
+from politicit.config.phases import Phase
+from politicit.config.reader import CONFIG
+from politicit.config.task import Task
 from politicit.ingestion.toolkit import BASELINES, package_files
-from politicit.scoring.config import CONFIG
-from politicit.scoring.task import Task
 
 EMBEDDED = "reference"
 RUNS_MODELS = ("politicit.ingestion.child", *BASELINES)  # Started or imported by name.

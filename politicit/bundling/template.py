@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from politicit.archives import list_files
+from politicit.config.reader import CONFIG
+from politicit.folders import write_new_folder
 from politicit.ingestion.toolkit import PACKAGE
-from politicit.scoring.config import CONFIG
-from politicit.scoring.files import list_files
-from politicit.scoring.folders import write_new_folder
 
 # A wheel carries a copy inside the package; a checkout has the originals beside it.
 TEMPLATE = PACKAGE / "_template" if (PACKAGE / "_template").is_dir() else PACKAGE.parent

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from politicit.baselines import NAMES, predict
 from politicit.cli.printing import print_notes
+from politicit.config.task import load_task
 from politicit.ingestion.packing import predictions_zip
-from politicit.scoring.saving import csv_bytes, files_in, require_not_input, save
-from politicit.scoring.task import load_task
-from politicit.scoring.tweets import read_tweets
-from politicit.scoring.wording import count, printable
+from politicit.saving import csv_bytes, files_in, require_not_input, save
+from politicit.tables.texts import read_tweets
+from politicit.wording import count, printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -11,16 +11,16 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from politicit.bundling.build import MANIFESTS, PREVIEW, build
-from politicit.bundling.competition import Competition, parse_competition
 from politicit.bundling.dist import write_dist
-from politicit.bundling.later import CHECKLIST, LATER
-from politicit.bundling.schedule import Release
+from politicit.bundling.held_back import CHECKLIST, LATER
 from politicit.cli.printing import print_notes
+from politicit.config.competition import Competition, parse_competition
+from politicit.config.phases import Release
+from politicit.config.reader import Config
 from politicit.corpus.settings import parse_settings
-from politicit.scoring.config import Config
+from politicit.saving import files_in, require_not_input
 from politicit.scoring.reference import Mode
-from politicit.scoring.saving import files_in, require_not_input
-from politicit.scoring.wording import printable
+from politicit.wording import printable
 
 STATES = {
     Mode.OPEN: "scores",

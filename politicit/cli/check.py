@@ -7,13 +7,13 @@ example:
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from politicit.archives import Source
 from politicit.cli.printing import print_notes
-from politicit.scoring.files import Source
-from politicit.scoring.labels import Labels
+from politicit.config.task import Task, load_task
 from politicit.scoring.reference import load_test
 from politicit.scoring.submission import read_submission
-from politicit.scoring.task import Task, load_task
-from politicit.scoring.wording import count
+from politicit.tables.labels import Labels
+from politicit.wording import count
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -12,12 +12,12 @@ from pathlib import Path
 import yaml
 
 from politicit.cli.printing import print_data_folder, print_notes
-from politicit.corpus.folder import data_files
+from politicit.config.reader import Config
+from politicit.config.task import parse_task
 from politicit.corpus.settings import parse_settings
-from politicit.scoring.config import Config
-from politicit.scoring.folders import require_new_folder, write_new_folder
-from politicit.scoring.task import parse_task
-from politicit.scoring.tweets import TOPICS
+from politicit.data.practice import data_files
+from politicit.folders import require_new_folder, write_new_folder
+from politicit.tables.texts import TOPICS
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -15,11 +15,11 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from politicit.bundling.dry_run.rehearsal import Outcome, plan, rehearse
-from politicit.bundling.dry_run.runners import StoppableRunner, run_in_docker, run_locally
 from politicit.cli.printing import print_notes, relay
-from politicit.scoring.errors import CheckError, PoliticitError
-from politicit.scoring.wording import columns, count, printable
+from politicit.dry_run.rehearsal import Outcome, plan, rehearse
+from politicit.dry_run.runners import StoppableRunner, run_in_docker, run_locally
+from politicit.errors import CheckError, PoliticitError
+from politicit.wording import columns, count, printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -8,10 +8,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from politicit.cli.printing import print_data_folder, print_notes
-from politicit.corpus.folder import data_files
-from politicit.scoring.folders import require_new_folder, write_new_folder
-from politicit.scoring.task import load_task
-from politicit.scoring.tweets import read_tweets
+from politicit.config.task import load_task
+from politicit.data.practice import data_files
+from politicit.folders import require_new_folder, write_new_folder
+from politicit.tables.texts import read_tweets
 
 
 def add_arguments(parser: ArgumentParser) -> None:

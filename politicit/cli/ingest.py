@@ -9,10 +9,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from politicit.cli.printing import configure_streams, relay
-from politicit.ingestion.handover import ingest
+from politicit.config.task import load_task
+from politicit.errors import PoliticitError
 from politicit.ingestion.model import Limits
-from politicit.scoring.errors import PoliticitError
-from politicit.scoring.task import load_task
+from politicit.ingestion.program import ingest
 
 
 def add_arguments(parser: ArgumentParser) -> None:

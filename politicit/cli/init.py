@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from politicit.bundling.template import create_competition
-from politicit.scoring.wording import printable
+from politicit.wording import printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:

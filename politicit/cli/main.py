@@ -13,10 +13,10 @@ from importlib import import_module
 from pathlib import Path
 
 from politicit.cli.printing import configure_streams
-from politicit.scoring.config import CONFIG
-from politicit.scoring.errors import NO_SPACE, PoliticitError
+from politicit.config.reader import CONFIG
+from politicit.errors import NO_SPACE, PoliticitError
 from politicit.scoring.signature import VERSION
-from politicit.scoring.wording import printable
+from politicit.wording import printable
 
 COMMANDS = {
     "init": "create a competition folder to edit",

@@ -11,18 +11,18 @@ examples:
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from politicit.archives import File, list_files
 from politicit.cli import check
 from politicit.cli.printing import relay
+from politicit.config.reader import Config
+from politicit.config.task import load_task
+from politicit.errors import PoliticitError, SubmissionError, reported_as
 from politicit.ingestion.image import DEFAULT_IMAGE, imports_beyond_the_image
 from politicit.ingestion.packing import find_code, pack_code, predictions_zip
-from politicit.scoring.config import Config
-from politicit.scoring.errors import PoliticitError, SubmissionError, reported_as
-from politicit.scoring.files import File, list_files
-from politicit.scoring.saving import files_in, require_not_input, save
+from politicit.saving import files_in, require_not_input, save
 from politicit.scoring.submission import REFUSED
-from politicit.scoring.task import load_task
-from politicit.scoring.tweets import TRAIN, read_tweets
-from politicit.scoring.wording import listing, printable
+from politicit.tables.texts import TRAIN, read_tweets
+from politicit.wording import listing, printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:

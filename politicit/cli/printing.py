@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from politicit.scoring.labels import Labels, distribution
-from politicit.scoring.wording import columns, printable
+from politicit.tables.labels import Labels, distribution
+from politicit.wording import columns, printable
 
 
 def configure_streams(*, for_worker: bool = False) -> None:

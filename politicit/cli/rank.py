@@ -11,19 +11,19 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from politicit.bundling.competition import parse_competition, parse_counted_run
+from politicit.config.competition import parse_competition, parse_counted_run
+from politicit.config.reader import Config
+from politicit.config.task import Task, parse_task
 from politicit.ranking.changes import changes_since, read_previous
 from politicit.ranking.exports import read_exports
+from politicit.ranking.outputs.plain import as_text
 from politicit.ranking.result import rank
 from politicit.ranking.rules import Rules, Window, dated
-from politicit.ranking.tables import as_text
 from politicit.ranking.teams import TeamsTable, read_teams
-from politicit.scoring.config import Config
+from politicit.saving import files_in, require_not_input, save
 from politicit.scoring.reference import load_gold
-from politicit.scoring.saving import files_in, require_not_input, save
-from politicit.scoring.task import Task, parse_task
-from politicit.scoring.tweets import GOLD, TRAIN
-from politicit.scoring.wording import printable
+from politicit.tables.texts import GOLD, TRAIN
+from politicit.wording import printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -65,7 +65,9 @@ def run(args: Namespace) -> None:
 
         ranking = rank(export, gold, teams, rules, progress)
 
-    from politicit.ranking.outputs import ranking_files  # matplotlib, which --help can do without.
+    from politicit.ranking.outputs.files import (
+        ranking_files,
+    )  # matplotlib, which --help can do without.
 
     changes = [] if previous is None else changes_since(previous, ranking)
     files = ranking_files(ranking, splits, changes)

@@ -8,10 +8,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from politicit.cli.printing import print_data_folder, print_notes
-from politicit.corpus.folder import data_files
-from politicit.scoring.folders import write_new_folder
-from politicit.scoring.task import load_task
-from politicit.scoring.tweets import SAMPLE_NOTE, texts_hash
+from politicit.config.task import load_task
+from politicit.data.practice import data_files
+from politicit.folders import write_new_folder
+from politicit.tables.texts import SAMPLE_NOTE, texts_hash
 
 
 def add_arguments(parser: ArgumentParser) -> None:

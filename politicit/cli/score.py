@@ -17,12 +17,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from politicit.cli.printing import configure_streams, print_notes
-from politicit.scoring.errors import PoliticitError
-from politicit.scoring.locate import RESULTS
-from politicit.scoring.metrics import DECIMALS
-from politicit.scoring.saving import require_not_input
-from politicit.scoring.task import load_task
-from politicit.scoring.verdict import (
+from politicit.config.task import load_task
+from politicit.errors import PoliticitError
+from politicit.saving import require_not_input
+from politicit.scoring.program import (
     OUTPUTS,
     SAVED,
     Verdict,
@@ -31,7 +29,9 @@ from politicit.scoring.verdict import (
     save_outputs,
     save_refusal,
 )
-from politicit.scoring.wording import columns
+from politicit.scoring.scores import DECIMALS
+from politicit.tables.locate import RESULTS
+from politicit.wording import columns
 
 LINGER = 3  # Seconds. Codabench may miss a quick program's log, and CodaLab its report.
 

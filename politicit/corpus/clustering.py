@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from politicit.corpus.settings import Settings
-from politicit.scoring.tweets import content_hash
+from politicit.tables.texts import content_hash
 
 Counts = NDArray[np.intp]
 

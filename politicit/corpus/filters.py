@@ -8,8 +8,8 @@ import pandas as pd
 
 from politicit.corpus.settings import Settings
 from politicit.corpus.words import bare
-from politicit.scoring.errors import PoliticitError
-from politicit.scoring.tweets import content_hash
+from politicit.errors import PoliticitError
+from politicit.tables.texts import content_hash
 
 RETWEET = re.compile(r"RT:? ?@\w")
 LANGUAGE_SAMPLE = 160  # Characters; fastText's time grows with them and its accuracy no longer.

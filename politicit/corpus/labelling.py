@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pandas as pd
 
+from politicit.config.task import Task, fold
 from politicit.corpus.settings import Party, Settings
 from politicit.corpus.words import plain_words
-from politicit.scoring.errors import InputError, PoliticitError, Problem, reading
-from politicit.scoring.header import Column
-from politicit.scoring.table import read_records
-from politicit.scoring.task import Task, fold
-from politicit.scoring.wording import count, listing, quote
+from politicit.errors import InputError, PoliticitError, Problem, reading
+from politicit.tables.header import Column
+from politicit.tables.reader import read_records
+from politicit.wording import count, listing, quote
 
 MOST_LISTED = 500
 

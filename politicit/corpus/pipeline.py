@@ -6,19 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from politicit.config.task import Task
 from politicit.corpus import filters
 from politicit.corpus.clustering import form_clusters, split_authors
 from politicit.corpus.labelling import Author, label
-from politicit.corpus.masking import Masker
-from politicit.corpus.names import collect_names
+from politicit.corpus.masking.masker import Masker
+from politicit.corpus.masking.names import collect_names
 from politicit.corpus.settings import Settings
 from politicit.corpus.topics import Topics, propose_topics, select_by_topic
-from politicit.scoring.errors import PoliticitError
-from politicit.scoring.ids import Ids
-from politicit.scoring.labels import Labels
-from politicit.scoring.task import Task
-from politicit.scoring.tweets import Tweets
-from politicit.scoring.wording import columns, count
+from politicit.errors import PoliticitError
+from politicit.tables.ids import Ids
+from politicit.tables.labels import Labels
+from politicit.tables.texts import Tweets
+from politicit.wording import columns, count
 
 Progress = Callable[[Sequence[str], str], Iterable[str]]
 

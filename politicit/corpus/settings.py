@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from politicit.scoring.config import Section
-from politicit.scoring.task import Task, require_label
+from politicit.config.reader import Section
+from politicit.config.task import Task, require_label
 
 NEWS_CLUES = ("|", "via @")
 

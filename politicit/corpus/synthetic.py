@@ -9,9 +9,9 @@ from itertools import product
 
 import pandas as pd
 
+from politicit.config.task import Task
 from politicit.corpus.labelling import Author, with_implied
 from politicit.corpus.settings import Party, Settings
-from politicit.scoring.task import Task
 
 README = """# Synthetic sample
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from politicit.scoring.files import File
+from politicit.archives import File
 
 DEFAULT_IMAGE = "codalab/codalab-legacy:py312"
 PACKAGES = {

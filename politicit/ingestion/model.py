@@ -9,16 +9,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from politicit.archives import File
+from politicit.errors import SubmissionError, reported_as
 from politicit.ingestion.process import Log, run_bounded, scratch_in
 from politicit.ingestion.toolkit import BASELINES, package_files
-from politicit.scoring.errors import SubmissionError, reported_as
-from politicit.scoring.files import File
-from politicit.scoring.labels import Labels
-from politicit.scoring.saving import save
+from politicit.saving import save
 from politicit.scoring.submission import REFUSED
-from politicit.scoring.tweets import Tweets
-from politicit.scoring.validation import read_predictions
-from politicit.scoring.wording import printable
+from politicit.tables.labels import Labels
+from politicit.tables.texts import Tweets
+from politicit.tables.validate import read_predictions
+from politicit.wording import printable
 
 FAILED = "The model failed, so nothing was scored."
 CHILD = str(Path(__file__).with_name("child.py"))

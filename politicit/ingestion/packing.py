@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from politicit.archives import File
+from politicit.errors import InputError, Problem, SubmissionError
 from politicit.ingestion.model import Limits, code_files, run_model
 from politicit.ingestion.process import Log
-from politicit.scoring.errors import InputError, Problem, SubmissionError
-from politicit.scoring.files import File
-from politicit.scoring.labels import Labels
-from politicit.scoring.locate import MODEL, RESULTS, find_model, unpack
-from politicit.scoring.saving import csv_bytes, zip_bytes
+from politicit.saving import csv_bytes, zip_bytes
 from politicit.scoring.submission import RESERVED
-from politicit.scoring.tweets import Tweets
+from politicit.tables.labels import Labels
+from politicit.tables.locate import MODEL, RESULTS, find_model, unpack
+from politicit.tables.texts import Tweets
 
 TRIAL = Limits(seconds=600, image="this Python environment")
 TRIAL_CLUSTERS = 10  # To predict, and to train on for each label.

@@ -3,11 +3,11 @@
 import json
 from pathlib import Path
 
+from politicit.config.task import MEAN_KEY
+from politicit.errors import PoliticitError
 from politicit.ranking.result import Ranking
-from politicit.scoring.errors import PoliticitError
-from politicit.scoring.metrics import DECIMALS
-from politicit.scoring.task import MEAN_KEY
-from politicit.scoring.wording import printable
+from politicit.scoring.scores import DECIMALS
+from politicit.wording import printable
 
 Places = dict[str, tuple[int | None, float]]
 

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from politicit.ranking import codabench_export, codalab_export
-from politicit.ranking.entries import Entry
-from politicit.scoring.errors import InputError, PoliticitError, reported_as
-from politicit.scoring.files import File, list_files
-from politicit.scoring.locate import MODEL
-from politicit.scoring.wording import listing, printable
+from politicit.archives import File, list_files
+from politicit.errors import InputError, PoliticitError, reported_as
+from politicit.platforms.codabench import export as codabench_export
+from politicit.platforms.codalab import export as codalab_export
+from politicit.platforms.entry import Entry
+from politicit.tables.locate import MODEL
+from politicit.wording import listing, printable
 
 SIDE_FILE = re.compile(r"failed\.txt|(readme|licen[cs]e)(\..*)?|\..*|.*\.(md|pdf|html)", re.I)
 OUTPUT = re.compile(r"(?P<of>.+)[_ ]output\.zip")

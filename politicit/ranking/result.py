@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from politicit.config.task import MEAN_KEY, Task
+from politicit.errors import CheckError, Problem
 from politicit.ranking.exports import Export
 from politicit.ranking.rules import Rules, require_applicable
 from politicit.ranking.runs import Status, judge_entries
 from politicit.ranking.selection import flags, select
 from politicit.ranking.significance import ALPHA, Progress, measure, shared_ranks
 from politicit.ranking.teams import Team, TeamsTable, assign_teams
-from politicit.scoring.errors import CheckError, Problem
-from politicit.scoring.labels import Labels
-from politicit.scoring.metrics import DECIMALS, Scores, compare
+from politicit.scoring.scores import DECIMALS, Scores, compare
 from politicit.scoring.signature import signature
-from politicit.scoring.task import MEAN_KEY, Task
-from politicit.scoring.wording import listing, printable
+from politicit.tables.labels import Labels
+from politicit.wording import listing, printable
 
 
 @dataclass(frozen=True)

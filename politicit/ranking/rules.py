@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from politicit.ranking import codabench_export, codalab_export
-from politicit.ranking.codabench_times import with_true_times
-from politicit.ranking.entries import Entry
-from politicit.scoring.errors import PoliticitError
-from politicit.scoring.wording import listing, quote
+from politicit.errors import PoliticitError
+from politicit.platforms.codabench import export as codabench_export
+from politicit.platforms.codabench.times import with_true_times
+from politicit.platforms.codalab import export as codalab_export
+from politicit.platforms.entry import Entry
+from politicit.wording import listing, quote
 
 NO_DEADLINE = "Runs with times need a deadline: add `phases` to the configuration."
 

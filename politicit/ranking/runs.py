@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from politicit.ranking.entries import Entry
+from politicit.archives import list_files
+from politicit.errors import InputError, PoliticitError, SubmissionError
+from politicit.platforms.entry import Entry
 from politicit.ranking.rules import (
     Rules,
     Window,
@@ -13,11 +15,9 @@ from politicit.ranking.rules import (
     in_ranked_phase,
 )
 from politicit.ranking.teams import Team
-from politicit.scoring.errors import InputError, PoliticitError, SubmissionError
-from politicit.scoring.files import list_files
-from politicit.scoring.labels import Labels
+from politicit.scoring.program import SAVED
 from politicit.scoring.submission import CodeNotRunError, read_submission
-from politicit.scoring.verdict import SAVED
+from politicit.tables.labels import Labels
 
 
 class Status(StrEnum):

@@ -4,13 +4,13 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from politicit.errors import InputError, PoliticitError, Problem, reported_as
 from politicit.ranking.rules import Rules, Window
 from politicit.ranking.runs import Run, Status
 from politicit.ranking.teams import Team
-from politicit.scoring.errors import InputError, PoliticitError, Problem, reported_as
-from politicit.scoring.labels import Labels
-from politicit.scoring.metrics import compare
-from politicit.scoring.wording import listing, printable, quote
+from politicit.scoring.scores import compare
+from politicit.tables.labels import Labels
+from politicit.wording import listing, printable, quote
 
 
 def select(runs: Sequence[Run], gold: Labels, rules: Rules) -> dict[Team, Labels]:

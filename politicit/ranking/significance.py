@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from politicit.scoring.bootstrap import interval, resample
-from politicit.scoring.labels import Labels
-from politicit.scoring.metrics import DECIMALS, Floats
+from politicit.scoring.scores import DECIMALS, Floats
+from politicit.tables.labels import Labels
 
 RESAMPLES = 10_000
 ALPHA = 0.05

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from politicit.ranking.entries import Entry
-from politicit.scoring.config import FLAGS
-from politicit.scoring.errors import InputError, PoliticitError, Problem, reading, reported_as
-from politicit.scoring.header import Column
-from politicit.scoring.table import read_records
-from politicit.scoring.wording import listing, quote
+from politicit.config.reader import FLAGS
+from politicit.errors import InputError, PoliticitError, Problem, reading, reported_as
+from politicit.platforms.entry import Entry
+from politicit.tables.header import Column
+from politicit.tables.reader import read_records
+from politicit.wording import listing, quote
 
 COLUMNS = (
     Column("account", ("user", "username", "owner")),

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from politicit.scoring.labels import Codes, Labels
-from politicit.scoring.metrics import Floats, macro_f1
+from politicit.scoring.scores import Floats, macro_f1
+from politicit.tables.labels import Codes, Labels
 
 SEED = 2023
 STEP = 250  # Resamples at a time: enough for a fast matrix product, few enough for the cache.

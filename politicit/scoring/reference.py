@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from politicit.scoring.errors import InputError, PoliticitError, Problem, reading, reported_as
-from politicit.scoring.files import File, Source
-from politicit.scoring.labels import Labels
-from politicit.scoring.locate import find_table, locate_table, unpack
-from politicit.scoring.task import Task
-from politicit.scoring.tweets import GOLD, TEST
-from politicit.scoring.validation import read_gold, table_columns, unlabelled
+from politicit.archives import File, Source
+from politicit.config.task import Task
+from politicit.errors import InputError, PoliticitError, Problem, reading, reported_as
+from politicit.tables.labels import Labels
+from politicit.tables.locate import find_table, locate_table, unpack
+from politicit.tables.texts import GOLD, TEST
+from politicit.tables.validate import read_gold, table_columns, unlabelled
 
 MARKER = "phase.json"
 IDS = "ids.csv"

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from politicit.scoring.markup import Html, tag
-from politicit.scoring.metrics import DECIMALS, Confusion, Floats, Scores
+from politicit.markup import Html, tag
+from politicit.scoring.scores import DECIMALS, Confusion, Floats, Scores
 
 RESAMPLES = 2_000
 HEAD = Html('<meta charset="utf-8"><meta name="viewport" content="width=device-width">')

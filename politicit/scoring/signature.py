@@ -1,8 +1,8 @@
 """The line beside every score that says what produced it."""
 
+from politicit.config.task import Task
 from politicit.scoring.bootstrap import SEED
-from politicit.scoring.labels import Labels
-from politicit.scoring.task import Task
+from politicit.tables.labels import Labels
 
 VERSION = "0.1.0"
 

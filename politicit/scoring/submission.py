@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from politicit.scoring.errors import PoliticitError, SubmissionError, reported_as
-from politicit.scoring.files import File, Source, list_files
-from politicit.scoring.ids import Ids
-from politicit.scoring.labels import Labels
-from politicit.scoring.locate import MODEL, RESULTS, find_model, find_table, unpack
-from politicit.scoring.task import Task
-from politicit.scoring.validation import contradiction_notes, read_predictions, table_columns
-from politicit.scoring.wording import printable, quote
+from politicit.archives import File, Source, list_files
+from politicit.config.task import Task
+from politicit.errors import PoliticitError, SubmissionError, reported_as
+from politicit.tables.ids import Ids
+from politicit.tables.labels import Labels
+from politicit.tables.locate import MODEL, RESULTS, find_model, find_table, unpack
+from politicit.tables.validate import contradiction_notes, read_predictions, table_columns
+from politicit.wording import printable, quote
 
 # Ingestion hands over under these names. Any failure file outweighs the predictions.
 RESERVED = "politicit-ingestion-"

@@ -1,0 +1,1 @@
+"""What several baselines are built from."""

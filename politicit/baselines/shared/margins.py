@@ -1,0 +1,88 @@
+"""Linear SVMs that also give each training cluster's margins as if it had been left out.
+
+With many more terms than clusters, margins on the training data are all near 1 and tell nothing.
+Held-out margins show where the boundary between the classes should really lie.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from politicit.baselines.shared.base import SEED, Targets
+from politicit.scoring.scores import Floats
+
+RIDGE = 0.2
+FOLDS = 3
+DENSE_FROM = 1 / 30  # Terms in a larger share of the clusters are multiplied as dense blocks.
+DENSE_BLOCK = 10_000
+
+
+@dataclass(frozen=True)
+class Machines:
+    """One linear machine for each class of each subtask."""
+
+    weights: Floats
+    bias: Floats
+    held_out: Floats
+
+    def margins(self, features: sparse.csr_matrix) -> Floats:
+        return np.asarray(features @ self.weights + self.bias)
+
+
+def least_squares_svms(features: sparse.csr_matrix, targets: Targets) -> Machines:
+    """Solved exactly, with leave-one-out margins for free. Time is cubic in the clusters."""
+    signs = _signs(targets)
+    inverse = np.linalg.inv(_gram(features) + 1 + RIDGE * np.eye(len(signs)))
+    duals = inverse @ signs
+    held_out = signs - duals / inverse.diagonal()[:, None]
+    return Machines(features.T @ duals.astype(np.float32), duals.sum(axis=0), held_out)
+
+
+def hinge_svms(features: sparse.csr_matrix, targets: Targets) -> Machines:
+    """scikit-learn's LinearSVC, with margins from cross-validation. Time is linear."""
+    from sklearn.svm import LinearSVC
+
+    def train(rows: NDArray[np.bool_]) -> Machines:
+        subset = features[rows].astype(np.float64)
+        weights, bias = np.zeros((features.shape[1], signs.shape[1]), np.float32), signs[rows][0]
+        for at, column in enumerate(signs[rows].T):
+            if column.min() < column.max():  # A fold may lack a rare class.
+                svm = LinearSVC(class_weight="balanced", dual=True, tol=0.01, random_state=SEED)
+                svm.fit(subset, column)
+                weights[:, at], bias[at] = svm.coef_[0], svm.intercept_[0]
+        return Machines(weights, bias, np.zeros_like(signs))
+
+    signs = _signs(targets)
+    folds = np.random.default_rng(SEED).permutation(len(signs)) % FOLDS
+    machines = train(folds >= 0)
+    for fold in np.unique(folds):
+        machines.held_out[folds == fold] = train(folds != fold).margins(features[folds == fold])
+    return machines
+
+
+def _signs(targets: Targets) -> Floats:
+    """+1 or -1 for each cluster and machine.
+
+    Two classes need only one machine. A class of one cluster gets none unless no other is left:
+    with that cluster held out, the machine's margin would mean the opposite.
+    """
+    wanted = [
+        classes == code
+        for classes in targets.values()
+        for code in range(int(classes.max() == 1), classes.max() + 1)
+    ]
+    return np.where([own for own in wanted if own.sum() > 1] or wanted, 1.0, -1.0).T
+
+
+def _gram(features: sparse.csr_matrix) -> Floats:
+    by_term = features.tocsc()
+    common = np.diff(by_term.indptr) > DENSE_FROM * features.shape[0]
+    rare = by_term[:, ~common]
+    gram: Floats = (rare @ rare.T).toarray().astype(np.float64)
+    columns = np.flatnonzero(common)
+    for start in range(0, len(columns), DENSE_BLOCK):
+        block = by_term[:, columns[start : start + DENSE_BLOCK]].toarray()
+        gram += block @ block.T
+    return gram

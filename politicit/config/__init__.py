@@ -1,0 +1,1 @@
+"""competition.yaml as types: the task, the competition and its phases."""

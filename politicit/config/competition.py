@@ -1,0 +1,105 @@
+"""Everything in competition.yaml that a bundle needs."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from pathlib import Path
+
+from politicit.config.dates import parse_zone
+from politicit.config.phases import SECOND, UNKNOWN, Phase, Release, parse_phases
+from politicit.config.reader import Config, Section
+from politicit.config.task import Task, parse_task
+from politicit.ingestion.image import DEFAULT_IMAGE
+from politicit.wording import quote
+
+LONGEST_COLUMN = 36  # Codabench's limit for a leaderboard column's key and title.
+EMAIL = r"[\w.%+-]+@(?:[\w-]+\.)+[A-Za-z]{2,}"
+UUID = r"[0-9a-fA-F]{8}(?:-?[0-9a-fA-F]{4}){3}-?[0-9a-fA-F]{12}"
+
+
+@dataclass(frozen=True)
+class Competition:
+    folder: Path
+    task: Task
+    title: str
+    description: str
+    image: str
+    contact_email: str
+    docker_image: str
+    queue: str
+    registration_auto_approve: bool
+    forum_enabled: bool
+    data: Path
+    zone: tzinfo
+    counted_run: str
+    phases: tuple[Phase, ...]
+
+    @property
+    def evaluation(self) -> Phase:
+        return self.phases[1]
+
+    @property
+    def deadline(self) -> datetime:
+        assert self.evaluation.end is not None  # Only the last phase may lack one.
+        return self.evaluation.end
+
+    def due(self, release: Release) -> datetime:
+        """The first moment at which participants may see what this release adds."""
+        return (UNKNOWN, self.evaluation.start, self.deadline + SECOND)[release]
+
+    @property
+    def board_keeps_best(self) -> bool:
+        """A blind phase's zeros have no best, and the rule holds for every phase."""
+        return self.counted_run == "best" and not self.evaluation.blind
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """The leaderboard's keys and titles, the mean first."""
+        titles = ["Mean macro-F1", *(subtask.title for subtask in self.task.subtasks)]
+        return dict(zip(self.task.score_keys, titles, strict=True))
+
+    def when(self, moment: datetime) -> str:
+        """A moment in the competition's zone, and in UTC if that differs."""
+        local = moment.astimezone(self.zone)
+        utc = f"{moment:%Y-%m-%d %H:%M:%S} UTC"
+        return f"{local:%Y-%m-%d %H:%M:%S} {self.zone} ({utc})" if local.utcoffset() else utc
+
+
+def parse_counted_run(config: Section) -> str:
+    return config.choice("counted_run", ("last", "best"))
+
+
+def parse_competition(config: Config) -> Competition:
+    zone = parse_zone(config, "timezone")
+    competition = Competition(
+        folder=config.file.parent,
+        task=parse_task(config),
+        title=config.text("title", longest=100),
+        description=config.text("description", ""),
+        image=config.text("image", ""),
+        contact_email=_matching(config, "contact_email", EMAIL, "an e-mail address"),
+        docker_image=_matching(config, "docker_image", r"\w[\w./:@-]*", "a Docker image's name")
+        or DEFAULT_IMAGE,
+        queue=_matching(config, "queue", UUID, "a queue's vhost, which is a UUID"),
+        registration_auto_approve=config.flag("registration_auto_approve", False),
+        forum_enabled=config.flag("forum_enabled", True),
+        data=config.file.parent / Path(config.text("data", "reference_data")).expanduser(),
+        zone=zone,
+        counted_run=parse_counted_run(config),
+        phases=parse_phases(config, zone),
+    )
+    for subtask in competition.task.subtasks:
+        for kind, name in {"key": subtask.key, "title": subtask.title}.items():
+            if len(name) > LONGEST_COLUMN:
+                found = f"the leaderboard {kind} {quote(name)} is too long."
+                fix = f"Codabench takes {LONGEST_COLUMN} characters."
+                config.section("task").section("subtasks").complain(subtask.column, found, fix)
+    config.refuse_other_keys("corpus")
+    return competition
+
+
+def _matching(config: Section, key: str, pattern: str, meaning: str) -> str:
+    value = config.text(key, "", longest=128)
+    if value and not re.fullmatch(pattern, value):
+        config.complain(key, f"{quote(value)} is not {meaning}.", "Correct it, or remove the key.")
+    return value

@@ -1,0 +1,117 @@
+"""The three phases, and what may be released when."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta, tzinfo
+from enum import IntEnum, StrEnum
+from itertools import pairwise
+
+from politicit.config.dates import parse_time
+from politicit.config.reader import Section
+from politicit.scoring.reference import Mode
+from politicit.wording import quote
+
+SECOND = timedelta(seconds=1)
+UNKNOWN = datetime.min.replace(tzinfo=UTC)  # Stands in for a date that drew a complaint.
+LEAST_TIME_LIMIT = 5
+
+
+class Role(StrEnum):
+    PRACTICE = "practice"
+    EVALUATION = "evaluation"
+    POST_EVALUATION = "post_evaluation"
+
+
+class Release(IntEnum):
+    """How much of the data a bundle holds. Each includes the ones before it."""
+
+    PRACTICE = 0
+    TEST = 1
+    LABELS = 2
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+
+@dataclass(frozen=True)
+class Phase:
+    role: Role
+    name: str
+    description: str
+    start: datetime
+    end: datetime | None
+    """The last second in which the phase is open."""
+    max_submissions: int | None
+    max_submissions_per_day: int | None
+    execution_time_limit: int
+    blind: bool
+    takes_code: bool
+
+    @property
+    def model_time_limit(self) -> int:
+        """A little under the platform's, so that we can still say what happened."""
+        return self.execution_time_limit - min(30, max(2, self.execution_time_limit // 10))
+
+    def mode(self, release: Release) -> Mode:
+        if release < list(Role).index(self.role):
+            return Mode.WAITING
+        if self.role is Role.EVALUATION and not self.blind:
+            return Mode.LIVE
+        return Mode.BLIND if self.blind and release < Release.LABELS else Mode.OPEN
+
+
+def parse_phases(config: Section, zone: tzinfo) -> tuple[Phase, ...]:
+    time_limit = config.integer("execution_time_limit", 600, LEAST_TIME_LIMIT)
+    code = config.flag("code_submissions", True)
+    sections = config.sections("phases")
+    if len(sections) != len(Role):
+        fix = "List Practice, Evaluation and Post-evaluation, each starting with `- name:`."
+        config.complain("phases", f"expected a list of three phases, found {len(sections)}.", fix)
+    phases = [
+        _phase(section, role, zone, time_limit, code)
+        for section, role in zip(sections, Role, strict=False)
+    ]
+    for at, (phase, following) in enumerate(pairwise(phases)):
+        if phase.end == following.start:  # Codabench wants a second between phases.
+            phases[at] = replace(phase, end=following.start - SECOND)
+        elif phase.end and UNKNOWN < following.start < phase.end:
+            found = f"overlaps {quote(phase.name)}, which ends at {phase.end:%F %T} UTC."
+            fix = "Start it later. An end date without a time means the end of that day."
+            sections[at + 1].complain("start", found, fix)
+    if len({phase.name.casefold() for phase in phases}) < len(phases):
+        config.complain("phases", "two phases have the same name.", "Rename one.")
+    return tuple(phases)
+
+
+def _phase(section: Section, role: Role, zone: tzinfo, time_limit: int, code: bool) -> Phase:
+    start = parse_time(section, "start", zone, is_end=False) or UNKNOWN
+    open_ended = role is Role.POST_EVALUATION and not section.has("end")
+    end = None if open_ended else parse_time(section, "end", zone, is_end=True)
+    if end and end <= start:
+        section.complain("end", "is not after the start.", "Correct one of the two.")
+    is_evaluation = role is Role.EVALUATION
+    blind = section.flag("blind", is_evaluation)
+    if blind and not is_evaluation:
+        found = "only Evaluation can be blind: this phase's labels are public."
+        section.complain("blind", found, "Remove the key.")
+    phase = Phase(
+        role=role,
+        name=section.text("name", longest=50),
+        description=section.text("description", "", longest=1000),
+        start=start,
+        end=end,
+        max_submissions=_quota(section, "max_submissions"),
+        max_submissions_per_day=_quota(section, "max_submissions_per_day"),
+        execution_time_limit=section.integer("execution_time_limit", time_limit, LEAST_TIME_LIMIT),
+        blind=blind,
+        # Secret gold on a shared worker is not provably safe from submitted code.
+        takes_code=code and (blind or not is_evaluation),
+    )
+    section.refuse_other_keys()
+    return phase
+
+
+def _quota(section: Section, key: str) -> int | None:
+    """None for unlimited, which Codabench also spells 0."""
+    if section.text(key, "unlimited").casefold() == "unlimited":
+        return None
+    return section.integer(key, 0, least=0) or None

@@ -1,0 +1,118 @@
+"""Stage 4: anonymize. Words are looked up, so the number of names does not affect the time."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from politicit.corpus.masking.hashtags import Hashtags
+from politicit.corpus.masking.names import PARTICLES, PARTY, POLITICIAN, Name, Words
+from politicit.corpus.words import HASHTAG, WORD, Usage, plain, plain_words, replace_addresses
+
+TITLES = frozenset(
+    plain_words(
+        "on onorevole sen senatore senatrice dep deputato deputata min ministro ministra "
+        "viceministro viceministra sottosegr sottosegretario sottosegretaria pres presidente "
+        "vicepres vicepresidente premier segr segretario segretaria sindaco sindaca ass assessore "
+        "assessora cons consigliere consigliera gov governatore governatrice capogruppo collega "
+        "dott ssa dottor dottore dottoressa prof professor professore professoressa avv avvocato "
+        "ing sig ra signor signora"
+    )
+)
+# Private-use characters hold the tokens' places, so that no name can match inside a token.
+TOKENS = ("[EMAIL]", "[URL]", "@user", PARTY, POLITICIAN)
+HOLD = {token: chr(0xE000 + at) for at, token in enumerate(TOKENS)}
+HELD = re.compile(f"[{''.join(HOLD.values())}]")
+INVISIBLE = re.compile(f"{HELD.pattern}|[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+SPLIT = re.compile(f"({WORD.pattern})")
+APOSTROPHES = "'`\N{RIGHT SINGLE QUOTATION MARK}\N{LEFT SINGLE QUOTATION MARK}\N{ACUTE ACCENT}"
+WITHIN_NAME = re.compile(rf"[\s_{APOSTROPHES}-]*|\.")
+SENTENCE_END = re.compile(r"[.!?\n\N{HORIZONTAL ELLIPSIS}]")
+
+
+@dataclass(frozen=True)
+class Text:
+    typed: list[str]
+    plain: Words
+    gaps: list[str]
+    """What stands before each word, and lastly what ends the text."""
+
+    def follows_title(self, at: int) -> bool:
+        """As after "on." or "ministro", or after an initial."""
+        if not at or self.gaps[at].strip() not in ("", "."):
+            return False
+        initial = len(self.typed[at - 1]) == 1 and self.gaps[at].startswith(".")
+        capitals = self.typed[at - 1].isupper() and not self.typed[at].islower()
+        return self.plain[at - 1] in TITLES or (initial and capitals)
+
+    def opens_sentence(self, at: int) -> bool:
+        return at == 0 or bool(SENTENCE_END.search(self.gaps[at]))
+
+
+class Masker:
+    def __init__(self, names: Mapping[Words, Name], corpus: Iterable[str]) -> None:
+        self._names = names
+        self._usage = Usage(corpus)
+        self._joined = {w[0]: name for w, name in names.items() if len(w) == 1 and not name.sign}
+        self._name_in_hashtag = cache(Hashtags(self._joined, self._usage).name_in)
+        self._lengths: dict[str, set[int]] = {}  # Of the names that end in each word.
+        for words in names:
+            self._lengths.setdefault(words[-1], set()).add(len(words))
+
+    def mask(self, text: str) -> str:
+        text = INVISIBLE.sub("", text).replace("\\n", "\n")  # Some exports escape line breaks.
+        text = replace_addresses(text, HOLD["[EMAIL]"], HOLD["[URL]"], self._mask_mention)
+        text = self._mask_names(HASHTAG.sub(self._mask_hashtag, text))
+        return HELD.sub(lambda held: TOKENS[ord(held[0]) - 0xE000], text)
+
+    def _mask_mention(self, mention: re.Match[str]) -> str:
+        name = self._joined.get("".join(plain_words(mention[0])))
+        return HOLD[PARTY if name and name.token == PARTY else "@user"]
+
+    def _mask_hashtag(self, hashtag: re.Match[str]) -> str:
+        name = self._name_in_hashtag(hashtag[1])
+        return f"#{HOLD[name.token]}" if name else hashtag[0]
+
+    def _mask_names(self, raw: str) -> str:
+        parts = SPLIT.split(raw)
+        words = tuple(map(plain, parts[1::2]))
+        if self._lengths.keys().isdisjoint(words):
+            return raw
+        text = Text(parts[1::2], words, parts[::2])
+        spans: list[tuple[int, int, Name]] = []
+        for end in (at for at, word in enumerate(words, 1) if word in self._lengths):
+            if found := self._name_ending_at(text, end):
+                start, name = found
+                while spans and spans[-1][1] > start:  # Overlapping names become one.
+                    start = min(start, spans.pop()[0])
+                spans.append((start, end, name))
+        for start, end, name in reversed(spans):
+            parts[2 * start : 2 * end] = text.gaps[start].removesuffix(name.sign), name.token
+        return "".join(parts)
+
+    def _name_ending_at(self, text: Text, end: int) -> tuple[int, Name] | None:
+        """The longest name that is meant here, and its first word."""
+        for start in sorted(end - n for n in self._lengths[text.plain[end - 1]] if n <= end):
+            name = self._names.get(text.plain[start:end])
+            if not name or not text.gaps[start].endswith(name.sign):
+                continue
+            if not all(map(WITHIN_NAME.fullmatch, text.gaps[start + 1 : end])):
+                continue
+            if name.certain or "_" in text.gaps[start + 1 : end + 1]:
+                return start, name
+            if name.token == POLITICIAN and text.follows_title(start):
+                return start, name
+            if self._is_written_as(name, text, start, end):
+                # In "il porto di Bari", the "di" belongs to the sentence even if Di Bari is listed.
+                is_preposition = text.typed[start].islower() and text.plain[start] in PARTICLES
+                return start + is_preposition, name
+        return None
+
+    def _is_written_as(self, name: Name, text: Text, start: int, end: int) -> bool:
+        """Whether words that may be ordinary ones are written as this name would be."""
+        if name.acronym:
+            return self._usage.means_acronym(text.typed[start])
+        if text.typed[end - 1].islower():
+            return False
+        lone_opener = end - start == 1 and text.opens_sentence(start)
+        return not (lone_opener and self._usage.is_ordinary(text.plain[start]))

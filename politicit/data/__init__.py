@@ -1,0 +1,1 @@
+"""The data folder: its files, how it is made, and its audit."""

@@ -1,0 +1,92 @@
+"""Which submissions to try in a phase, and what should come of each."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from politicit.archives import File, list_files, require_small
+from politicit.bundling.kit import SAMPLE_CODE_ZIP, SAMPLE_ZIP
+from politicit.bundling.programs import EMBEDDED
+from politicit.config.reader import CONFIG
+from politicit.config.task import Task, load_task
+from politicit.errors import PoliticitError, SubmissionError, reported_as
+from politicit.platforms.upload import HostedPhase, contents
+from politicit.platforms.worker import scratch
+from politicit.saving import zip_bytes
+from politicit.scoring.reference import MARKER, Mode, load_test, read_marker
+from politicit.tables.locate import MODEL, RESULTS, find_table, unpack
+from politicit.tables.reader import Table
+from politicit.tables.validate import table_columns
+from politicit.wording import printable
+
+BROKEN = zip_bytes({RESULTS: b"not,the,header\n1,2\n"})
+
+
+@dataclass(frozen=True)
+class Trial:
+    name: str
+    submission: bytes
+    refusal: str = ""
+    """Words that the refusal must have; empty if the submission should be accepted."""
+
+
+def mode(phase: HostedPhase) -> Mode:
+    program = contents(phase.parts["scoring_program"])
+    reference = contents(phase.parts.get("reference_data", zip_bytes({})))
+    return read_marker(program.get(f"{EMBEDDED}/{MARKER}") or reference.get(MARKER)).mode
+
+
+def default_trials(phase: HostedPhase) -> Iterator[Trial]:
+    if mode(phase) is Mode.WAITING:
+        yield Trial("any submission", BROKEN, "not ready yet")
+        return
+    kit = contents(phase.parts.get("starting_kit", zip_bytes({})))
+    if SAMPLE_ZIP not in kit:
+        raise PoliticitError(f"{printable(phase.name)} has no {SAMPLE_ZIP}. Name a submission.")
+    yield from (
+        Trial(name, kit[name].read()) for name in (SAMPLE_ZIP, SAMPLE_CODE_ZIP) if name in kit
+    )
+    yield Trial("a broken file", BROKEN, "cannot be scored")
+
+
+def given_trial(path: Path) -> Trial:
+    """A zip goes as it is; a folder or a table is zipped first, as its sender would."""
+    with reported_as(SubmissionError, f"{printable(str(path))} cannot be submitted"):
+        files = list_files(path)
+        require_small(files)
+        if path.is_file() and File.at(path).is_zip():
+            return Trial(path.name, path.read_bytes())
+        return Trial(path.name or str(path), zip_bytes({file.name: file.read() for file in files}))
+
+
+def phases_for(trial: Trial, phases: list[HostedPhase]) -> list[HostedPhase]:
+    """The phases that a submission is meant for; all if it fits none, so that they say why."""
+    meant = []
+    with suppress(PoliticitError):
+        files = unpack(File.holding("submission.zip", trial.submission))
+        if any(file.path.name == MODEL for file in files):
+            return [phase for phase in phases if _takes_code(phase)] or phases
+        task = _task(phases[0])
+        columns = table_columns(task)
+        table = Table(find_table(files, RESULTS, columns), columns)
+        ids = {cluster for rows in table for cluster in rows.cells.get(task.id_column, ())}
+        shares = [len(ids & own) / len(ids | own) for own in (_ids(p, task) for p in phases)]
+        meant = [p for p, share in zip(phases, shares, strict=True) if share == max(shares)]
+    return meant or phases
+
+
+def _takes_code(phase: HostedPhase) -> bool:
+    return b"--no-code" not in contents(phase.parts["scoring_program"])["metadata"].read()
+
+
+def _ids(phase: HostedPhase, task: Task) -> set[str]:
+    data = File.holding("input_data.zip", phase.parts.get("input_data", b""))
+    return set(load_test(data, task).ids)
+
+
+def _task(phase: HostedPhase) -> Task:
+    with scratch() as folder:
+        if config := contents(phase.parts["scoring_program"]).get(CONFIG):
+            config.copy_to(folder / CONFIG)
+        return load_task(folder / CONFIG)

@@ -1,0 +1,90 @@
+"""Running one program as a worker would: in the Docker image, or with a local interpreter."""
+
+import os
+import subprocess
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event
+
+from politicit.errors import PoliticitError
+from politicit.ingestion.process import run_bounded, scratch_in
+
+REHEARSAL = {"POLITICIT_REHEARSAL": "1", "PYTHONUNBUFFERED": "1"}
+INHERITED = ("PATH", "HOME", "LD_LIBRARY_PATH", "SYSTEMROOT", "USERPROFILE")
+DOCKER_FAILED = 125
+
+
+@dataclass(frozen=True)
+class Job:
+    """Paths in the command, the folder and the environment are the container's."""
+
+    command: list[str]
+    mounts: Mapping[str, Path]
+    folder: str
+    image: str
+    seconds: int
+    read_only: tuple[str, ...] = ()
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Exit:
+    status: int | None
+    log: str
+
+
+Runner = Callable[[Job], Exit]
+StoppableRunner = Callable[[Event, Job], Exit]
+
+
+def run_locally(python: str, stop: Event, job: Job) -> Exit:
+    def on_host(word: str) -> str:
+        for inside, outside in job.mounts.items():
+            if word == inside or word.startswith(f"{inside}/"):
+                return str(outside) + word.removeprefix(inside)
+        return word
+
+    command = [on_host(word) for word in job.command]
+    if command[0] in ("python", "python3"):
+        command[0] = python
+        if script := next((at for at, word in enumerate(command) if word.endswith(".py")), 0):
+            root = os.path.commonpath(list(job.mounts.values()))
+            command[script:script] = [str(Path(__file__).with_name("launcher.py")), root]
+    environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
+    environment |= {name: on_host(value) for name, value in job.environment.items()}
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        environment |= REHEARSAL | scratch_in(Path(scratch))
+        return _run(command, Path(on_host(job.folder)), environment, job.seconds, stop)
+
+
+def run_in_docker(stop: Event, job: Job) -> Exit:
+    name = f"politicit-{os.urandom(8).hex()}"
+    command = ["docker", "run", "--rm", "--name", name, "--workdir", job.folder]
+    if hasattr(os, "getuid"):  # Or the output would belong to root and could not be removed.
+        command += ["--user", f"{os.getuid()}:{os.getgid()}"]
+    for inside, outside in job.mounts.items():
+        command += ["--volume", f"{outside}:{inside}{':ro' * (inside in job.read_only)}"]
+    for key, value in {**job.environment, **REHEARSAL}.items():
+        command += ["--env", f"{key}={value}"]
+    command += ["--", job.image, *job.command]
+    result = _run(command, Path.cwd(), os.environ, job.seconds, stop)
+    if result.status is None:
+        subprocess.run(["docker", "rm", "--force", name], capture_output=True, check=False)
+    if result.status == DOCKER_FAILED:
+        raise PoliticitError(f"Docker could not start the image:\n{result.log.strip()}")
+    return result
+
+
+def _run(
+    command: list[str], folder: Path, environment: Mapping[str, str], seconds: int, stop: Event
+) -> Exit:
+    log: list[str] = []
+    try:
+        status = run_bounded(command, folder, environment, seconds, log.append, stop)
+    except OSError as error:
+        return Exit(127, f"{command[0]} cannot be started: {error.strerror}")
+    if status is None:
+        log.append(f"\nThe platform's time limit of {seconds} seconds was exceeded.")
+    return Exit(status, "".join(log))

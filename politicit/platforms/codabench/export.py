@@ -1,0 +1,82 @@
+"""Codabench's bulk download, and the submission list that adds times, owners and failures."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import timedelta
+from pathlib import Path
+
+from politicit.archives import File
+from politicit.errors import InputError, Problem, reading
+from politicit.platforms.entry import Entry, listed_time, missing_entry
+from politicit.tables.header import Column
+from politicit.tables.reader import read_records
+from politicit.wording import quote
+
+NAME = re.compile(
+    r"(?P<id>\d+)_(?P<user>.+?)_PhaseId(?P<phase>\d+)_"
+    r"(?P<upload>(?P<day>\d{4}-\d\d-\d\d)[_:-](?P<minute>[0-5]\d)-(?P<second>[0-5]\d)_.*)"
+)
+NAME_IN_2024 = re.compile(r"ID_(?P<id>\d+)_.*\.zip")
+NOT_FETCHED = "failed.txt"
+COLUMNS = (
+    Column("Submission ID", ("id",)),
+    Column("Owner"),
+    Column("Created When"),
+    Column("Status", required=False),
+    Column("Phase", ("phase name",), required=False),
+)
+FAILED = ("failed", "cancelled")
+
+
+def entry_named(name: str, file: File | None) -> Entry | None:
+    """What a file's name says, if Codabench gave it."""
+    if match := NAME_IN_2024.fullmatch(name):
+        return Entry(name, "", file, number=int(match["id"]))
+    if not (match := NAME.fullmatch(name)):
+        return None
+    try:
+        earliest = listed_time(f"{match['day']} 00:{match['minute']}:{match['second']}")
+    except ValueError:
+        return None
+    return Entry(
+        name,
+        match["user"],
+        file,
+        number=int(match["id"]),
+        phase_id=int(match["phase"]),
+        earliest=earliest,
+        latest=earliest + timedelta(hours=23),  # The name has no hour.
+        upload=match["upload"],
+    )
+
+
+def not_fetched(files: Sequence[File]) -> Iterator[Entry]:
+    """The entries that a download says it could not get."""
+    for file in files:
+        if file.path.name == NOT_FETCHED:
+            lines = file.read(1 << 20).decode(errors="replace").splitlines()
+            yield from filter(None, (entry_named(line.strip(), None) for line in lines))
+
+
+def with_list(entries: Sequence[Entry], path: Path) -> list[Entry]:
+    """The entries completed from the list, and one without a file for each that they lack."""
+    numbered = {entry.number: entry for entry in entries if entry.number is not None}
+    with reading(path):
+        for line, row in read_records(path, COLUMNS):
+            cells = row["Submission ID"], row["Created When"]
+            try:
+                number, time = int(cells[0]), listed_time(cells[1])
+            except (ValueError, OverflowError):
+                found = f"expected a number and an ISO time, not {', '.join(map(quote, cells))}."
+                fix = "Use the list as Codabench exports it; a spreadsheet rewrites the times."
+                raise InputError(Problem(f"Line {line}: {found}", fix)) from None
+            entry = numbered.get(number) or missing_entry(number)
+            numbered[number] = replace(
+                entry,
+                account=entry.account or row["Owner"],
+                listed=time,
+                failed=row["Status"].casefold() in FAILED,
+                phase_name=row["Phase"],
+            )
+    return [*numbered.values(), *(entry for entry in entries if entry.number is None)]

@@ -1,0 +1,80 @@
+"""Codabench's manifest, version 2."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from politicit.bundling.pages import PAGES, as_html
+from politicit.bundling.parts import PUBLIC_SLOTS, TASK_SLOTS, Part
+from politicit.config.competition import Competition
+from politicit.config.phases import Phase
+from politicit.scoring.scores import DECIMALS
+
+UNLIMITED = 0
+
+
+def manifest(
+    competition: Competition, parts: Sequence[Mapping[str, Part]], logo: str
+) -> dict[str, Any]:
+    phases = list(enumerate(zip(competition.phases, parts, strict=True)))
+    # An optional key that is empty aborts the upload.
+    optional = {"contact_email": competition.contact_email, "queue": competition.queue}
+    columns = [
+        {"title": title, "key": key, "index": index, "sorting": "desc", "precision": DECIMALS}
+        for index, (key, title) in enumerate(competition.columns.items())
+    ]
+    return {
+        "version": 2,
+        "title": competition.title,
+        "description": competition.description,
+        "image": logo,
+        "terms": "terms.html",
+        "docker_image": competition.docker_image,
+        **{key: value for key, value in optional.items() if value},
+        "registration_auto_approve": competition.registration_auto_approve,
+        "forum_enabled": competition.forum_enabled,
+        "enable_detailed_results": True,
+        "make_programs_available": False,
+        "make_input_data_available": False,
+        "pages": [{"title": page.title(), "file": f"{page}.html"} for page in PAGES],
+        # A task for each phase, so that each can be given its files at its own time.
+        "tasks": [_task(competition, index, phase, own) for index, (phase, own) in phases],
+        "phases": [_phase(index, phase, own) for index, (phase, own) in phases],
+        "leaderboards": [
+            {
+                "title": "Results",
+                "key": "results",
+                "primary_index": 0,
+                "submission_rule": "Force_Best" if competition.board_keeps_best else "Force_Last",
+                "columns": columns,
+            }
+        ],
+    }
+
+
+def _task(
+    competition: Competition, index: int, phase: Phase, parts: Mapping[str, Part]
+) -> dict[str, Any]:
+    name = f"{competition.title}: {phase.name}"
+    files = {slot: parts[slot].name for slot in TASK_SLOTS}
+    return {"index": index, "name": name, "description": name, **files}
+
+
+def _phase(index: int, phase: Phase, parts: Mapping[str, Part]) -> dict[str, Any]:
+    return {
+        "index": index,
+        "name": phase.name,
+        "description": as_html(phase.description or phase.name),
+        "start": _date(phase.start),
+        **({"end": _date(phase.end)} if phase.end else {}),
+        "tasks": [index],
+        "max_submissions": phase.max_submissions or UNLIMITED,
+        "max_submissions_per_day": phase.max_submissions_per_day or UNLIMITED,
+        "execution_time_limit": phase.execution_time_limit,
+        **{slot: parts[slot].name for slot in PUBLIC_SLOTS if slot in parts},
+    }
+
+
+def _date(moment: datetime) -> str:
+    """Text in UTC: Codabench drops the time of a YAML timestamp and the offset of a text."""
+    return f"{moment:%Y-%m-%d %H:%M:%S}"

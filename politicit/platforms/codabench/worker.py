@@ -1,0 +1,85 @@
+"""Codabench's compute worker, as of March 2026 and as changed later that year."""
+
+import json
+import shutil
+from pathlib import Path
+
+import yaml
+
+from politicit.dry_run.runners import Job, Runner
+from politicit.platforms.upload import HostedPhase, Upload
+from politicit.platforms.worker import (
+    WORKER_METADATA,
+    Board,
+    RunFailedError,
+    command_of,
+    extract,
+    on_the_board,
+    require_success,
+    scratch,
+)
+
+PROGRAM, OUTPUT, INGESTED = "/app/program", "/app/output", "/app/ingested_program"
+
+
+def submit(
+    upload: Upload, phase: HostedPhase, submission: bytes, run: Runner, *, later: bool
+) -> Board:
+    def job(program: Path, data: str, mounts: dict[str, Path]) -> Job:
+        places = {
+            "$input": data,
+            "$output": OUTPUT,
+            "$program": PROGRAM,
+            "$ingestion_program": PROGRAM,
+            "$hidden": "/app/input/ref",
+            "$submission_program": INGESTED,
+        }
+        command, mounts = command_of(program, places).split(), {PROGRAM: program, **mounts}
+        return Job(command, mounts, PROGRAM, upload.image, phase.time_limit, (INGESTED,) * later)
+
+    log = ""
+    # Two folders, as the prediction job never has the reference on its disk.
+    with scratch() as first, scratch() as second:
+        submitted = extract(submission, first / "submission")
+        output = extract(None, first / "output")
+        mounts = {
+            OUTPUT: output,
+            "/app/input_data": extract(phase.parts.get("input_data"), first / "input_data"),
+        }
+        if not later:
+            if not any((submitted / name).exists() for name in ("metadata", "metadata.yaml")):
+                shutil.copytree(submitted, output, dirs_exist_ok=True)
+            elif (own := job(submitted, "/app/input_data", mounts)).command:
+                run(own)
+        if "ingestion_program" in phase.parts:  # Its exit status is ignored.
+            ingestion = extract(phase.parts["ingestion_program"], first / "ingestion")
+            log = run(job(ingestion, "/app/input_data", mounts | {INGESTED: submitted})).log
+        _add_metadata(output)
+
+        shutil.copytree(output, second / "input/res", ignore_dangling_symlinks=True)
+        extract(phase.parts.get("reference_data"), second / "input/ref")
+        scores = extract(None, second / "output")
+        mounts = {OUTPUT: scores, "/app/input": second / "input"}
+        if later:
+            extract(submission, second / "input/res")
+            mounts[INGESTED] = extract(submission, second / "submission")
+        scorer = extract(phase.parts["scoring_program"], second / "program")
+        require_success(run(job(scorer, "/app/input", mounts)), log)
+        _add_metadata(scores)
+        return on_the_board(_written(scores), upload.columns)
+
+
+def _add_metadata(output: Path) -> None:
+    if (output / "metadata").exists():
+        raise RunFailedError("A program wrote `metadata` to its output, which fails the worker.")
+    (output / "metadata").write_text(WORKER_METADATA)
+
+
+def _written(output: Path) -> dict[str, object]:
+    for name, parse in ("scores.json", json.loads), ("scores.txt", yaml.safe_load):
+        if (output / name).is_file():
+            try:
+                return dict(parse((output / name).read_bytes()))
+            except (ValueError, TypeError, yaml.YAMLError):
+                raise RunFailedError(f"{name} cannot be decoded.") from None
+    raise RunFailedError("The scorer wrote no scores file.")

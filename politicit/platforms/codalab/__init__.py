@@ -1,0 +1,1 @@
+"""CodaLab Competitions."""

@@ -1,0 +1,86 @@
+"""CodaLab's manifest, version 1.5. It rejects any key that it does not know."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from politicit.bundling.pages import PAGES
+from politicit.bundling.parts import EMPTY, Part
+from politicit.config.competition import Competition
+from politicit.config.phases import SECOND
+from politicit.scoring.scores import DECIMALS
+
+CLOSED = "Closed"
+UNLIMITED = 999_999  # Here 0 allows none.
+
+
+def manifest(
+    competition: Competition, parts: Sequence[Mapping[str, Part]], logo: str
+) -> dict[str, Any]:
+    board = {"label": "Results", "rank": 1}
+    columns = {
+        key: {
+            "leaderboard": board,
+            "label": title,
+            "rank": rank,
+            "sort": "desc",
+            "numeric_format": DECIMALS,
+            "selection_default": int(rank == 1),  # This, not the rank, orders the rows.
+        }
+        for rank, (key, title) in enumerate(competition.columns.items(), 1)
+    }
+    end = competition.phases[-1].end
+    return {
+        "title": competition.title,
+        "description": competition.description,
+        "image": logo,
+        "competition_docker_image": competition.docker_image,
+        **({"end_date": _date(end)} if end else {}),
+        "has_registration": not competition.registration_auto_approve,
+        "enable_forum": competition.forum_enabled,
+        "force_submission_to_leaderboard": not competition.board_keeps_best,
+        "disallow_leaderboard_modifying": True,
+        "enable_detailed_results": True,
+        "hide_chart": True,
+        "html": {page: f"{page}.html" for page in PAGES},
+        "phases": {
+            number: {"phasenumber": number, **phase}
+            for number, phase in enumerate(_phases(competition, parts), 1)
+        },
+        "leaderboard": {"leaderboards": {"results": board}, "columns": columns},
+    }
+
+
+def _phases(
+    competition: Competition, parts: Sequence[Mapping[str, Part]]
+) -> Iterator[dict[str, Any]]:
+    following = [*competition.phases[1:], None]
+    for phase, own, after in zip(competition.phases, parts, following, strict=True):
+        yield {
+            "label": phase.name,
+            "description": phase.description,
+            "start_date": _date(phase.start),
+            "max_submissions": phase.max_submissions or UNLIMITED,
+            "max_submissions_per_day": phase.max_submissions_per_day or UNLIMITED,
+            "execution_time_limit": phase.execution_time_limit,
+            "is_scoring_only": not phase.takes_code,
+            "force_best_submission_to_leaderboard": competition.board_keeps_best,
+            **{slot: part.name for slot, part in own.items()},
+        }
+        # A phase runs until the next one starts, so a gap needs a phase that takes nothing.
+        if after and phase.end and phase.end + SECOND < after.start:
+            yield {
+                "label": CLOSED,
+                "description": "No submissions are taken between phases.",
+                "start_date": _date(phase.end + SECOND),
+                "max_submissions": 0,
+                "max_submissions_per_day": 0,
+                "reference_data": EMPTY.name,
+                # Never run, but the editor does not save a phase without one.
+                "scoring_program": parts[0]["scoring_program"].name,
+            }
+
+
+def _date(moment: datetime) -> datetime:
+    """A YAML timestamp without an offset, which CodaLab takes as UTC."""
+    return moment.replace(tzinfo=None)

@@ -1,0 +1,80 @@
+"""A bundle as a platform holds it after the upload, and the rules that both platforms share."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from politicit.archives import File, list_files
+from politicit.errors import InputError
+from politicit.wording import quote
+
+Files = Mapping[str, bytes]
+Manifest = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class HostedPhase:
+    name: str
+    parts: Files
+    """The component zips, by slot."""
+    time_limit: int
+    scoring_only: bool = False
+
+
+@dataclass(frozen=True)
+class Upload:
+    platform: str
+    image: str
+    columns: list[str]
+    phases: list[HostedPhase]
+
+
+def contents(archive: bytes) -> dict[str, File]:
+    return {file.name: file for file in list_files(File.holding("part.zip", archive))}
+
+
+def command_in(metadata: bytes) -> str:
+    try:
+        return str(yaml.safe_load(metadata)["command"] or "")
+    except (yaml.YAMLError, KeyError, TypeError):
+        return ""
+
+
+def missing_keys(where: str, mapping: Manifest, keys: str) -> Iterator[str]:
+    yield from (f"{where} lacks `{key}`." for key in keys.split() if mapping.get(key) is None)
+
+
+def too_long(where: str, mapping: Manifest, **limits: int) -> Iterator[str]:
+    for key, limit in limits.items():
+        if len(str(mapping.get(key, ""))) > limit:
+            yield f"{where}: `{key}` is longer than {limit} characters."
+
+
+def page_faults(name: str, files: Files) -> Iterator[str]:
+    if not files.get(name):
+        yield f"The page {quote(str(name))} is missing or empty."
+        return
+    try:
+        files[name].decode()
+    except UnicodeDecodeError:
+        yield f"The page {quote(name)} is not UTF-8."
+
+
+def part_faults(
+    where: str, mapping: Manifest, slots: tuple[str, ...], files: Files
+) -> Iterator[str]:
+    for slot in filter(mapping.__contains__, slots):
+        name = mapping[slot]
+        if name not in files or not name.endswith(".zip"):
+            yield f"{where}: `{slot}` must name a zip in the bundle, not {quote(str(name))}."
+            continue
+        try:
+            inside = contents(files[name])
+        except InputError:
+            yield f"{where}: {quote(name)} is not a valid zip."
+            continue
+        metadata = inside["metadata"].read() if "metadata" in inside else b""
+        if slot.endswith("_program") and not command_in(metadata):
+            yield f"{where}: {quote(name)} has no `metadata` file with a command at its root."

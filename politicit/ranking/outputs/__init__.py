@@ -1,0 +1,1 @@
+"""The ranking as text, tables, a page and figures."""

@@ -1,0 +1,65 @@
+"""Writing tables, zips and files: the same input gives the same bytes, and nothing is half done."""
+
+import csv
+import io
+import os
+import zipfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from politicit.errors import PoliticitError
+from politicit.wording import printable
+
+COMPRESSION = 4  # Twice as fast on tweets as the default of 6, and a twentieth larger.
+STORED_SUFFIXES = (".zip", ".png")  # Already compressed.
+
+
+def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue().encode()
+
+
+def zip_bytes(files: Mapping[str, bytes], onto: bytes = b"") -> bytes:
+    """A zip of the files. Adding them `onto` a finished zip does not compress that one again."""
+    buffer = io.BytesIO(onto)
+    with zipfile.ZipFile(buffer, "a") as archive:
+        for name, data in files.items():
+            info = zipfile.ZipInfo(name)
+            info.create_system, info.external_attr = 3, 0o100644 << 16
+            method = zipfile.ZIP_STORED if name.endswith(STORED_SUFFIXES) else zipfile.ZIP_DEFLATED
+            archive.writestr(info, data, method, COMPRESSION)
+    return buffer.getvalue()
+
+
+def save(files: Mapping[Path, bytes]) -> None:
+    """Write every file aside first, and move them into place only when all are whole."""
+    drafts = {path: path.with_name(f".{path.name}.{os.getpid()}.part") for path in files}
+    begun = []
+    try:
+        for path, data in files.items():
+            if path.is_dir():
+                raise IsADirectoryError(0, "A folder is in the way", str(path))
+            path.parent.mkdir(parents=True, exist_ok=True)
+            begun.append(drafts[path])
+            drafts[path].write_bytes(data)
+        for path, draft in drafts.items():
+            draft.replace(path)
+    finally:
+        for draft in begun:
+            draft.unlink(missing_ok=True)
+
+
+def require_not_input(outputs: Iterable[Path], inputs: Iterable[Path | None]) -> None:
+    """Stop before an output takes the place of an input file, under whatever name."""
+    files = [path for path in inputs if path and path.is_file()]
+    for out in outputs:
+        if out.is_file() and any(map(out.samefile, files)):
+            raise PoliticitError(
+                f"This would overwrite {printable(str(out))}, an input. Name another output."
+            )
+
+
+def files_in(*inputs: Path) -> list[Path]:
+    """Each input, and for a folder every file in it."""
+    return [file for path in inputs for file in (path.rglob("*") if path.is_dir() else [path])]

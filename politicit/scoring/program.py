@@ -1,0 +1,106 @@
+"""The scoring program's work: validate everything, then produce all of its files or none."""
+
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from politicit.config.task import Task
+from politicit.errors import PoliticitError, SubmissionError
+from politicit.saving import csv_bytes, save
+from politicit.scoring import report
+from politicit.scoring.bootstrap import interval, resample
+from politicit.scoring.reference import Mode, Reference, read_reference
+from politicit.scoring.scores import Scores, compare
+from politicit.scoring.signature import signature
+from politicit.scoring.submission import CODE_OFF, CodeNotRunError, read_handover, read_submission
+from politicit.tables.labels import Labels
+from politicit.wording import count
+
+SCORES_JSON, SCORES_TXT, REPORT = "scores.json", "scores.txt", "detailed_results.html"
+SAVED = "scored_predictions.csv"
+OUTPUTS = (SCORES_JSON, SCORES_TXT, REPORT, SAVED)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    reference: Reference
+    predictions: Labels
+    scores: Scores | None
+    """None in a blind phase."""
+    signature: str
+    from_code: bool
+
+    def leaderboard(self) -> dict[str, float]:
+        placeholders = dict.fromkeys(self.predictions.task.score_keys, 0.0)
+        return self.scores.as_dict() if self.scores else placeholders
+
+    def receipt(self) -> list[str]:
+        return [
+            f"Your submission is valid: {count(len(self.predictions), 'cluster')} read.",
+            f"Hash of the predictions: {self.predictions.digest()}",
+            "This phase is blind: scores follow after the deadline. Until then, all show as zero.",
+        ]
+
+
+def judge(
+    reference_path: Path,
+    submission_path: Path,
+    task: Task,
+    *,
+    beside_code: bool = True,
+    takes_code: bool = True,
+) -> Verdict:
+    reference = read_reference(reference_path, task)
+    expected = reference.clusters.ids
+    submission = None
+    if submission_path.is_dir():
+        submission = read_handover(submission_path, task, expected, beside_code=beside_code)
+    try:
+        submission = submission or read_submission(submission_path, task, expected)
+    except CodeNotRunError:
+        if takes_code:
+            raise
+        raise SubmissionError(CODE_OFF, public=[CODE_OFF]) from None
+    blind = reference.marker.mode is Mode.BLIND
+    predictions = submission.predictions if blind else submission.with_all_notes()
+    if reference.marker.synthetic:
+        predictions = replace(predictions, notes=(*predictions.notes, "The data is synthetic."))
+    scores = None if blind else compare(reference.clusters, predictions)
+    signed = signature(task, reference.clusters)
+    return Verdict(reference, predictions, scores, signed, submission.from_code)
+
+
+def remove_scores(out: Path) -> None:
+    """So that an earlier run's scores cannot pass for those of a run that fails."""
+    for path in out / SCORES_JSON, out / SCORES_TXT, out / REPORT:
+        if path.is_file() and path.stat().st_size:  # CodaLab watches an empty report of its own.
+            path.unlink()
+
+
+def save_outputs(verdict: Verdict, out: Path) -> None:
+    board = verdict.leaderboard()
+    files = {REPORT: _report(verdict).encode()}
+    if verdict.scores is None or verdict.from_code:
+        files[SAVED] = csv_bytes(verdict.predictions.rows())
+    # Fixed notation, because YAML reads 1e-05 as text.
+    files[SCORES_TXT] = "".join(f"{key}: {value:.16f}\n" for key, value in board.items()).encode()
+    files[SCORES_JSON] = (json.dumps(board, indent=2) + "\n").encode()
+    save({out / name: data for name, data in files.items()})
+
+
+def save_refusal(error: PoliticitError, out: Path) -> None:
+    """Codabench keeps a failed run's report, and it is easier to find than the log."""
+    save({out / REPORT: report.refusal_report(error.public).encode()})
+
+
+def _report(verdict: Verdict) -> str:
+    if verdict.scores is None:
+        return report.receipt_report(
+            verdict.receipt(), verdict.predictions.notes, verdict.signature
+        )
+    chunks = resample(verdict.reference.clusters, [verdict.predictions], report.RESAMPLES)
+    intervals = interval(np.concatenate(list(chunks)))[0]
+    per_class = verdict.reference.marker.mode is Mode.OPEN
+    return report.score_report(verdict.scores, intervals, verdict.signature, per_class=per_class)

@@ -1,0 +1,1 @@
+"""A file in, labels or every problem out."""

@@ -1,0 +1,158 @@
+"""Cutting the text below a header into rows."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import IO
+
+from politicit.errors import Problem
+from politicit.tables.header import BLANK, Header
+from politicit.tables.quoting import (
+    MAX_LINE_LENGTH,
+    Lines,
+    first_bad_quote,
+    swallowed_rows,
+    unclosed_quote,
+    uses_quoting,
+)
+from politicit.wording import count, quote
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Some consecutive rows, by column. The first wanted column comes trimmed."""
+
+    lines: Sequence[int]
+    cells: dict[str, list[str]]
+
+
+@dataclass
+class Tally:
+    """How many rows share a fault, and the first of them."""
+
+    rows: int = 0
+    line: int = 0
+    example: str = ""
+
+    def add(self, rows: int, line: int, example: str = "") -> None:
+        if not self.rows:
+            self.line, self.example = line, example
+        self.rows += rows
+
+    def __bool__(self) -> bool:
+        return self.rows > 0
+
+    def __str__(self) -> str:
+        return f"{count(self.rows, 'row')}, {'first ' if self.rows > 1 else ''}on line {self.line}"
+
+
+class Cutter:
+    """Takes blocks of whole lines in order, and counts the empty and the ragged rows."""
+
+    def __init__(self, header: Header, line: int, text: IO[str], lines: Lines) -> None:
+        self.header = header
+        self.line = line
+        """The number of the next line."""
+        self.empty = 0
+        self.ragged = Tally()
+        self.spanning = Tally()
+        """Quoted texts whose later lines start like rows."""
+        self._text, self._lines = text, lines
+        self._places = {column.name: places[0] for column, places in header.places.items()}
+        self._key = next(iter(self._places))
+        texts = [column.name for column in header.places if column.is_text]
+        self._trimmed = {self._key, *(texts if header.padded else ())}
+        self._skip_spaces = header.padded or not texts
+        self._row_line = line
+        csv.field_size_limit(max(csv.field_size_limit(), 3 * MAX_LINE_LENGTH))
+
+    def cut(self, block: str) -> Rows:
+        if block.strip(BLANK):
+            return self._split(block) or self._parse(block)
+        self.empty += block.count("\n")
+        self.line += block.count("\n")
+        return Rows((), {})
+
+    def problems(self) -> list[Problem]:
+        found = f"The number of cells is not the header's {len(self.header.names)} ({self.ragged})."
+        example = f"That line is {quote(self.ragged.example)}."
+        fix = "Complete or remove it, and put quotes around text that holds a separator."
+        return [Problem(found, fix, found, example)] if self.ragged else []
+
+    @cached_property
+    def _quoting(self) -> bool:
+        """Asked at the first quote: until then, both readings agree."""
+        return uses_quoting(self.header, self._lines)
+
+    def _split(self, block: str) -> Rows | None:
+        """Cut a block with no quoting and no odd row in one go, far faster than `_parse`."""
+        if '"' in block and self._quoting:
+            return None
+        separator, width, rows = self.header.separator, len(self.header.names), block.count("\n")
+        flat = block.replace("\n", f"{separator}\n{separator}").split(separator)[:-1]
+        if len(flat) != rows * (width + 1) or flat[width :: width + 1].count("\n") != rows:
+            return None
+        cells = self._pick(flat, width + 1)
+        if not all(cells[self._key]):
+            return None
+        self.line += rows
+        return Rows(range(self.line - rows, self.line), cells)
+
+    def _parse(self, block: str) -> Rows:
+        header, lines = self.header, io.StringIO(block).readlines()
+        in_block, done = len(lines), 0
+        quoting = '"' in block and self._quoting
+        reader = csv.reader(
+            self._running_on(lines),
+            delimiter=header.separator,
+            skipinitialspace=self._skip_spaces,
+            quoting=csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE,
+        )
+        numbers, flat = [], []
+        width, least = len(header.names), header.named_width
+        while done < in_block:
+            self._row_line = self.line + done
+            row = next(reader)
+            if reader.line_num > done + 1 and not header.quoted:
+                self._look_for_rows(row, lines[done : reader.line_num])
+            if not (row and row[0].strip(BLANK)) and not "".join(row).strip(BLANK):
+                self.empty += 1
+            elif len(row) == width or header.is_whole(row):
+                numbers.append(self._row_line)
+                flat += row[:least]
+            else:
+                self.ragged.add(1, self._row_line, lines[done][:-1])
+            done = reader.line_num
+        # The csv module would drop such quotes, and its strict mode refuses mere padding.
+        if quoting and (bad := first_bad_quote("".join(lines), header.separator)) is not None:
+            raise unclosed_quote(self.line + bad)
+        self.line += done
+        return Rows(numbers, self._pick(flat, least))
+
+    def _pick(self, flat: list[str], stride: int) -> dict[str, list[str]]:
+        cells = {name: flat[at::stride] for name, at in self._places.items()}
+        return cells | {name: list(map(str.strip, cells[name])) for name in self._trimmed}
+
+    def _running_on(self, lines: list[str]) -> Iterator[str]:
+        """The block's lines, then those that its last quoted cell needs, which join the list."""
+        yield from lines
+        room = MAX_LINE_LENGTH
+        while (line := self._text.readline(room)) and (room := room - len(line)):
+            lines.append(line)
+            yield line
+        raise unclosed_quote(self._row_line)
+
+    def _look_for_rows(self, row: list[str], lines: list[str]) -> None:
+        """Two stray quotes in a file that does use quoting would make one row of several."""
+        header = self.header
+        # Without labels to go by, only tabs are rare enough in text to mark a row.
+        if header.has_labels or header.separator == "\t":
+            if sum(header.fits(line.replace('"', "")) for line in lines) > 1:
+                raise swallowed_rows(self._row_line)
+        elif self._places[self._key] == 0:
+            like_an_id = rf"[^\s,;]{{1,{len(row[0]) + 1}}}{header.separator}(?! )"
+            if all(re.match(like_an_id, line) for line in lines[1:]):
+                self.spanning.add(1, self._row_line)

@@ -1,0 +1,165 @@
+"""Finding a table's header, its separator and the wanted columns in it."""
+
+import csv
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from politicit.archives import File
+from politicit.config.task import fold
+from politicit.errors import InputError, Problem
+from politicit.wording import count, did_you_mean, listing, quote
+
+SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs"}
+BLANK = ' \n"' + "".join(SEPARATORS)
+MAX_TITLE_LINES = 30
+MAX_HEADER_LENGTH = 1 << 16
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    aliases: tuple[str, ...] = ()
+    labels: Collection[str] = ()
+    """Folded values that mark a line as data."""
+    required: bool = True
+    is_text: bool = False
+    """Whether its cells are taken as they are, outer spaces included."""
+
+
+@dataclass(frozen=True)
+class Header:
+    index: int
+    separator: str
+    names: list[str]
+    places: dict[Column, list[int]]
+    """For each wanted column that is there, every position that holds it."""
+    line: str = ""
+
+    @property
+    def quoted(self) -> bool:
+        return any(cell.lstrip().startswith('"') for cell in self.line.split(self.separator))
+
+    @property
+    def padded(self) -> bool:
+        """Whether spaces beside a separator are layout. In the header they can be nothing else."""
+        return f"{self.separator} " in self.line or f" {self.separator}" in self.line
+
+    @cached_property
+    def coded(self) -> list[int]:
+        """The positions of the first wanted column, which is the id, and of the labels."""
+        places = enumerate(self.places.items())
+        return [at for n, (column, (at, *_)) in places if column.labels or not n]
+
+    @cached_property
+    def named_width(self) -> int:
+        """Columns up to the last one with a name. A row may lack the others."""
+        return max(at for at, name in enumerate(self.names, 1) if name)
+
+    @property
+    def has_labels(self) -> bool:
+        return any(column.labels for column in self.places)
+
+    def is_whole(self, row: Sequence[str]) -> bool:
+        """Whether a row has a cell for each name, and nothing beyond the header's end."""
+        least = self.named_width
+        return least <= len(row) and (
+            len(row) <= len(self.names) or not "".join(row[least:]).strip()
+        )
+
+    def fits(self, line: str) -> bool:
+        """Whether a line would be a row: by its labels, or else by its number of cells."""
+        if line.count(self.separator) < self.named_width - 1:
+            return False
+        cells = _cells(line, self.separator)
+        if not self.has_labels:
+            return len(cells) == len(self.names) > 1 and all(cells[: self.named_width])
+        labelled = ((at, column) for column, (at, *_) in self.places.items() if column.labels)
+        return all(at < len(cells) and fold(cells[at]) in column.labels for at, column in labelled)
+
+    def problems(self, columns: Sequence[Column]) -> list[Problem]:
+        problems = []
+        for column in columns:
+            places = self.places.get(column, [])
+            if len(places) > 1:
+                found = f"The column {quote(column.name)} is there {len(places)} times."
+                problems.append(Problem(found, "Keep one of them."))
+            elif not places and column.required:
+                found = f"The column {quote(column.name)} is missing."
+                near = [name for name in self._others() if did_you_mean(name, [column.name])]
+                hint = f"Rename {quote(near[0])} if that is it. " if near else ""
+                hint += f"Line {self.index + 1} has {listing(self.names)}."
+                problems.append(Problem(found, f"Expected {_expected(columns)}", found, hint))
+        return problems
+
+    def notes(self) -> list[str]:
+        notes = []
+        if self.index:
+            notes.append(f"Skipped {count(self.index, 'line')} above the header.")
+        if self.separator != ",":
+            notes.append(f"The columns are separated by {SEPARATORS[self.separator]}.")
+        typed = {column.name: self.names[places[0]] for column, places in self.places.items()}
+        if renamed := [f"{quote(text)} as {name}" for name, text in typed.items() if text != name]:
+            notes.append(f"Read the header {listing(renamed)}.")
+        if others := self._others():
+            notes.append(f"Ignored {count(len(others), 'extra column')}: {listing(others)}.")
+        return notes
+
+    def _others(self) -> list[str]:
+        taken = {place for places in self.places.values() for place in places}
+        return [name or "(unnamed)" for at, name in enumerate(self.names) if at not in taken]
+
+
+def find_header(lines: Sequence[str], columns: Sequence[Column]) -> Header:
+    """The line near the top, and the separator, that give the most wanted columns."""
+    best = Header(0, ",", [], {})
+    filled = (at for at, line in enumerate(lines) if line.strip(BLANK))
+    for index in islice(filled, MAX_TITLE_LINES):
+        for separator in SEPARATORS:
+            names = _cells(lines[index], separator)
+            places = _places(names, columns)
+            if len(places) > len(best.places):
+                best = Header(index, separator, names, places, lines[index])
+        if len(best.places) == len(columns):
+            break
+    if not best.places:
+        first = next((line for line in lines if line.strip(BLANK)), "")
+        fix = f"Start with this line, separated by commas, semicolons or tabs: {_expected(columns)}"
+        found = f"There is no header: the file starts with {quote(first)}."
+        raise InputError(Problem(found, fix, "There is no header."))
+    # Skipping such a line as a title would lose a row, as after sorting a sheet with its header.
+    for number, line in enumerate(lines[: best.index], 1):
+        if best.fits(line):
+            found = f"Line {number} looks like data, but the header is on line {best.index + 1}."
+            raise InputError(Problem(found, "Make the header the first line."))
+    return best
+
+
+def has_header(file: File, columns: Sequence[Column]) -> bool:
+    try:
+        start = file.read(MAX_HEADER_LENGTH).decode("utf-8-sig", "replace")
+        return bool(find_header(start.splitlines(), columns))
+    except InputError:
+        return False
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    row = next(csv.reader([line[:MAX_HEADER_LENGTH]], delimiter=separator, skipinitialspace=True))
+    return [cell.strip() for cell in row]
+
+
+def _places(names: Sequence[str], columns: Sequence[Column]) -> dict[Column, list[int]]:
+    folded = [fold(name) for name in names]
+    places = {}
+    for column in columns:
+        # Beside the column's own name, an alias is just an extra column.
+        for accepted in ({fold(column.name)}, set(map(fold, column.aliases))):
+            if found := [at for at, name in enumerate(folded) if name in accepted]:
+                places[column] = found
+                break
+    return places
+
+
+def _expected(columns: Sequence[Column]) -> str:
+    return ",".join(column.name for column in columns if column.required)

@@ -1,0 +1,98 @@
+"""Finding the one table, or the model, among the files that someone sent."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from politicit.archives import MAX_ENTRIES, TOO_MANY, File, Source, list_files, require_small
+from politicit.errors import InputError, Problem
+from politicit.tables.header import Column, has_header
+from politicit.wording import count, listing
+
+RESULTS = "results.csv"
+MODEL = "model.py"
+MAX_NESTING = 3
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+WORKBOOK_PARTS = ("xl/workbook.xml", "content.xml", "Index/Document.iwa")
+WORKBOOK = Problem(
+    "This is a spreadsheet workbook, not a text table.", 'Use "Save as" and choose "CSV UTF-8".'
+)
+
+
+def unpack(source: Source, wanted: str = RESULTS) -> list[File]:
+    """List the files, opening zips inside for as long as the wanted file is not in sight."""
+    files = list_files(source)
+    opened: list[File] = []
+    for depth in range(MAX_NESTING + 1):
+        require_small(opened + files)
+        inner = [file for file in files if file.suffix == ".zip"]
+        if not inner or any(file.path.name.lower() in (wanted, MODEL) for file in files):
+            break
+        if depth == MAX_NESTING:
+            found = f"Zips are nested more than {MAX_NESTING} deep."
+            raise InputError(Problem(found, f"Put {wanted} straight into one zip."))
+        opened += inner
+        files = [file for file in files if file.suffix != ".zip"]
+        for archive in inner:
+            files += [replace(f, name=f"{archive.name}/{f.name}") for f in list_files(archive)]
+            if len(files) + len(opened) > MAX_ENTRIES:
+                raise InputError(TOO_MANY)
+    # The platforms add a file of this name, and CodaLab's holds private links.
+    return [file for file in files if file.name != "metadata"]
+
+
+def find_model(files: Sequence[File]) -> File | None:
+    """The model.py nearest to the top, if these files are a code submission."""
+    models = [file for file in files if file.path.name == MODEL]
+    if not models:
+        return None
+    if any(file.path.name.lower() == RESULTS for file in files):
+        found = f"There is both a {MODEL} and a {RESULTS}, so what to score is ambiguous."
+        raise InputError(Problem(found, "Send either the code or the predictions."))
+    return _only(_topmost(models), MODEL)
+
+
+def find_table(files: Sequence[File], wanted: str, columns: Sequence[Column]) -> File:
+    """The file with the wanted name, unless another table lies above it; else the only table."""
+    named = _topmost([file for file in files if file.path.name.lower() == wanted])
+    rivals = [file for file in files if not named or file.depth < named[0].depth]
+    candidates = named + [file for file in rivals if _is_table(file, columns, len(files) == 1)]
+    if not candidates:
+        if any(file.name.endswith(WORKBOOK_PARTS) for file in files):
+            raise InputError(WORKBOOK)
+        there = f"only {listing([file.name for file in files])}" if files else "no file at all"
+        code = f" Code must be {MODEL}." if wanted == RESULTS else ""
+        fix = f"Add {wanted}, as a plain text table.{code}"
+        found = f"There is no table: found {there}."
+        raise InputError(Problem(found, fix, "There is no table.", only_ids=True))
+    table = _only(candidates, wanted)
+    if table.suffix in WORKBOOKS:
+        raise InputError(WORKBOOK)
+    return table
+
+
+def locate_table(source: Source, wanted: str, columns: Sequence[Column]) -> File:
+    return find_table(unpack(source, wanted), wanted, columns)
+
+
+def _is_table(file: File, columns: Sequence[Column], alone: bool) -> bool:
+    """A README.txt is no rival to the predictions, so among others it must show a header."""
+    if file.suffix in (".csv", ".tsv", *WORKBOOKS) or (alone and file.suffix == ".txt"):
+        return True
+    return (alone or file.suffix in (".txt", "")) and has_header(file, columns)
+
+
+def _topmost(files: Sequence[File]) -> list[File]:
+    top = min((file.depth for file in files), default=0)
+    return [file for file in files if file.depth == top]
+
+
+def _only(candidates: Sequence[File], wanted: str) -> File:
+    """Identical copies count once: CodaLab leaves an inner zip beside its unpacked folder."""
+    if len(candidates) > 1 and (
+        len({file.size for file in candidates}) > 1 or len(set(map(File.digest, candidates))) > 1
+    ):
+        names = listing([file.name for file in candidates])
+        found = f"There are {count(len(candidates), 'candidate')} for {wanted}"
+        fix = f"Keep one, and name it {wanted}."
+        raise InputError(Problem(f"{found}: {names}.", fix, f"{found}.", only_ids=True))
+    return candidates[0]
