@@ -11,7 +11,7 @@ from politicit.api import check, score
 from politicit.config.task import Task, load_task
 from politicit.errors import PoliticitError, SubmissionError
 from politicit.scoring.scores import Scores
-from politicit.scoring.signature import VERSION as __version__
+from politicit.version import VERSION as __version__
 
 __all__ = [
     "PoliticitError",

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from html import escape
 
+INLINE_CELL = "padding:6px 12px;border-bottom:1px solid #d5dde5"
+
 
 class Html(str):
     """Finished markup. Jinja2 templates take it as it is."""
@@ -17,3 +19,31 @@ def tag(name: str, *children: str | Iterable[str], **attributes: str) -> Html:
     parts = (part for child in children for part in ([child] if isinstance(child, str) else child))
     inside = "".join(part if isinstance(part, Html) else escape(part) for part in parts)
     return Html(f"<{name}{opening}>{inside}</{name}>")
+
+
+def table(rows: Iterable[Iterable[object]], text_columns: int = 1, *, inline: bool = False) -> Html:
+    """A table whose first row is its header, with numbers flush right after the text columns.
+
+    With `inline` it needs no style sheet, which a platform's pages cannot have.
+    """
+
+    def cell(name: str, at: int, value: object) -> Html:
+        is_text = at < text_columns
+        if inline:
+            style = f"{INLINE_CELL};text-align:{'left' if is_text else 'right'}"
+            style += ";background:#eef3f8" * (name == "th")
+            return tag(name, _text(value), style=style)
+        return tag(name, _text(value), class_="text") if is_text and at else tag(name, _text(value))
+
+    lines = (
+        tag("tr", (cell("td" if number else "th", at, value) for at, value in enumerate(row)))
+        for number, row in enumerate(rows)
+    )
+    if inline:
+        plain = tag("table", lines, style="border-collapse:collapse")
+        return tag("div", plain, style="overflow-x:auto;margin:1em 0")
+    return tag("div", tag("table", lines), class_="scroll")
+
+
+def _text(value: object) -> str:
+    return Html(value.__html__()) if hasattr(value, "__html__") else str(value)

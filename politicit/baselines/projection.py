@@ -9,9 +9,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer
 from sklearn.svm import SVC
 
-from politicit.baselines.shared.base import SEED, Baseline, Targets
+from politicit.baselines.shared.base import Baseline, Targets
 from politicit.baselines.shared.features import Features
 from politicit.scoring.scores import Floats
+from politicit.version import SEED
 
 DIMENSIONS = 16
 SMOOTHING = 3  # Clusters added to each class, so that a rare term does not look telling.

@@ -9,26 +9,23 @@ from pathlib import Path
 import yaml
 
 from politicit.archives import list_files
-from politicit.bundling.held_back import later_files, moments_after
+from politicit.bundling.held_back import held_back_files, stages_after
 from politicit.bundling.kit import KIT, KIT_FILES, SAMPLE_TABLE
 from politicit.bundling.leaks import audit_files
-from politicit.bundling.pages import Pages
-from politicit.bundling.parts import CODABENCH, CODALAB, Parts
+from politicit.bundling.pages import PAGES, Pages
+from politicit.bundling.parts import Parts
 from politicit.bundling.template import edited_or_default
 from politicit.config.competition import Competition
 from politicit.config.phases import Release
 from politicit.config.reader import CONFIG
 from politicit.data.audit import audit_data
-from politicit.data.folder import DATA_FILES, Data, read_data
+from politicit.data.folder import DATA_FILES, SAMPLE_NOTE, TOPICS, Data, read_data
 from politicit.errors import PoliticitError
-from politicit.platforms.codabench import manifest as codabench
+from politicit.platforms import PLATFORMS
 from politicit.platforms.codabench.logo import logo_fault
-from politicit.platforms.codalab import manifest as codalab
 from politicit.saving import zip_bytes
-from politicit.tables.texts import SAMPLE_NOTE, TOPICS
 from politicit.wording import listing, printable
 
-MANIFESTS = {CODABENCH: codabench.manifest, CODALAB: codalab.manifest}
 PREVIEW = "preview.html"
 
 
@@ -53,21 +50,23 @@ def build(competition: Competition, data_folder: Path, release: Release | None) 
     shared = pages.at(release) | {logo_name: logo}
     bundles: dict[str, bytes] = {}
     loose: dict[str, bytes] = {}
-    for platform, manifest in MANIFESTS.items():
+    for platform in PLATFORMS:
         phases = [parts.of(platform, phase, release) for phase in competition.phases]
-        text = yaml.safe_dump(manifest(competition, phases, logo_name), sort_keys=False)
+        text = yaml.safe_dump(
+            platform.manifest(competition, phases, PAGES, logo_name), sort_keys=False
+        )
         # The manifest goes first: CodaLab opens the first entry with ".yaml" in its name.
         files = {CONFIG: text.encode()} | shared
         files |= {part.name: part.data for phase in phases for part in phase.values()}
-        bundles[f"{platform}.zip"] = zip_bytes(files)
-        loose |= {f"parts/{platform}/{name}": content for name, content in files.items()}
+        bundles[platform.bundle] = zip_bytes(files)
+        loose |= {f"parts/{platform.name}/{name}": content for name, content in files.items()}
 
-    moments = moments_after(release, parts, pages)
+    stages = stages_after(release, parts, pages)
     audit_files(bundles, data, release, parts.vetted(release) | {logo})
-    for moment in moments:
-        audit_files(moment.files, data, moment.release, parts.vetted(moment.release))
+    for stage in stages:
+        audit_files(stage.files, data, stage.release, parts.vetted(stage.release))
     preview = {PREVIEW: pages.preview(release, base64.b64encode(logo).decode())}
-    files = bundles | loose | preview | later_files(moments, parts, bundles)
+    files = bundles | loose | preview | held_back_files(stages, parts, bundles)
     return Build(files, release, data.synthetic, notes)
 
 

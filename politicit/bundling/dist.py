@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from politicit.bundling.build import MANIFESTS
 from politicit.config.reader import CONFIG
 from politicit.errors import PoliticitError
 from politicit.folders import drafted
+from politicit.platforms import PLATFORMS
 from politicit.wording import printable
 
 RECORD = ".made-by-politicit"
@@ -21,7 +21,7 @@ def write_dist(out: Path, files: Mapping[str, bytes]) -> None:
     first and come last, so a folder that has them holds one whole build.
     """
     _require_ours(out, files)
-    bundles = [f"{name}.zip" for name in MANIFESTS]
+    bundles = [platform.bundle for platform in PLATFORMS]
     with drafted(out, files, secret=True) as draft:
         earlier, lines = _recorded(out), [_line(name, data) for name, data in files.items()]
         _record(out, draft, [*earlier, *lines])  # Before the files, in case we are killed.
@@ -39,7 +39,7 @@ def _require_ours(out: Path, files: Mapping[str, bytes]) -> None:
     # A build that is under way records its files before it places them, so look in that order.
     present = [name for name in (CONFIG, *files) if (out / name).exists()]
     ours = {line.partition(" ")[2] for line in _recorded(out)}
-    ours |= {f"{name}.zip" for name in MANIFESTS}
+    ours |= {platform.bundle for platform in PLATFORMS}
     for name in present:
         if (name not in ours and (out / name).exists()) or (out / name).is_dir():
             raise PoliticitError(

@@ -10,8 +10,9 @@ from pathlib import Path
 import jinja2
 
 from politicit.bundling.pages import Pages
-from politicit.bundling.parts import CODABENCH, CODALAB, Parts
+from politicit.bundling.parts import Parts
 from politicit.config.phases import Release
+from politicit.platforms import PLATFORMS
 
 LATER, STEPS, CHECKLIST = "later", "steps.json", "CHECKLIST.md"
 EARLY_TRAINING = "optional-training-data.zip"
@@ -28,52 +29,54 @@ class Attachment:
 
 
 @dataclass(frozen=True)
-class Moment:
+class Stage:
+    """What one release adds to the one before it."""
+
     release: Release
     attachments: list[Attachment]
     pages: list[str]
     files: dict[str, bytes]
 
 
-def moments_after(release: Release, parts: Parts, pages: Pages) -> list[Moment]:
+def stages_after(release: Release, parts: Parts, pages: Pages) -> list[Stage]:
     """For each later release, exactly what differs from the one before."""
-    moments = []
-    for before, now in pairwise(stage for stage in Release if stage >= release):
+    stages = []
+    for before, now in pairwise(own for own in Release if own >= release):
         old = pages.at(before)
         files = {f"{FOLDERS[now]}/{n}": page for n, page in pages.at(now).items() if page != old[n]}
         changed_pages, attachments = list(files), []
-        for platform in CODABENCH, CODALAB:
+        for platform in PLATFORMS:
             for phase in parts.competition.phases:
                 attached = parts.of(platform, phase, before)
                 for slot, part in parts.of(platform, phase, now).items():
                     if part != attached.get(slot):
-                        file = f"{FOLDERS[now]}/{platform}/{part.name}"
-                        attachments.append(Attachment(platform, phase.name, slot, file))
+                        file = f"{FOLDERS[now]}/{platform.name}/{part.name}"
+                        attachments.append(Attachment(platform.name, phase.name, slot, file))
                         files[file] = part.data
-        moments.append(Moment(now, attachments, changed_pages, files))
-    return moments
+        stages.append(Stage(now, attachments, changed_pages, files))
+    return stages
 
 
-def later_files(
-    moments: list[Moment], parts: Parts, bundles: Mapping[str, bytes]
+def held_back_files(
+    stages: list[Stage], parts: Parts, bundles: Mapping[str, bytes]
 ) -> dict[str, bytes]:
-    if not moments:
+    if not stages:
         return {}
-    files = {name: data for moment in moments for name, data in moment.files.items()}
-    if early := moments[0].release is Release.TEST:
+    files = {name: data for stage in stages for name, data in stage.files.items()}
+    if early := stages[0].release is Release.TEST:
         files[EARLY_TRAINING] = parts.evaluation.train_zip
     steps = {
         "bundles": [hashlib.sha256(bundle).hexdigest() for bundle in bundles.values()],
-        "moments": [
-            {"title": TITLES[moment.release], "attach": list(map(vars, moment.attachments))}
-            for moment in moments
+        "stages": [
+            {"title": TITLES[stage.release], "attach": list(map(vars, stage.attachments))}
+            for stage in stages
         ],
     }
     competition = parts.competition
     source = Path(__file__).with_name("checklist.md.jinja").read_text(encoding="utf-8")
     checklist = jinja2.Template(source, trim_blocks=True, undefined=jinja2.StrictUndefined).render(
         competition=competition,
-        moments=moments,
+        stages=stages,
         titles=TITLES,
         times={stage: competition.when(competition.due(stage)) for stage in TITLES},
         early_training=EARLY_TRAINING if early else "",

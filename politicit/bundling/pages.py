@@ -1,20 +1,19 @@
 """The competition's pages, from the templates in html/."""
 
-import re
-from html import escape
 from typing import Any
 
 import jinja2
 import numpy as np
 
 from politicit.bundling.template import TEMPLATE
-from politicit.config.competition import Competition
+from politicit.config.competition import DEFAULT_IMAGE, Competition
 from politicit.config.phases import Release
 from politicit.config.task import Task
 from politicit.data.folder import Data
 from politicit.errors import PoliticitError
-from politicit.ingestion.image import DEFAULT_IMAGE, PACKAGES
-from politicit.markup import Html
+from politicit.ingestion.image import PACKAGES
+from politicit.markup import Html, table
+from politicit.platforms.portable import portable
 from politicit.scoring.scores import DECIMALS, Confusion
 from politicit.tables.labels import distribution
 from politicit.wording import printable
@@ -32,11 +31,12 @@ class Pages:
             autoescape=True,
             undefined=jinja2.StrictUndefined,
         )
+        self._templates.globals["html_table"] = table
 
     def at(self, release: Release) -> dict[str, bytes]:
         context = self._context(release)
         return {
-            f"{page}.html": _portable(self._render(f"{page}.html", context)).encode()
+            f"{page}.html": portable(self._render(f"{page}.html", context)).encode()
             for page in PAGES
         }
 
@@ -78,22 +78,6 @@ class Pages:
         except Exception as error:  # A template is the organizer's code, and can raise anything.
             where, cause = f"html/{name}", f"{type(error).__name__}: {error}"
         raise PoliticitError(f"{where} cannot be rendered: {printable(cause)}")
-
-
-def as_html(text: str) -> str:
-    """Plain text for a field that Codabench reads as Markdown."""
-    return _portable(escape(text))
-
-
-def _portable(page: str) -> str:
-    """One ASCII block of HTML, in which Markdown and maths find nothing to change.
-
-    A blank line would end the block, after which indented lines turn into code.
-    """
-    page = re.sub(r"<pre\b.*?</pre>", lambda pre: pre[0].replace("\n", "&#10;"), page, flags=re.S)
-    lines = filter(None, map(str.strip, page.splitlines()))
-    block = "\n".join(["<div>", *lines, "</div>\n"]).replace("$", "&#36;").replace("`", "&#96;")
-    return block.encode("ascii", "xmlcharrefreplace").decode()
 
 
 def _worked_example(task: Task) -> Confusion:

@@ -1,31 +1,21 @@
 """The component zips of each phase at each release: the one place that decides who gets what."""
 
-from dataclasses import dataclass, field
 from functools import cached_property
 
 from politicit.bundling import kit, programs
 from politicit.config.competition import Competition
+from politicit.config.mode import Mode
 from politicit.config.phases import Phase, Release, Role
 from politicit.data.folder import Data, Split
+from politicit.platforms import PLATFORMS
+from politicit.platforms.platform import Platform
+from politicit.platforms.upload import EMPTY, Part
 from politicit.saving import csv_bytes, zip_bytes
-from politicit.scoring.reference import IDS, MARKER, Marker, Mode
-from politicit.tables.locate import MODEL
-from politicit.tables.texts import GOLD, TEST, TRAIN
+from politicit.scoring.reference import IDS, MARKER, Marker
+from politicit.tables.locate import GOLD, MODEL, TEST, TRAIN
 
-CODABENCH, CODALAB = "codabench", "codalab"
-TASK_SLOTS = ("scoring_program", "reference_data", "ingestion_program", "input_data")
-PUBLIC_SLOTS = ("public_data", "starting_kit")
 HOLDS = {Mode.WAITING: "_waiting", Mode.BLIND: "_blind", Mode.LIVE: "_gold", Mode.OPEN: "_gold"}
 SYNTHETIC = b"These posts and their labels are synthetic: invented by a program, about nobody.\n"
-
-
-@dataclass(frozen=True)
-class Part:
-    name: str
-    data: bytes = field(repr=False)
-
-
-EMPTY = Part("empty.zip", zip_bytes({"README.txt": b"This file only holds a place.\n"}))
 
 
 class Tables:
@@ -52,7 +42,7 @@ class Parts:
         self._guide = kit.guide_files(competition)
         self._toolkit = programs.kit_files(competition)
 
-    def of(self, platform: str, phase: Phase, release: Release) -> dict[str, Part]:
+    def of(self, platform: Platform, phase: Phase, release: Release) -> dict[str, Part]:
         """A phase's parts by slot, under the names that both platforms give their slots."""
         mode = phase.mode(release)
         tables = self.practice if phase.role is Role.PRACTICE else self.evaluation
@@ -60,9 +50,8 @@ class Parts:
         if mode is not Mode.WAITING:
             reference |= {IDS: tables.ids} if mode is Mode.BLIND else {GOLD: tables.gold}
 
-        # CodaLab shows reference_data to submitted code, but never the scoring program.
-        embedded = platform == CODALAB
-        scorer = programs.scoring_metadata(platform, phase, embedded=embedded)
+        embedded = platform.shows_reference_to_code
+        scorer = programs.scoring_metadata(platform, phase)
         if embedded:
             scorer |= {f"{programs.EMBEDDED}/{name}": data for name, data in reference.items()}
         ingestion = programs.ingestion_metadata(self.competition, phase)
@@ -83,7 +72,7 @@ class Parts:
             else:
                 zips["public_data"] = tables.labelled_zip
         # Twins of one name would invite attaching the gold where the ids belong.
-        endings = {"scoring_program" if embedded else "reference_data": HOLDS[mode]}
+        endings = {_gold_slot(platform): HOLDS[mode]}
         for slot, data in zips.items():
             parts[slot] = Part(f"{phase.role}_{slot}{endings.get(slot, '')}.zip", data)
         return parts
@@ -95,8 +84,7 @@ class Parts:
         if release >= Release.TEST:
             due |= {evaluation.train, evaluation.test, evaluation.ids, evaluation.sample}
         if (phase := self.competition.evaluation).mode(release) is Mode.LIVE:
-            due.add(self.of(CODABENCH, phase, release)["reference_data"].data)
-            due.add(self.of(CODALAB, phase, release)["scoring_program"].data)
+            due |= {self.of(p, phase, release)[_gold_slot(p)].data for p in PLATFORMS}
         task = self.competition.task
         code = self._toolkit, programs.scoring_files(task), programs.ingestion_files(task)
         return due | {data for files in code for name, data in files.items() if "/" in name}
@@ -115,3 +103,7 @@ class Parts:
             self._guide | self._toolkit,
             onto=self.practice.labelled_zip,
         )
+
+
+def _gold_slot(platform: Platform) -> str:
+    return "scoring_program" if platform.shows_reference_to_code else "reference_data"

@@ -8,6 +8,7 @@ from politicit.config.phases import Phase
 from politicit.config.reader import CONFIG
 from politicit.config.task import Task
 from politicit.ingestion.toolkit import BASELINES, package_files
+from politicit.platforms.platform import Platform
 
 EMBEDDED = "reference"
 RUNS_MODELS = ("politicit.ingestion.child", *BASELINES)  # Started or imported by name.
@@ -30,10 +31,9 @@ def ingestion_files(task: Task) -> dict[str, bytes]:
     return script | _commands("ingest") | package_files(*RUNS_MODELS) | _task_file(task)
 
 
-def scoring_metadata(platform: str, phase: Phase, *, embedded: bool) -> dict[str, bytes]:
-    """With `embedded`, the reference is a folder of the program itself."""
-    command = f"{_command('scoring_program')} --platform {platform}"
-    if embedded:
+def scoring_metadata(platform: Platform, phase: Phase) -> dict[str, bytes]:
+    command = f"{_command('scoring_program')} --platform {platform.name}"
+    if platform.shows_reference_to_code:
         command = command.replace("$input/ref", f"$program/{EMBEDDED}")
     return _metadata(command, phase)
 

@@ -10,16 +10,17 @@ from argparse import ArgumentParser, Namespace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from politicit.bundling.build import MANIFESTS, PREVIEW, build
+from politicit.bundling.build import PREVIEW, build
 from politicit.bundling.dist import write_dist
 from politicit.bundling.held_back import CHECKLIST, LATER
 from politicit.cli.printing import print_notes
 from politicit.config.competition import Competition, parse_competition
+from politicit.config.mode import Mode
 from politicit.config.phases import Release
 from politicit.config.reader import Config
 from politicit.corpus.settings import parse_settings
+from politicit.platforms import PLATFORMS
 from politicit.saving import files_in, require_not_input
-from politicit.scoring.reference import Mode
 from politicit.wording import printable
 
 STATES = {
@@ -47,6 +48,8 @@ def run(args: Namespace) -> None:
     try:
         with Config(args.config) as config:
             competition = parse_competition(config)
+            for platform in PLATFORMS:
+                platform.check_limits(competition, config)
             parse_settings(config, None)  # So that its mistakes are reported too.
         release = Release[args.release.upper()] if args.release else None
         data = args.data or competition.data
@@ -54,7 +57,7 @@ def run(args: Namespace) -> None:
         require_not_input([args.out / name for name in built.files], files_in(args.config, data))
         write_dist(args.out, built.files)
     except BaseException as error:
-        if any((args.out / f"{platform}.zip").exists() for platform in MANIFESTS):
+        if any((args.out / platform.bundle).exists() for platform in PLATFORMS):
             out = printable(str(args.out))
             error.add_note(f"Nothing was built: the old bundles are still in {out}.")
         raise
@@ -63,7 +66,7 @@ def run(args: Namespace) -> None:
     source = "synthetic data" if built.synthetic else "your data"
     print(f"Built from {source}, release {built.release}. The audit passed.")
     print(_schedule(competition, built.release))
-    for name in (f"{platform}.zip" for platform in MANIFESTS):
+    for name in (platform.bundle for platform in PLATFORMS):
         print(f"Wrote {out}/{name} ({len(built.files[name]) / 1e6:.1f} MB)")
     print(f"Look at the pages in {out}/{PREVIEW}.")
     if built.release in HELD_BACK:

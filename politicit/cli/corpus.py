@@ -15,9 +15,8 @@ from politicit.cli.printing import print_data_folder, print_notes
 from politicit.config.reader import Config
 from politicit.config.task import parse_task
 from politicit.corpus.settings import parse_settings
-from politicit.data.practice import data_files
+from politicit.data.folder import TOPICS, data_files
 from politicit.folders import require_new_folder, write_new_folder
-from politicit.tables.texts import TOPICS
 
 
 def add_arguments(parser: ArgumentParser) -> None:

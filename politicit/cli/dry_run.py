@@ -16,7 +16,8 @@ from functools import partial
 from pathlib import Path
 
 from politicit.cli.printing import print_notes, relay
-from politicit.dry_run.rehearsal import Outcome, plan, rehearse
+from politicit.dry_run.plan import plan
+from politicit.dry_run.rehearsal import Outcome, rehearse
 from politicit.dry_run.runners import StoppableRunner, run_in_docker, run_locally
 from politicit.errors import CheckError, PoliticitError
 from politicit.wording import columns, count, printable
@@ -37,21 +38,27 @@ def run(args: Namespace) -> None:
     runner = _runner(args)
     planned = plan(args.bundle, args.submissions, args.phase)
     print_notes(planned.notes)
-    print(f"{printable(str(args.bundle))} passes the upload rules of {planned.hosted.platform}.")
-    rows = columns([(a.phase.name, a.trial.name, a.worker) for a in planned.attempts], left=3)
-    starts = rows.splitlines()
+    print(f"{printable(str(args.bundle))} passes the upload rules of {planned.platform.name}.")
+    starts = columns([(a.phase.name, a.trial.name) for a in planned.attempts], left=2).splitlines()
     width = max(map(len, starts), default=0)
-    moment, failures, shown = "", 0, set()
-    with closing(rehearse(planned, runner)) as outcomes:
-        for start, outcome in zip(starts, outcomes, strict=True):
-            if moment != outcome.attempt.moment:
-                moment = outcome.attempt.moment
-                print(f"{printable(moment)}:")
-            print(f"  {start:{width}}  {_result(outcome)}")
-            failures += not outcome.as_expected
-            if not outcome.as_expected and outcome.log not in shown:
-                shown.add(outcome.log)
-                relay(outcome.log.rstrip() + "\n")
+    stage, failures, shown = "", 0, set()
+    with closing(rehearse(planned, runner)) as results:
+        for start, attempt, outcomes in zip(starts, planned.attempts, results, strict=True):
+            if stage != attempt.stage:
+                stage = attempt.stage
+                print(f"{printable(stage)}:")
+            said = {worker: _result(outcome) for worker, outcome in outcomes.items()}
+            agree = len(set(said.values())) == 1
+            for line in dict.fromkeys(
+                text if agree else f"{w}: {text}" for w, text in said.items()
+            ):
+                print(f"  {start:{width}}  {line}")
+            logs = [outcome.log for outcome in outcomes.values() if not outcome.as_expected]
+            failures += bool(logs)
+            for log in logs:
+                if log not in shown:
+                    shown.add(log)
+                    relay(log.rstrip() + "\n")
     if failures:
         raise CheckError(f"{failures} of {count(len(starts), 'run')} failed.")
     print(f"{count(len(starts), 'run')}, all as expected.")

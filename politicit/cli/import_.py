@@ -9,7 +9,7 @@ from pathlib import Path
 
 from politicit.cli.printing import print_data_folder, print_notes
 from politicit.config.task import load_task
-from politicit.data.practice import data_files
+from politicit.data.folder import data_files
 from politicit.folders import require_new_folder, write_new_folder
 from politicit.tables.texts import read_tweets
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from politicit.cli.printing import configure_streams
 from politicit.config.reader import CONFIG
 from politicit.errors import NO_SPACE, PoliticitError
-from politicit.scoring.signature import VERSION
+from politicit.version import VERSION
 from politicit.wording import printable
 
 COMMANDS = {

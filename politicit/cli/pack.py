@@ -14,14 +14,16 @@ from pathlib import Path
 from politicit.archives import File, list_files
 from politicit.cli import check
 from politicit.cli.printing import relay
+from politicit.config.competition import DEFAULT_IMAGE
 from politicit.config.reader import Config
 from politicit.config.task import load_task
 from politicit.errors import PoliticitError, SubmissionError, reported_as
-from politicit.ingestion.image import DEFAULT_IMAGE, imports_beyond_the_image
+from politicit.ingestion.image import imports_beyond_the_image
 from politicit.ingestion.packing import find_code, pack_code, predictions_zip
 from politicit.saving import files_in, require_not_input, save
 from politicit.scoring.submission import REFUSED
-from politicit.tables.texts import TRAIN, read_tweets
+from politicit.tables.locate import TRAIN
+from politicit.tables.texts import read_tweets
 from politicit.wording import listing, printable
 
 

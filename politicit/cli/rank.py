@@ -18,11 +18,11 @@ from politicit.ranking.changes import changes_since, read_previous
 from politicit.ranking.exports import read_exports
 from politicit.ranking.outputs.plain import as_text
 from politicit.ranking.result import rank
-from politicit.ranking.rules import Rules, Window, dated
+from politicit.ranking.rules import Rules, dated
 from politicit.ranking.teams import TeamsTable, read_teams
 from politicit.saving import files_in, require_not_input, save
 from politicit.scoring.reference import load_gold
-from politicit.tables.texts import GOLD, TRAIN
+from politicit.tables.locate import GOLD, TRAIN
 from politicit.wording import printable
 
 
@@ -85,7 +85,5 @@ def _task_and_rules(args: Namespace) -> tuple[Task, Rules]:
             rules = Rules(parse_counted_run(config), None, args.phase_id, args.choose)
             return parse_task(config), rules
         competition = parse_competition(config)
-    phase = competition.evaluation
-    quotas = phase.max_submissions, phase.max_submissions_per_day
-    window = Window(phase.name, phase.start, competition.deadline, *quotas, phase.blind)
-    return competition.task, Rules(competition.counted_run, window, args.phase_id, args.choose)
+    rules = Rules(competition.counted_run, competition.evaluation, args.phase_id, args.choose)
+    return competition.task, rules

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from politicit.cli.printing import print_data_folder, print_notes
 from politicit.config.task import load_task
-from politicit.data.practice import data_files
+from politicit.data.folder import SAMPLE_NOTE, data_files
 from politicit.folders import write_new_folder
-from politicit.tables.texts import SAMPLE_NOTE, texts_hash
+from politicit.tables.texts import texts_hash
 
 
 def add_arguments(parser: ArgumentParser) -> None:

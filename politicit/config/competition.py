@@ -9,10 +9,9 @@ from politicit.config.dates import parse_zone
 from politicit.config.phases import SECOND, UNKNOWN, Phase, Release, parse_phases
 from politicit.config.reader import Config, Section
 from politicit.config.task import Task, parse_task
-from politicit.ingestion.image import DEFAULT_IMAGE
 from politicit.wording import quote
 
-LONGEST_COLUMN = 36  # Codabench's limit for a leaderboard column's key and title.
+DEFAULT_IMAGE = "codalab/codalab-legacy:py312"
 EMAIL = r"[\w.%+-]+@(?:[\w-]+\.)+[A-Za-z]{2,}"
 UUID = r"[0-9a-fA-F]{8}(?:-?[0-9a-fA-F]{4}){3}-?[0-9a-fA-F]{12}"
 
@@ -88,12 +87,6 @@ def parse_competition(config: Config) -> Competition:
         counted_run=parse_counted_run(config),
         phases=parse_phases(config, zone),
     )
-    for subtask in competition.task.subtasks:
-        for kind, name in {"key": subtask.key, "title": subtask.title}.items():
-            if len(name) > LONGEST_COLUMN:
-                found = f"the leaderboard {kind} {quote(name)} is too long."
-                fix = f"Codabench takes {LONGEST_COLUMN} characters."
-                config.section("task").section("subtasks").complain(subtask.column, found, fix)
     config.refuse_other_keys("corpus")
     return competition
 

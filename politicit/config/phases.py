@@ -6,8 +6,8 @@ from enum import IntEnum, StrEnum
 from itertools import pairwise
 
 from politicit.config.dates import parse_time
+from politicit.config.mode import Mode
 from politicit.config.reader import Section
-from politicit.scoring.reference import Mode
 from politicit.wording import quote
 
 SECOND = timedelta(seconds=1)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -63,22 +63,12 @@ class Task:
         return self.subtasks[self.label_columns.index(column)]
 
     def to_yaml(self) -> str:
-        """A competition.yaml that holds this task and nothing else."""
-        subtasks = {
-            subtask.column: {
-                "title": subtask.title,
-                "labels": list(subtask.labels),
-                "aliases": dict(subtask.aliases),
-                "implies": {column: dict(pairs) for column, pairs in subtask.implies.items()},
-            }
-            for subtask in self.subtasks
-        }
-        block = {
-            "id_column": self.id_column,
-            "id_aliases": list(self.id_aliases),
-            "text_column": self.text_column,
-            "subtasks": subtasks,
-        }
+        """A competition.yaml that holds this task and nothing else.
+
+        Its keys are the fields' names, so no setting can fail to reach the server.
+        """
+        block = asdict(self)
+        block["subtasks"] = {subtask.pop("column"): subtask for subtask in block["subtasks"]}
         return yaml.safe_dump({"task": block}, sort_keys=False, default_flow_style=None)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from politicit.config.reader import Section
 from politicit.config.task import Task, require_label
+from politicit.version import SEED
 
 NEWS_CLUES = ("|", "via @")
 
@@ -30,7 +31,7 @@ class Settings:
     cluster_size: int = 80
     min_authors: int = 3
     max_author_share: float = 0.5
-    seed: int = 2023
+    seed: int = SEED
 
     @property
     def most_per_author(self) -> int:

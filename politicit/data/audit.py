@@ -6,12 +6,12 @@ from itertools import compress
 
 import numpy as np
 
-from politicit.data.folder import Data, Split
+from politicit.data.folder import Data, Split, overlap
 from politicit.data.id_clues import telling_characters
 from politicit.data.order_clues import telling_orders
 from politicit.errors import CheckError, Problem
-from politicit.scoring.scores import compare
-from politicit.tables.texts import GOLD, TEST, TRAIN, Tweets
+from politicit.tables.locate import GOLD, TEST, TRAIN
+from politicit.tables.texts import Tweets
 from politicit.wording import count, listing
 
 TRIVIAL_SHARE = 0.02  # Of test texts; greetings and slogans do recur.
@@ -45,12 +45,8 @@ def audit_data(data: Data) -> list[str]:
 def _shared_clusters(split: Split, seen: dict[str, Tweets]) -> Iterator[Problem]:
     tested = set(split.test.clusters.ids) | set(split.gold.ids)
     for name, tweets in seen.items():
-        if shared := sorted(tested & set(tweets.clusters.ids)):
-            yield Problem(
-                f"{split.name}/{TEST} and {name} overlap: {count(len(shared), 'cluster')} "
-                f"in both, for example {listing(shared[:3])}.",
-                "Their labels would be public. Keep each cluster on one side.",
-            )
+        if problem := overlap(f"{split.name}/{TEST}", tested, name, tweets.clusters.ids):
+            yield problem
 
 
 def _shared_texts(split: Split, seen: dict[str, Tweets]) -> Iterator[Problem | str]:
@@ -104,10 +100,8 @@ def _telling_ids(split: Split) -> Iterator[Problem]:
         yield Problem(f"{name}: the labels can be told from the sorted ids.", fix)
 
 
-def _gold(split: Split) -> Iterator[Problem | str]:
+def _gold(split: Split) -> Iterator[str]:
     name = f"{split.name}/{GOLD}"
-    if compare(split.gold, split.gold).mean_f1 != 1:
-        yield Problem(f"{name} does not score 1.0 against itself.", "Please report this as a bug.")
     for subtask in split.gold.task.subtasks:
         if absent := [label for label, n in split.gold.counts(subtask).items() if not n]:
             yield (

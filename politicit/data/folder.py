@@ -1,25 +1,21 @@
-"""Reading a data folder."""
+"""The data folder: its files, and reading and writing them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from politicit.config.task import Task
+from politicit.data.practice import practice_split
 from politicit.errors import PoliticitError, Problem
+from politicit.saving import csv_bytes
 from politicit.scoring.reference import load_gold
 from politicit.tables.labels import Labels
-from politicit.tables.texts import (
-    EVALUATION,
-    GOLD,
-    PRACTICE,
-    SAMPLE_NOTE,
-    TEST,
-    TRAIN,
-    Tweets,
-    read_tweets,
-    texts_hash,
-)
-from politicit.wording import printable
+from politicit.tables.locate import GOLD, TEST, TRAIN
+from politicit.tables.texts import Tweets, read_tweets, texts_hash
+from politicit.wording import count, listing, printable
 
+PRACTICE, EVALUATION = "practice", "evaluation"
+SAMPLE_NOTE, TOPICS = "README.md", "topics.yaml"
 DATA_FILES = [f"{side}/{name}" for side in (PRACTICE, EVALUATION) for name in (TRAIN, TEST, GOLD)]
 # Not read from reference_data/, which an organizer may have filled with real data.
 SAMPLE_HASH = "f8c8c521564e8f3997bb5b5c5013ce26"
@@ -58,6 +54,28 @@ def read_data(folder: Path, task: Task) -> Data:
             f"{error}\nIf the task has changed, so must the data. {REMAKE}"
         ) from None
     return Data(splits[0], splits[1], _is_synthetic(folder, splits))
+
+
+def data_files(train: Tweets, test: Tweets) -> dict[str, bytes]:
+    """A folder's tables by path, from labelled training and test texts."""
+    if problem := overlap("The training", train.clusters.ids, "test files", test.clusters.ids):
+        raise PoliticitError(f"{problem.found} {problem.fix}")
+    train = train.in_hash_order()
+    splits = {PRACTICE: practice_split(train), EVALUATION: (train, test.in_hash_order())}
+    files = {}
+    for name, (labelled, tested) in splits.items():
+        files[f"{name}/{TRAIN}"] = csv_bytes(labelled.rows())
+        files[f"{name}/{TEST}"] = csv_bytes(tested.without_labels().rows())
+        files[f"{name}/{GOLD}"] = csv_bytes(tested.clusters.rows())
+    return files
+
+
+def overlap(name: str, ids: Iterable[str], other: str, others: Iterable[str]) -> Problem | None:
+    if not (shared := sorted(set(ids).intersection(others))):
+        return None
+    found = f"{name} and {other} overlap: {count(len(shared), 'cluster')} in both"
+    fix = "Their labels would be public. Keep each cluster on one side."
+    return Problem(f"{found}, for example {listing(shared[:3])}.", fix)
 
 
 def _read_split(folder: Path, task: Task) -> Split:

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from politicit.scoring.bootstrap import SEED
 from politicit.scoring.scores import Floats
 from politicit.tables.labels import Codes
+from politicit.version import SEED
 
 SHUFFLES = 100_000  # An honest order is the most extreme of these once in 100,000 builds.
 MOST_WORK = 30_000_000  # Rows shuffled in all. LEAST_Z keeps large tables as safe with fewer.

@@ -1,31 +1,13 @@
-"""Making a data folder out of labelled training and test tweets."""
+"""Drawing Practice's training and test sets from the training data."""
 
 from collections import defaultdict
 
 from politicit.errors import PoliticitError
-from politicit.saving import csv_bytes
-from politicit.tables.texts import EVALUATION, GOLD, PRACTICE, TEST, TRAIN, Tweets, content_hash
-from politicit.wording import count, listing
+from politicit.tables.texts import Tweets, content_hash
 
 PRACTICE_SHARE = 0.25  # Of the training clusters.
 LEAST_PRACTICE = 120  # Clusters; small data gives a larger share.
 PRACTICE_TEST_SHARE = 0.25
-
-
-def data_files(train: Tweets, test: Tweets) -> dict[str, bytes]:
-    if shared := sorted(set(train.clusters.ids) & set(test.clusters.ids)):
-        raise PoliticitError(
-            f"The training and test files overlap: {count(len(shared), 'cluster')} in both, "
-            f"for example {listing(shared[:3])}. Keep each cluster on one side."
-        )
-    train = train.in_hash_order()
-    splits = {PRACTICE: practice_split(train), EVALUATION: (train, test.in_hash_order())}
-    files = {}
-    for name, (labelled, tested) in splits.items():
-        files[f"{name}/{TRAIN}"] = csv_bytes(labelled.rows())
-        files[f"{name}/{TEST}"] = csv_bytes(tested.without_labels().rows())
-        files[f"{name}/{GOLD}"] = csv_bytes(tested.clusters.rows())
-    return files
 
 
 def practice_split(train: Tweets) -> tuple[Tweets, Tweets]:

@@ -1,6 +1,6 @@
 """Which submissions to try in a phase, and what should come of each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,17 +8,20 @@ from pathlib import Path
 from politicit.archives import File, list_files, require_small
 from politicit.bundling.kit import SAMPLE_CODE_ZIP, SAMPLE_ZIP
 from politicit.bundling.programs import EMBEDDED
+from politicit.config.mode import Mode
 from politicit.config.reader import CONFIG
-from politicit.config.task import Task, load_task
+from politicit.config.task import Task, fold, load_task
+from politicit.dry_run.timeline import timeline, upload
 from politicit.errors import PoliticitError, SubmissionError, reported_as
-from politicit.platforms.upload import HostedPhase, contents
+from politicit.platforms.platform import Platform
+from politicit.platforms.upload import HostedPhase, Upload, contents
 from politicit.platforms.worker import scratch
 from politicit.saving import zip_bytes
-from politicit.scoring.reference import MARKER, Mode, load_test, read_marker
+from politicit.scoring.reference import MARKER, load_test, read_marker
 from politicit.tables.locate import MODEL, RESULTS, find_table, unpack
 from politicit.tables.reader import Table
 from politicit.tables.validate import table_columns
-from politicit.wording import printable
+from politicit.wording import listing, printable, quote
 
 BROKEN = zip_bytes({RESULTS: b"not,the,header\n1,2\n"})
 
@@ -29,6 +32,45 @@ class Trial:
     submission: bytes
     refusal: str = ""
     """Words that the refusal must have; empty if the submission should be accepted."""
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A trial in one phase, as that phase is at one stage."""
+
+    stage: str
+    phase: HostedPhase
+    trial: Trial
+
+
+@dataclass(frozen=True)
+class Plan:
+    platform: Platform
+    hosted: Upload
+    attempts: list[Attempt]
+    notes: list[str]
+
+
+def plan(bundle: Path, submissions: Sequence[Path], phase_name: str | None) -> Plan:
+    """Which submission to try in which phase, at each stage of the bundle's timeline."""
+    platform, hosted = upload(bundle)
+    stages = list(timeline(bundle, platform, hosted))
+    notes = [f"{title}." for title, phases in stages if not phases]
+    steps = [(title, phase) for title, phases in stages for phase in phases]
+    if phase_name is not None:
+        steps = [(title, phase) for title, phase in steps if fold(phase.name) == fold(phase_name)]
+        if not steps:
+            names = listing([phase.name for phase in hosted.phases])
+            raise PoliticitError(f"There is no phase {quote(phase_name)}. The phases are {names}.")
+
+    every = [phase for _, phase in steps]
+    ready = [phase for phase in every if mode(phase) is not Mode.WAITING] or every
+    given = [(trial, phases_for(trial, ready)) for trial in map(given_trial, submissions)]
+    attempts = []
+    for title, phase in steps:
+        trials = [t for t, meant in given if phase in meant] if given else default_trials(phase)
+        attempts += [Attempt(title, phase, trial) for trial in trials]
+    return Plan(platform, hosted, attempts, notes)
 
 
 def mode(phase: HostedPhase) -> Mode:

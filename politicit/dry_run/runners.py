@@ -3,39 +3,19 @@
 import os
 import subprocess
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
 
 from politicit.errors import PoliticitError
 from politicit.ingestion.process import run_bounded, scratch_in
+from politicit.platforms.worker import Exit, Job
 
 REHEARSAL = {"POLITICIT_REHEARSAL": "1", "PYTHONUNBUFFERED": "1"}
 INHERITED = ("PATH", "HOME", "LD_LIBRARY_PATH", "SYSTEMROOT", "USERPROFILE")
 DOCKER_FAILED = 125
 
 
-@dataclass(frozen=True)
-class Job:
-    """Paths in the command, the folder and the environment are the container's."""
-
-    command: list[str]
-    mounts: Mapping[str, Path]
-    folder: str
-    image: str
-    seconds: int
-    read_only: tuple[str, ...] = ()
-    environment: Mapping[str, str] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Exit:
-    status: int | None
-    log: str
-
-
-Runner = Callable[[Job], Exit]
 StoppableRunner = Callable[[Event, Job], Exit]
 
 

@@ -12,45 +12,45 @@ from politicit.archives import File, list_files, require_small
 from politicit.bundling.held_back import LATER, STEPS
 from politicit.config.reader import CONFIG
 from politicit.errors import CheckError, InputError, PoliticitError, Problem, reported_as
-from politicit.platforms.codabench import upload_rules as codabench_upload
-from politicit.platforms.codalab import upload_rules as codalab_upload
+from politicit.platforms.codabench import CODABENCH
+from politicit.platforms.codalab import CODALAB
+from politicit.platforms.platform import Platform
 from politicit.platforms.upload import Files, HostedPhase, Upload
 from politicit.wording import printable
 
 MALFORMED = (yaml.YAMLError, AttributeError, IndexError, KeyError, TypeError, ValueError)
 
 
-def upload(bundle: Path) -> Upload:
+def upload(bundle: Path) -> tuple[Platform, Upload]:
+    """The bundle's platform, and what the upload leaves there. Raises CheckError on a fault."""
     with reported_as(CheckError, f"{printable(str(bundle))} would not work once uploaded"):
         listed = list_files(bundle)
         if not zipfile.is_zipfile(bundle):
             raise PoliticitError(f"{printable(str(bundle))} is not a zip. Name a built bundle.")
         require_small(listed)
-        files = {file.name: file.read() for file in listed}
-        with zipfile.ZipFile(bundle) as archive:
-            first_yaml = next((name for name in archive.namelist() if ".yaml" in name), "")
+        with zipfile.ZipFile(bundle) as archive:  # The order matters to CodaLab.
+            order = {name: at for at, name in enumerate(archive.namelist())}
+        files = {f.name: f.read() for f in sorted(listed, key=lambda f: order.get(f.name, 0))}
         try:
-            return _accept(files, first_yaml)
+            return _accept(files)
         except MALFORMED as error:
             raise InputError(Problem(f"{CONFIG} is malformed: {printable(repr(error))}")) from None
 
 
-def _accept(files: Files, first_yaml: str) -> Upload:
+def _accept(files: Files) -> tuple[Platform, Upload]:
     if CONFIG not in files:
         raise InputError(Problem(f"There is no {CONFIG} at the root of the zip."))
     manifest = yaml.safe_load(files[CONFIG])
-    rules = codalab_upload if "html" in manifest or "leaderboard" in manifest else codabench_upload
-    faults = list(rules.faults(manifest, files))
-    if rules is codalab_upload and first_yaml != CONFIG:
-        faults.append(f"CodaLab would open {first_yaml}, the first .yaml entry, as the manifest.")
-    if faults:
+    platform = CODALAB if "html" in manifest or "leaderboard" in manifest else CODABENCH
+    if faults := list(platform.upload_faults(manifest, files)):
         raise InputError(*(Problem(printable(fault)) for fault in faults))
-    hosted: Upload = rules.host(manifest, files)
-    return hosted
+    return platform, platform.host(manifest, files)
 
 
-def timeline(bundle: Path, hosted: Upload) -> Iterator[tuple[str, list[HostedPhase]]]:
-    """The phases as uploaded, then for each moment in later/ the phases that it changes."""
+def timeline(
+    bundle: Path, platform: Platform, hosted: Upload
+) -> Iterator[tuple[str, list[HostedPhase]]]:
+    """The phases as uploaded, then for each stage in later/ the phases that it changes."""
     yield "As uploaded", hosted.phases
     later = bundle.parent / LATER
     if not (later / STEPS).is_file():
@@ -61,12 +61,12 @@ def timeline(bundle: Path, hosted: Upload) -> Iterator[tuple[str, list[HostedPha
         if File.at(bundle).digest() not in steps["bundles"]:
             yield f"{LATER}/ belongs to another build, so it is not rehearsed", []
             return
-        for moment in steps["moments"]:
-            own = [item for item in moment["attach"] if item["platform"] == hosted.platform]
+        for stage in steps["stages"]:
+            own = [item for item in stage["attach"] if item["platform"] == platform.name]
             for item in own:
                 phase = phases[item["phase"]]
                 attached = {item["slot"]: (later / item["file"]).read_bytes()}
                 phases[phase.name] = replace(phase, parts={**phase.parts, **attached})
-            yield moment["title"], [phases[n] for n in dict.fromkeys(item["phase"] for item in own)]
+            yield stage["title"], [phases[n] for n in dict.fromkeys(item["phase"] for item in own)]
     except MALFORMED:
         raise PoliticitError(f"{later / STEPS} is damaged. Build the bundle again.") from None

@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from politicit.archives import File
 
-DEFAULT_IMAGE = "codalab/codalab-legacy:py312"
 PACKAGES = {
     "Cython": "3.0.12",
     "imutils": "0.5.4",

@@ -28,8 +28,8 @@ from politicit.scoring.submission import (
     failure_file,
 )
 from politicit.tables.labels import Labels
-from politicit.tables.locate import find_model, unpack
-from politicit.tables.texts import TRAIN, read_tweets
+from politicit.tables.locate import TRAIN, find_model, unpack
+from politicit.tables.texts import read_tweets
 
 CUT_SHORT = (
     "The run was cut short, most likely for lack of memory or time. "

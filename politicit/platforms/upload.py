@@ -1,21 +1,38 @@
 """A bundle as a platform holds it after the upload, and the rules that both platforms share."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import yaml
 
 from politicit.archives import File, list_files
 from politicit.errors import InputError
+from politicit.saving import zip_bytes
 from politicit.wording import quote
+
+TASK_SLOTS = ("scoring_program", "reference_data", "ingestion_program", "input_data")
+PUBLIC_SLOTS = ("public_data", "starting_kit")
 
 Files = Mapping[str, bytes]
 Manifest = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
+class Part:
+    """One of the zips in a bundle. A phase has a slot for each kind."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+
+EMPTY = Part("empty.zip", zip_bytes({"README.txt": b"This file only holds a place.\n"}))
+
+
+@dataclass(frozen=True)
 class HostedPhase:
+    """A phase on the server."""
+
     name: str
     parts: Files
     """The component zips, by slot."""
@@ -25,7 +42,8 @@ class HostedPhase:
 
 @dataclass(frozen=True)
 class Upload:
-    platform: str
+    """A competition on the server."""
+
     image: str
     columns: list[str]
     phases: list[HostedPhase]

@@ -3,17 +3,41 @@
 import math
 import tempfile
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path
 
 from politicit.archives import DAMAGE
-from politicit.dry_run.runners import Exit
 from politicit.platforms.upload import command_in
 
-Board = dict[str, float]
+Leaderboard = dict[str, float]
 WORKER_METADATA = "exitCode: 0\nelapsedTime: 1.0\n"
+
+
+@dataclass(frozen=True)
+class Job:
+    """One program to run. Every path but those that `mounts` maps to is the container's."""
+
+    command: list[str]
+    mounts: Mapping[str, Path]
+    folder: str
+    image: str
+    seconds: int
+    read_only: tuple[str, ...] = ()
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Exit:
+    """How a job ended. The status is None after a time-out."""
+
+    status: int | None
+    log: str
+
+
+Runner = Callable[[Job], Exit]
 
 
 class RunFailedError(Exception):
@@ -55,7 +79,7 @@ def require_success(scoring: Exit, ingestion_log: str) -> None:
         raise RunFailedError(f"Ingestion log:\n{rest}\n" * bool(rest) + f"Scoring log:\n{log}")
 
 
-def on_the_board(written: Mapping[str, object], columns: list[str]) -> Board:
+def on_the_board(written: Mapping[str, object], columns: list[str]) -> Leaderboard:
     """Both platforms would quietly show a broken entry here, so a rehearsal fails instead."""
     scores = {}
     for key in columns:

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from politicit.archives import File, list_files
 from politicit.errors import InputError, PoliticitError, reported_as
+from politicit.platforms import PLATFORMS
 from politicit.platforms.codabench import export as codabench_export
 from politicit.platforms.codalab import export as codalab_export
 from politicit.platforms.entry import Entry
@@ -109,7 +110,7 @@ def _export_inside(file: File, alone: bool) -> list[File]:
 
 
 def _exported(file: File) -> Entry | None:
-    return codabench_export.entry_named(file.path.name, file) or codalab_export.entry_for(file)
+    return next(filter(None, (platform.exported(file) for platform in PLATFORMS)), None)
 
 
 def _is_side_file(file: File) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from politicit.config.phases import Phase
 from politicit.errors import PoliticitError
 from politicit.platforms.codabench import export as codabench_export
 from politicit.platforms.codabench.times import with_true_times
@@ -16,32 +17,10 @@ NO_DEADLINE = "Runs with times need a deadline: add `phases` to the configuratio
 
 
 @dataclass(frozen=True)
-class Window:
-    """The dates and quotas of the phase that is ranked."""
-
-    name: str
-    start: datetime
-    end: datetime
-    max_submissions: int | None
-    max_submissions_per_day: int | None
-    blind: bool
-
-    def is_early(self, entry: Entry) -> bool:
-        return entry.latest is not None and entry.latest < self.start
-
-    def is_late(self, entry: Entry) -> bool:
-        """A listed time that is in doubt still counts against its own sender."""
-        times = filter(None, (entry.earliest, entry.listed))
-        return self.may_be_late(entry) and any(time > self.end for time in times)
-
-    def may_be_late(self, entry: Entry) -> bool:
-        return entry.latest is not None and entry.latest > self.end
-
-
-@dataclass(frozen=True)
 class Rules:
     counted_run: str
-    window: Window | None
+    phase: Phase | None
+    """The phase that is ranked. Without one there is no deadline."""
     phase_id: int | None
     choose: Sequence[str]
     """Paths, file names or submission ids that count for their teams, whatever the rule."""
@@ -49,16 +28,30 @@ class Rules:
     @property
     def board_keeps(self) -> str:
         """The rule, if the platform's leaderboard can apply it: blind zeros have no best."""
-        blind = self.window is None or self.window.blind
+        blind = self.phase is None or self.phase.blind
         return "" if self.counted_run == "best" and blind else self.counted_run
+
+    def is_early(self, entry: Entry) -> bool:
+        return bool(self.phase and entry.latest and entry.latest < self.phase.start)
+
+    def may_be_late(self, entry: Entry) -> bool:
+        return self._after_the_deadline(entry.latest)
+
+    def is_late(self, entry: Entry) -> bool:
+        """A listed time that is in doubt still counts against its own sender."""
+        times = entry.earliest, entry.listed
+        return self.may_be_late(entry) and any(map(self._after_the_deadline, times))
+
+    def _after_the_deadline(self, time: datetime | None) -> bool:
+        return bool(self.phase and self.phase.end and time and time > self.phase.end)
 
 
 def dated(entries: Sequence[Entry], listed: Path | None, rules: Rules) -> list[Entry]:
     """The entries with their times, from their names and from the platform's list."""
     if listed and listed.is_file() and codalab_export.is_list(listed):
-        if rules.window is None:
+        if rules.phase is None or rules.phase.end is None:
             raise PoliticitError(NO_DEADLINE)
-        dates = rules.window.start, rules.window.end
+        dates = rules.phase.start, rules.phase.end
         return codalab_export.with_list(entries, listed, dates, rules.phase_id, rules.board_keeps)
     return with_true_times(codabench_export.with_list(entries, listed) if listed else entries)
 
@@ -69,7 +62,7 @@ def require_applicable(entries: Sequence[Entry], rules: Rules) -> None:
             f"These names do not say whose files they are: {listing(nameless, 3)}. "
             "Pass --submissions with a list that has their ids."
         )
-    if rules.window is None and any(entry.earliest for entry in entries):
+    if rules.phase is None and any(entry.earliest for entry in entries):
         raise PoliticitError(NO_DEADLINE)
     if not rules.board_keeps and any(e.board_only and not e.earliest for e in entries):
         raise PoliticitError(
@@ -115,8 +108,8 @@ def _only_phase(entries: Sequence[Entry], rules: Rules) -> str:
     names = sorted({entry.phase_name for entry in entries if entry.file and entry.phase_name})
     if len(names) < 2:
         return "".join(names)
-    if rules.window and rules.window.name in names:
-        return rules.window.name
+    if rules.phase and rules.phase.name in names:
+        return rules.phase.name
     raise PoliticitError(
         f"The export has several phases: {listing(names)}. "
         "Give the configuration's second phase the name of the one to rank."

@@ -8,12 +8,7 @@ from pathlib import Path
 from politicit.archives import list_files
 from politicit.errors import InputError, PoliticitError, SubmissionError
 from politicit.platforms.entry import Entry
-from politicit.ranking.rules import (
-    Rules,
-    Window,
-    chosen_entries,
-    in_ranked_phase,
-)
+from politicit.ranking.rules import Rules, chosen_entries, in_ranked_phase
 from politicit.ranking.teams import Team
 from politicit.scoring.program import SAVED
 from politicit.scoring.submission import CodeNotRunError, read_submission
@@ -46,7 +41,7 @@ def judge_entries(
 ) -> list[Run]:
     entries = sorted(entries, key=lambda entry: (entry.number or 0, entry.name))
     chosen, in_phase = chosen_entries(entries, rules), in_ranked_phase(entries, rules)
-    originals = _originals([entry for entry in entries if entry in in_phase], rules.window)
+    originals = _originals([entry for entry in entries if entry in in_phase], rules)
     runs = []
     for entry in entries:
         # A rerun is no new attempt, but it makes up for an original that the platform failed.
@@ -58,10 +53,10 @@ def judge_entries(
             run.status, run.reason = Status.OTHER_PHASE, entry.phase_name or f"id {entry.phase_id}"
         elif entry in originals:
             run.status, run.reason = Status.RERUN, f"repeats {originals[entry].name}"
-        elif rules.window and rules.window.is_late(entry):
-            run.status, run.reason = Status.LATE, f"the deadline was {rules.window.end:%F %T} UTC"
-        elif rules.window and rules.window.is_early(entry):
-            run.status, run.reason = Status.OTHER_PHASE, f"sent before {rules.window.name} opened"
+        elif rules.phase and rules.is_late(entry):
+            run.status, run.reason = Status.LATE, f"the deadline was {rules.phase.end:%F %T} UTC"
+        elif rules.phase and rules.is_early(entry):
+            run.status, run.reason = Status.OTHER_PHASE, f"sent before {rules.phase.name} opened"
         elif all(attempt.failed for attempt in tries):
             _read(run, tries, gold)  # For the scorer's reason, if it has one.
             if run.status is Status.CANDIDATE:
@@ -73,12 +68,12 @@ def judge_entries(
     return runs
 
 
-def _originals(entries: Sequence[Entry], window: Window | None) -> dict[Entry, Entry]:
+def _originals(entries: Sequence[Entry], rules: Rules) -> dict[Entry, Entry]:
     """For each rerun, the entry that it repeats."""
     originals = {}
     earlier: dict[str, list[Entry]] = {}
     for entry in entries:
-        late = bool(window and window.is_late(entry))
+        late = rules.is_late(entry)
         own = earlier.setdefault(entry.account, [])
         alike = [other for other in own if entry.upload and other.upload == entry.upload]
         suspects = alike + own[::-1] * late

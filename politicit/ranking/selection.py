@@ -4,8 +4,9 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from politicit.config.phases import Phase
 from politicit.errors import InputError, PoliticitError, Problem, reported_as
-from politicit.ranking.rules import Rules, Window
+from politicit.ranking.rules import Rules
 from politicit.ranking.runs import Run, Status
 from politicit.ranking.teams import Team
 from politicit.scoring.scores import compare
@@ -53,8 +54,8 @@ def flags(runs: Sequence[Run], rules: Rules) -> Iterator[str]:
         statuses = {run.status for run in own}
         if Status.COUNTED not in statuses:
             yield f"{team.name} is not ranked: no run counts ({listing(sorted(statuses))})."
-        if rules.window and not team.baseline:
-            yield from _over_quota(team, own, rules.window)
+        if rules.phase and not team.baseline:
+            yield from _over_quota(team, own, rules.phase)
 
 
 def _by_team(runs: Sequence[Run]) -> dict[Team, list[Run]]:
@@ -75,7 +76,7 @@ def _choice(own: list[Run]) -> Run | None:
 
 def _pick(runs: list[Run], gold: Labels, rules: Rules) -> Run:
     pick = _by_rule(runs, gold, rules)
-    on_time = [run for run in runs if not (rules.window and rules.window.may_be_late(run.entry))]
+    on_time = [run for run in runs if not rules.may_be_late(run.entry)]
     if pick in on_time or (on_time and not _differ([pick, _by_rule(on_time, gold, rules)])):
         return pick
     name = printable(pick.entry.name)
@@ -123,12 +124,12 @@ def _described(run: Run) -> str:
     return f"{name} (hash {run.predictions.digest()})" if run.predictions else name
 
 
-def _over_quota(team: Team, own: list[Run], window: Window) -> Iterator[str]:
+def _over_quota(team: Team, own: list[Run], phase: Phase) -> Iterator[str]:
     """The platforms count for each account, so a team with two can exceed a quota."""
     attempts = [run for run in own if run.status in (Status.COUNTED, Status.SUPERSEDED)]
-    if window.max_submissions and len(attempts) > window.max_submissions:
-        yield f"{team.name} is over quota: {len(attempts)} runs, of {window.max_submissions}."
+    if phase.max_submissions and len(attempts) > phase.max_submissions:
+        yield f"{team.name} is over quota: {len(attempts)} runs, of {phase.max_submissions}."
     days = Counter(run.entry.earliest.date() for run in attempts if run.entry.earliest)
     for day, number in sorted(days.items()):
-        if (allowed := window.max_submissions_per_day) and number > allowed:
+        if (allowed := phase.max_submissions_per_day) and number > allowed:
             yield f"{team.name} is over quota on {day}: {number} runs, of {allowed} a day."

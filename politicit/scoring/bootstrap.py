@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from politicit.scoring.scores import Floats, macro_f1
 from politicit.tables.labels import Codes, Labels
+from politicit.version import SEED
 
-SEED = 2023
 STEP = 250  # Resamples at a time: enough for a fast matrix product, few enough for the cache.
 MOST_WEIGHTS = 1 << 22  # At a time, which bounds the memory.
 

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
+from politicit.config.mode import Mode
 from politicit.config.task import Task
 from politicit.errors import PoliticitError, SubmissionError
 from politicit.saving import csv_bytes, save
 from politicit.scoring import report
 from politicit.scoring.bootstrap import interval, resample
-from politicit.scoring.reference import Mode, Reference, read_reference
+from politicit.scoring.reference import Reference, read_reference
 from politicit.scoring.scores import Scores, compare
 from politicit.scoring.signature import signature
 from politicit.scoring.submission import CODE_OFF, CodeNotRunError, read_handover, read_submission

@@ -2,15 +2,14 @@
 
 import json
 from dataclasses import dataclass
-from enum import StrEnum
 from pathlib import Path
 
 from politicit.archives import File, Source
+from politicit.config.mode import Mode
 from politicit.config.task import Task
 from politicit.errors import InputError, PoliticitError, Problem, reading, reported_as
 from politicit.tables.labels import Labels
-from politicit.tables.locate import find_table, locate_table, unpack
-from politicit.tables.texts import GOLD, TEST
+from politicit.tables.locate import GOLD, TEST, find_table, locate_table, unpack
 from politicit.tables.validate import read_gold, table_columns, unlabelled
 
 MARKER = "phase.json"
@@ -23,13 +22,6 @@ ORGANIZERS_FAULT = (
     "The reference (the gold labels) is faulty, not the submission. "
     "On a platform this is the organizers' fault, so send them this message"
 )
-
-
-class Mode(StrEnum):
-    OPEN = "open"  # Scores and the full report.
-    LIVE = "live"  # Scores, but no per-class detail: the gold is still secret.
-    BLIND = "blind"  # Ids only: a receipt and zeros.
-    WAITING = "waiting"  # Nothing yet: every submission is refused.
 
 
 @dataclass(frozen=True)

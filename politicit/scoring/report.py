@@ -1,9 +1,9 @@
 """detailed_results.html. Anyone can fetch it on Codabench, so it holds counts, never clusters."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from politicit.markup import Html, tag
+from politicit.markup import Html, table, tag
 from politicit.scoring.scores import DECIMALS, Confusion, Floats, Scores
 
 RESAMPLES = 2_000
@@ -25,7 +25,7 @@ def score_report(scores: Scores, intervals: Floats, signature: str, *, per_class
         tag("h1", "Leaderboard score: mean macro-F1"),
         tag("p", f"{scores.mean_f1:.{DECIMALS}f}", class_="headline"),
         tag("p", f"95% interval: {spans[0]}"),
-        _table(["Subtask", "Macro-F1", "95% interval"], summary),
+        table([["Subtask", "Macro-F1", "95% interval"], *summary]),
         tag("p", method, class_="quiet"),
     ]
     for confusion in scores.confusions if per_class else ():
@@ -66,8 +66,8 @@ def confusion_table(confusion: Confusion, caption: str = "Gold down, predicted a
             cells.append(tag("td", f"{number:,}", style=style, class_="hit" * (gold == said)))
         rows.append(tag("tr", tag("th", _breakable(labels[gold])), cells))
     head = tag("tr", tag("td"), (tag("th", _breakable(label)) for label in labels))
-    table = tag("table", tag("caption", caption), tag("thead", head), rows, class_="matrix")
-    return tag("div", table, class_="scroll")
+    matrix = tag("table", tag("caption", caption), tag("thead", head), rows, class_="matrix")
+    return tag("div", matrix, class_="scroll")
 
 
 def _breakable(label: str) -> list[str]:
@@ -85,13 +85,7 @@ def _classes(confusion: Confusion) -> Html:
         ]
         for at, label in enumerate(confusion.subtask.labels)
     )
-    return _table(["Class", "Precision", "Recall", "F1", "Support"], rows)
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Html:
-    head = tag("tr", (tag("th", cell) for cell in header))
-    body = (tag("tr", (tag("td", cell) for cell in row)) for row in rows)
-    return tag("div", tag("table", head, body), class_="scroll")
+    return table([["Class", "Precision", "Recall", "F1", "Support"], *rows])
 
 
 def _page(body: list[Html], notes: Sequence[str], signature: str) -> str:

@@ -1,10 +1,8 @@
 """The line beside every score that says what produced it."""
 
 from politicit.config.task import Task
-from politicit.scoring.bootstrap import SEED
 from politicit.tables.labels import Labels
-
-VERSION = "0.1.0"
+from politicit.version import SEED, VERSION
 
 
 def signature(task: Task, reference: Labels) -> str:

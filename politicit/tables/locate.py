@@ -8,7 +8,7 @@ from politicit.errors import InputError, Problem
 from politicit.tables.header import Column, has_header
 from politicit.wording import count, listing
 
-RESULTS = "results.csv"
+TRAIN, TEST, GOLD, RESULTS = "train.csv", "test.csv", "gold.csv", "results.csv"
 MODEL = "model.py"
 MAX_NESTING = 3
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")

@@ -13,15 +13,11 @@ from politicit.errors import reading
 from politicit.tables.delimited import Rows
 from politicit.tables.header import Column
 from politicit.tables.labels import Labels
-from politicit.tables.locate import locate_table
+from politicit.tables.locate import TEST, TRAIN, locate_table
 from politicit.tables.validate import read_gold, table_columns, unlabelled
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-PRACTICE, EVALUATION = "practice", "evaluation"
-TRAIN, TEST, GOLD = "train.csv", "test.csv", "gold.csv"
-SAMPLE_NOTE, TOPICS = "README.md", "topics.yaml"
 
 
 @dataclass(frozen=True, eq=False)

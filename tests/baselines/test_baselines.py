@@ -1,12 +1,15 @@
 import numpy as np
 import pytest
 import yaml
-from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import scale
+from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from support import CONFIG, ROOT, SAMPLE, dry_run, politicit, read, scores, write
 
 from politicit.baselines import NAMES
-from politicit.baselines.shared.calibration import Calibration
+from politicit.baselines.shared.features import Features
+from politicit.baselines.shared.margins import least_squares_svms
 
 PRACTICE = SAMPLE / "practice"
 
@@ -59,14 +62,25 @@ def test_svm_obeys_implies_with_either_solver(tmp_path, monkeypatch, most_exact)
     assert scores(folder, out)["mean_f1"] > 0.65
 
 
-def test_calibration_is_scikit_learns_logistic_regression():
+def test_held_out_margins_are_those_of_ridge_regression_without_that_row():
     draw = np.random.default_rng(0)
-    classes = draw.choice(3, 200, p=[0.6, 0.3, 0.1])
-    margins = np.eye(3)[classes] + draw.normal(5, 0.7, (200, 3))
-    weights = 0.3 / np.sqrt(np.bincount(classes) / 200)[classes]
-    oracle = LogisticRegression(tol=1e-8).fit(scale(margins), classes, sample_weight=weights)
-    found = Calibration(margins, classes).log_probabilities(margins)
-    assert found == pytest.approx(oracle.predict_log_proba(scale(margins)), abs=0.01)
+    features = sparse.random(25, 60, 0.2, "csr", np.float32, random_state=0)
+    classes = draw.integers(2, size=25)
+    with_bias = np.column_stack([features.toarray(), np.ones(25)])
+    oracle = cross_val_predict(
+        Ridge(0.2, fit_intercept=False), with_bias, 2.0 * classes - 1, cv=LeaveOneOut()
+    )
+    found = least_squares_svms(features, {"y": classes}).held_out[:, 0]
+    assert found == pytest.approx(oracle, abs=1e-4)
+
+
+def test_character_ngrams_are_scikit_learns():
+    documents = ["Perché restaurare l'osservatorio?", "osservatorio aperto aperto", "perché Aperto"]
+    counts = CountVectorizer(analyzer="char_wb", ngram_range=(2, 6), lowercase=False)
+    oracle = TfidfTransformer(sublinear_tf=True).fit_transform(counts.fit_transform(documents))
+    found = Features().fit_transform(documents)["characters"]
+    assert found.shape == oracle.shape
+    assert (found @ found.T).toarray() == pytest.approx((oracle @ oracle.T).toarray(), abs=1e-5)
 
 
 def test_an_input_is_never_overwritten(tmp_path):

@@ -115,11 +115,6 @@ def test_test_clusters_among_the_practice_files(data):
     bundle(data).refused("evaluation/test.csv and practice/test.csv overlap")
 
 
-def test_gold_that_does_not_score_one(data, monkeypatch):
-    monkeypatch.setattr("politicit.scoring.scores.macro_f1", lambda *_: 0.5)
-    bundle(data).refused("does not score 1.0")
-
-
 def test_harmless_findings_are_notes(data):
     def one_gender(train, test, gold):
         repeat_texts(train, test, gold, 2)

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from politicit.scoring.scores import Floats
 
-SEED = 2023
 Targets = dict[str, NDArray[np.intp]]
 """For each subtask, each cluster's class, counted from 0 over the classes seen in training."""
 
@@ -44,7 +43,7 @@ class Baseline(ABC):
         return {name: own.argmax(axis=1) for name, own in scores.items()}
 
     def _documents(self, tweets: pd.DataFrame) -> dict[str, str]:
-        """Sorted twice over, so that no order of rows changes a prediction."""
+        """Each id's texts as one. Ids and texts are sorted, so the rows' order changes nothing."""
         texts: dict[str, list[str]] = {}
         columns = tweets[self.id_column].tolist(), tweets[self.text_column].fillna("").tolist()
         for cluster, text in zip(*columns, strict=True):

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from politicit.baselines.shared.base import SEED, Targets
+from politicit.baselines.shared.base import Targets
 from politicit.scoring.scores import Floats
+from politicit.version import SEED
 
 RIDGE = 0.2
 FOLDS = 3
@@ -32,7 +33,10 @@ class Machines:
 
 
 def least_squares_svms(features: sparse.csr_matrix, targets: Targets) -> Machines:
-    """Solved exactly, with leave-one-out margins for free. Time is cubic in the clusters."""
+    """Least-squares SVMs, which are ridge regression on labels of +1 and -1.
+
+    The exact solution gives the leave-one-out margins too. Its time is cubic in the clusters.
+    """
     signs = _signs(targets)
     inverse = np.linalg.inv(_gram(features) + 1 + RIDGE * np.eye(len(signs)))
     duals = inverse @ signs

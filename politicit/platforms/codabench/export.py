@@ -29,8 +29,12 @@ COLUMNS = (
 FAILED = ("failed", "cancelled")
 
 
-def entry_named(name: str, file: File | None) -> Entry | None:
+def entry_for(file: File) -> Entry | None:
     """What a file's name says, if Codabench gave it."""
+    return _entry_named(file.path.name, file)
+
+
+def _entry_named(name: str, file: File | None) -> Entry | None:
     if match := NAME_IN_2024.fullmatch(name):
         return Entry(name, "", file, number=int(match["id"]))
     if not (match := NAME.fullmatch(name)):
@@ -56,7 +60,7 @@ def not_fetched(files: Sequence[File]) -> Iterator[Entry]:
     for file in files:
         if file.path.name == NOT_FETCHED:
             lines = file.read(1 << 20).decode(errors="replace").splitlines()
-            yield from filter(None, (entry_named(line.strip(), None) for line in lines))
+            yield from filter(None, (_entry_named(line.strip(), None) for line in lines))
 
 
 def with_list(entries: Sequence[Entry], path: Path) -> list[Entry]:

@@ -2,13 +2,13 @@
 
 import io
 
-from PIL import Image
-
 FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
 ICON_WIDTH = 100  # Codabench scales the logo to this width, and fails if no row is left.
 
 
 def logo_fault(data: bytes) -> str:
+    from PIL import Image
+
     try:
         image = Image.open(io.BytesIO(data), formats=FORMATS)
     except (OSError, Image.DecompressionBombError):

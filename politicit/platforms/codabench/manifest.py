@@ -4,17 +4,29 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from politicit.bundling.pages import PAGES, as_html
-from politicit.bundling.parts import PUBLIC_SLOTS, TASK_SLOTS, Part
 from politicit.config.competition import Competition
 from politicit.config.phases import Phase
+from politicit.config.reader import Section
+from politicit.platforms.portable import as_html
+from politicit.platforms.upload import PUBLIC_SLOTS, TASK_SLOTS, Part
 from politicit.scoring.scores import DECIMALS
+from politicit.wording import quote
 
 UNLIMITED = 0
+LONGEST_COLUMN = 36  # Characters in a leaderboard column's key or title.
+
+
+def check_limits(competition: Competition, config: Section) -> None:
+    for subtask in competition.task.subtasks:
+        for kind, name in {"key": subtask.key, "title": subtask.title}.items():
+            if len(name) > LONGEST_COLUMN:
+                found = f"the leaderboard {kind} {quote(name)} is too long."
+                fix = f"Codabench takes {LONGEST_COLUMN} characters."
+                config.section("task").section("subtasks").complain(subtask.column, found, fix)
 
 
 def manifest(
-    competition: Competition, parts: Sequence[Mapping[str, Part]], logo: str
+    competition: Competition, parts: Sequence[Mapping[str, Part]], pages: Sequence[str], logo: str
 ) -> dict[str, Any]:
     phases = list(enumerate(zip(competition.phases, parts, strict=True)))
     # An optional key that is empty aborts the upload.
@@ -36,7 +48,7 @@ def manifest(
         "enable_detailed_results": True,
         "make_programs_available": False,
         "make_input_data_available": False,
-        "pages": [{"title": page.title(), "file": f"{page}.html"} for page in PAGES],
+        "pages": [{"title": page.title(), "file": f"{page}.html"} for page in pages],
         # A task for each phase, so that each can be given its files at its own time.
         "tasks": [_task(competition, index, phase, own) for index, (phase, own) in phases],
         "phases": [_phase(index, phase, own) for index, (phase, own) in phases],

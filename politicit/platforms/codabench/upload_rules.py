@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from datetime import datetime
 from itertools import pairwise
 
-from politicit.bundling.parts import CODABENCH, PUBLIC_SLOTS, TASK_SLOTS
-from politicit.config.competition import EMAIL, LONGEST_COLUMN
+from politicit.config.competition import EMAIL
 from politicit.platforms.codabench.logo import logo_fault
+from politicit.platforms.codabench.manifest import LONGEST_COLUMN
 from politicit.platforms.upload import (
+    PUBLIC_SLOTS,
+    TASK_SLOTS,
     Files,
     HostedPhase,
     Manifest,
@@ -59,7 +61,7 @@ def host(manifest: Manifest, files: Files) -> Upload:
         phases.append(HostedPhase(phase["name"], parts, phase.get("execution_time_limit", 600)))
     columns = sorted(manifest["leaderboards"][0]["columns"], key=lambda column: column["index"])
     image = manifest.get("docker_image", "codalab/codalab-legacy:py37")
-    return Upload(CODABENCH, image, [column["key"] for column in columns], phases)
+    return Upload(image, [column["key"] for column in columns], phases)
 
 
 def _phases(manifest: Manifest) -> list[Manifest]:

@@ -1,4 +1,4 @@
-"""Codabench's compute worker, as of March 2026 and as changed later that year."""
+"""Codabench's compute worker, in version 1.25 and as changed in May 2026."""
 
 import json
 import shutil
@@ -6,12 +6,13 @@ from pathlib import Path
 
 import yaml
 
-from politicit.dry_run.runners import Job, Runner
 from politicit.platforms.upload import HostedPhase, Upload
 from politicit.platforms.worker import (
     WORKER_METADATA,
-    Board,
+    Job,
+    Leaderboard,
     RunFailedError,
+    Runner,
     command_of,
     extract,
     on_the_board,
@@ -23,8 +24,8 @@ PROGRAM, OUTPUT, INGESTED = "/app/program", "/app/output", "/app/ingested_progra
 
 
 def submit(
-    upload: Upload, phase: HostedPhase, submission: bytes, run: Runner, *, later: bool
-) -> Board:
+    upload: Upload, phase: HostedPhase, submission: bytes, run: Runner, *, since_may_2026: bool
+) -> Leaderboard:
     def job(program: Path, data: str, mounts: dict[str, Path]) -> Job:
         places = {
             "$input": data,
@@ -35,7 +36,9 @@ def submit(
             "$submission_program": INGESTED,
         }
         command, mounts = command_of(program, places).split(), {PROGRAM: program, **mounts}
-        return Job(command, mounts, PROGRAM, upload.image, phase.time_limit, (INGESTED,) * later)
+        return Job(
+            command, mounts, PROGRAM, upload.image, phase.time_limit, (INGESTED,) * since_may_2026
+        )
 
     log = ""
     # Two folders, as the prediction job never has the reference on its disk.
@@ -46,7 +49,7 @@ def submit(
             OUTPUT: output,
             "/app/input_data": extract(phase.parts.get("input_data"), first / "input_data"),
         }
-        if not later:
+        if not since_may_2026:
             if not any((submitted / name).exists() for name in ("metadata", "metadata.yaml")):
                 shutil.copytree(submitted, output, dirs_exist_ok=True)
             elif (own := job(submitted, "/app/input_data", mounts)).command:
@@ -60,7 +63,7 @@ def submit(
         extract(phase.parts.get("reference_data"), second / "input/ref")
         scores = extract(None, second / "output")
         mounts = {OUTPUT: scores, "/app/input": second / "input"}
-        if later:
+        if since_may_2026:
             extract(submission, second / "input/res")
             mounts[INGESTED] = extract(submission, second / "submission")
         scorer = extract(phase.parts["scoring_program"], second / "program")

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from politicit.bundling.pages import PAGES
-from politicit.bundling.parts import EMPTY, Part
 from politicit.config.competition import Competition
 from politicit.config.phases import SECOND
+from politicit.platforms.upload import EMPTY, Part
 from politicit.scoring.scores import DECIMALS
 
 CLOSED = "Closed"
@@ -15,7 +14,7 @@ UNLIMITED = 999_999  # Here 0 allows none.
 
 
 def manifest(
-    competition: Competition, parts: Sequence[Mapping[str, Part]], logo: str
+    competition: Competition, parts: Sequence[Mapping[str, Part]], pages: Sequence[str], logo: str
 ) -> dict[str, Any]:
     board = {"label": "Results", "rank": 1}
     columns = {
@@ -42,7 +41,7 @@ def manifest(
         "disallow_leaderboard_modifying": True,
         "enable_detailed_results": True,
         "hide_chart": True,
-        "html": {page: f"{page}.html" for page in PAGES},
+        "html": {page: f"{page}.html" for page in pages},
         "phases": {
             number: {"phasenumber": number, **phase}
             for number, phase in enumerate(_phases(competition, parts), 1)

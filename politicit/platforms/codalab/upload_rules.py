@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from politicit.bundling.parts import CODALAB, PUBLIC_SLOTS, TASK_SLOTS
+from politicit.config.reader import CONFIG
 from politicit.platforms.codalab.manifest import CLOSED
 from politicit.platforms.upload import (
+    PUBLIC_SLOTS,
+    TASK_SLOTS,
     Files,
     HostedPhase,
     Manifest,
@@ -32,6 +34,8 @@ def faults(manifest: Manifest, files: Files) -> Iterator[str]:
     if missing := list(missing_keys("The manifest", manifest, "title html phases leaderboard")):
         yield from missing
         return
+    if (first := next(name for name in files if ".yaml" in name)) != CONFIG:
+        yield f"CodaLab would open {first}, the first .yaml entry, as the manifest."
     yield from _unknown_keys("The manifest", manifest, TOP_KEYS)
     yield from too_long("The manifest", manifest, title=100, competition_docker_image=128)
     if re.search("[_@]", manifest.get("competition_docker_image", "")):
@@ -64,7 +68,7 @@ def host(manifest: Manifest, files: Files) -> Upload:
         if _is_open(phase)
     ]
     image = manifest.get("competition_docker_image", "codalab/codalab-legacy:latest")
-    return Upload(CODALAB, image, list(manifest["leaderboard"]["columns"]), phases)
+    return Upload(image, list(manifest["leaderboard"]["columns"]), phases)
 
 
 def _is_open(phase: Manifest) -> bool:

@@ -5,12 +5,14 @@ from pathlib import Path
 
 import yaml
 
-from politicit.dry_run.runners import Exit, Job, Runner
 from politicit.platforms.upload import HostedPhase, Upload
 from politicit.platforms.worker import (
     WORKER_METADATA,
-    Board,
+    Exit,
+    Job,
+    Leaderboard,
     RunFailedError,
+    Runner,
     command_of,
     extract,
     on_the_board,
@@ -21,7 +23,7 @@ from politicit.platforms.worker import (
 RUN = "/tmp/codalab/run"  # The container's one folder; there is no /app.
 
 
-def submit(upload: Upload, phase: HostedPhase, submission: bytes, run: Runner) -> Board:
+def submit(upload: Upload, phase: HostedPhase, submission: bytes, run: Runner) -> Leaderboard:
     def job(root: Path, program: str, places: dict[str, str], **environment: str) -> Job:
         places = {"$program": program, **places, "$input": "input", "$output": "output"}
         command = command_of(root / program, {key: f"{RUN}/{to}" for key, to in places.items()})

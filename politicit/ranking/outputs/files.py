@@ -6,6 +6,7 @@ from pathlib import Path
 import jinja2
 
 from politicit.config.task import MEAN_KEY
+from politicit.markup import table
 from politicit.ranking.outputs import latex
 from politicit.ranking.outputs import plain as tables
 from politicit.ranking.outputs.figures import figures
@@ -37,6 +38,7 @@ def _page(ranking: Ranking, labels: list[list[str]], changes: Sequence[str]) -> 
         labels=labels,
         changes=changes,
         report=report,
+        table=table,
         low=min(ends) - 0.005,
         high=max(ends) + 0.005,
         alpha=ALPHA,

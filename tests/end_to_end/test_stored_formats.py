@@ -1,0 +1,44 @@
+"""What users stored with version 0.1.0 still opens.
+
+format_1.zip is a folder that `init` made then, with its synthetic sample, and with two runs, a
+teams table and the ranking.json that `rank` wrote for them. Never make it anew.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from support import IMAGE_PYTHON, PLATFORMS, dry_run, politicit, python
+
+
+@pytest.fixture
+def folder(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("format_1.zip"), tmp_path / "task")
+    return tmp_path / "task"
+
+
+def test_a_folder_bundles_and_rehearses_with_its_own_pages_and_kit(folder, tmp_path):
+    dist = tmp_path / "dist"
+    out = politicit("bundle", "--config", folder / "competition.yaml", "--out", dist).ok().out
+    assert "synthetic data" in out
+    assert "<strong>0.6703</strong>" in (dist / "preview.html").read_text()
+    for platform in PLATFORMS:
+        assert "mean_f1 0.2555555556" in dry_run(dist / f"{platform}.zip").ok().out
+    shutil.unpack_archive(dist / "parts/codabench/practice_starting_kit.zip", kit := tmp_path / "k")
+    assert (kit / "kit.py").read_bytes() == (folder / "starting_kit/kit.py").read_bytes()
+    pack = "kit.py", "pack", "model.py", "--test", "practice/test.csv", "--out", "code.zip"
+    assert "The model works" in python(*pack, exe=IMAGE_PYTHON, cwd=kit).ok().out
+
+
+def test_a_ranking_comes_out_as_it_did(folder, tmp_path):
+    names = {"config": "competition.yaml", "teams": "teams.csv", "previous": "ranking.json"}
+    names["gold"] = "reference_data/evaluation/gold.csv"
+    options = [f"--{option}={folder / name}" for option, name in names.items()]
+    out = politicit("rank", folder / "runs", *options, "--out", tmp_path).ok().out
+    assert "No rank or score changed" in out
+    old, new = (json.loads((path / "ranking.json").read_text()) for path in (folder, tmp_path))
+    for group in ("teams", "baselines"):
+        for before, now in zip(old[group], new[group], strict=True):
+            assert before.pop("intervals").keys() == now["intervals"].keys()
+            assert before.items() <= now.items()
