@@ -2,7 +2,9 @@
 # docs/configuration.md.
 
 title: PoliticIT
-description: Gender and political ideology of anonymous clusters of Italian tweets.
+description: >-
+  Gender and political ideology of anonymous clusters of Italian tweets. Each cluster mixes
+  several authors who share the same labels, so no prediction is about a person.
 # contact_email: you@your-institution.org
 docker_image: codalab/codalab-legacy:py312
 registration_auto_approve: false   # false: you approve each participant

@@ -18,15 +18,15 @@ from speed import PLAIN, POLITICIT, Bench, Case
 
 import politicit
 from politicit.baselines import NAMES
-from politicit.tables.texts import Tweets, read_tweets
+from politicit.tables.texts import Texts, load_texts
 
 
-def evaluate(name: str, train: Tweets, test: Tweets) -> float:
+def evaluate(name: str, train: Texts, test: Texts) -> float:
     plain = name == "plain"
     model: Any = PlainSvm() if plain else import_module(f"politicit.baselines.{name}").Model()
     model.fit(train.frame())
     predictions: DataFrame = model.predict(test.without_labels().frame())
-    return politicit.score(test.frame(), predictions, train.clusters.task).mean_f1
+    return politicit.score(test.frame(), predictions, train.labels.task).mean_f1
 
 
 def main() -> None:
@@ -38,9 +38,9 @@ def main() -> None:
     args = parser.parse_args()
     time_svm(args)
     task = politicit.load_task(args.config)
-    train, test = read_tweets(args.train, task), read_tweets(args.test, task)
-    ids = sorted(train.clusters.ids)
-    strata = list(map(str, train.clusters.only(ids).codes))
+    train, test = load_texts(args.train, task), load_texts(args.test, task)
+    ids = sorted(train.labels.ids)
+    strata = list(map(str, train.labels.only(ids).codes))
     with warnings.catch_warnings(action="ignore"):  # Some combinations have under five clusters.
         splits = list(RepeatedStratifiedKFold(n_repeats=3, random_state=1).split(ids, strata))
     folds = [[train.only(ids[at] for at in side) for side in split] for split in splits]

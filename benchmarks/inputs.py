@@ -116,7 +116,7 @@ class Inputs:
         return self.write(name, [*HEADER, "tweet"], rows)
 
     def raw(self, name: str, tweets: int, authors: int) -> tuple[Path, Path]:
-        """Tweets that name and mention their authors' colleagues, and the authors table."""
+        """Texts that name and mention their authors' colleagues, and the authors table."""
         names = [f"{self.words[-n - 1]} {self.words[-n - 50_000]}".title() for n in range(authors)]
         table = ((f"account{n}", names[n], "", *LABELS[n % 8][::2]) for n in range(authors))
         counts = self.random.multinomial(tweets, self.random.dirichlet(np.ones(authors)))

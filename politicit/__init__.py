@@ -7,8 +7,9 @@ if sys.version_info < (3, 11):  # noqa: UP036
         "This needs Python 3.11 or later, but it is running on " + sys.version.split()[0] + "."
     )
 
-from politicit.api import check, score
-from politicit.config.task import Task, load_task
+from politicit.api import check, read_data, score
+from politicit.config.task import Task
+from politicit.config.task_block import load_task
 from politicit.errors import PoliticitError, SubmissionError
 from politicit.scoring.scores import Scores
 from politicit.version import VERSION as __version__
@@ -21,5 +22,6 @@ __all__ = [
     "__version__",
     "check",
     "load_task",
+    "read_data",
     "score",
 ]

@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from politicit.archives import File
-from politicit.config.task import Task, fold, load_task
+from politicit.config.task import Task, fold
+from politicit.config.task_block import load_task
 from politicit.errors import PoliticitError, SubmissionError
 from politicit.scoring.reference import load_gold, load_test
 from politicit.scoring.scores import Scores, compare
 from politicit.scoring.submission import read_submission
+from politicit.tables.texts import load_texts
 from politicit.wording import printable
 
 if TYPE_CHECKING:
@@ -30,7 +32,7 @@ def score(gold: TableLike, predictions: TableLike, task: Task | str | Path) -> S
     """
     task = _task(task)
     labels = load_gold(_source(gold, "gold", task), task)
-    submission = read_submission(_source(predictions, "predictions", task), task, labels.ids)
+    submission = read_submission(_source(predictions, "predictions", task), task, labels)
     return compare(labels, submission.with_all_notes())
 
 
@@ -42,8 +44,18 @@ def check(predictions: TableLike, test: TableLike, task: Task | str | Path) -> l
     """
     task = _task(task)
     asked = load_test(_source(test, "test", task), task)
-    submission = read_submission(_source(predictions, "predictions", task), task, asked.ids)
+    submission = read_submission(_source(predictions, "predictions", task), task, asked)
     return [*asked.doubts, *submission.with_all_notes().notes]
+
+
+def read_data(file: str | Path, task: Task | str | Path, *, labelled: bool = True) -> "DataFrame":
+    """A training file, or without labels a test file, exactly as a submitted model gets it.
+
+    Example:
+        train = politicit.read_data("practice/train.csv", task)
+        test = politicit.read_data("practice/test.csv", task, labelled=False)
+    """
+    return load_texts(Path(file), _task(task), labelled=labelled).frame()
 
 
 def _task(task: object) -> Task:
@@ -71,8 +83,12 @@ def _source(table: Any, name: str, task: Task) -> Path | File:
     if frame.index.name is not None and frame.index.name not in frame.columns:
         frame = frame.reset_index()
     used = set(map(fold, [task.id_column, *task.id_aliases, *task.label_columns]))
+    used |= {fold(column.name) for column in task.set_columns}
     frame = frame.copy(deep=False)
     for at, column in enumerate(frame.columns):
         if fold(str(column)) not in used:  # Its name stays, for "did you mean".
             frame.isetitem(at, "")
+        elif frame.dtypes.iloc[at].kind == "f" and frame.iloc[:, at].hasnans:
+            # One missing value makes pandas hold the labels 0 and 1 as 0.0 and 1.0.
+            frame.isetitem(at, frame.iloc[:, at].convert_dtypes().array)
     return File.holding(f"{name}.csv", frame.to_csv(index=False).encode(errors="replace"))

@@ -1,7 +1,7 @@
 """Writing a whole folder: one writer at a time, and nothing left behind that blocks a retry."""
 
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,13 +13,20 @@ DRAFT, LOCK, GITIGNORE = ".politicit-draft", ".politicit-lock", ".gitignore"
 
 
 @contextmanager
-def drafted(folder: Path, files: Mapping[str, bytes], *, secret: bool) -> Iterator[Path]:
-    """Lock the folder, and write the files into a draft in it, for the caller to move up."""
+def drafted(
+    folder: Path, files: Mapping[str, bytes], *, secret: bool, check: Callable[[Path], None]
+) -> Iterator[Path]:
+    """Lock the folder, and write the files into a draft in it, for the caller to move up.
+
+    `check` raises if the folder may not be written. It is asked again once the lock is held.
+    """
     from filelock import FileLock
 
+    check(folder)
     folder.mkdir(parents=True, exist_ok=True)
     draft = folder / DRAFT
     with FileLock(folder / LOCK):
+        check(folder)
         if secret:
             ignore_in_git(folder)
         shutil.rmtree(draft, ignore_errors=True)  # That of a writer that was killed.
@@ -49,9 +56,7 @@ def require_new_folder(folder: Path) -> None:
 
 
 def write_new_folder(folder: Path, files: Mapping[str, bytes], *, secret: bool = True) -> None:
-    require_new_folder(folder)
-    with drafted(folder, files, secret=secret) as draft:
-        require_new_folder(folder)  # Another writer may have come first.
+    with drafted(folder, files, secret=secret, check=require_new_folder) as draft:
         moved = []
         try:
             for path in list(draft.iterdir()):

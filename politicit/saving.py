@@ -20,6 +20,18 @@ def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
     return text.getvalue().encode()
 
 
+def spreadsheet_bytes(rows: Iterable[Iterable[object]]) -> bytes:
+    """A table for people. A leading apostrophe keeps a spreadsheet from running a text."""
+
+    def harmless(cell: object) -> object:
+        if not isinstance(cell, str):
+            return cell
+        text = printable(cell, len(cell))
+        return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+    return csv_bytes(map(harmless, row) for row in rows)
+
+
 def zip_bytes(files: Mapping[str, bytes], onto: bytes = b"") -> bytes:
     """A zip of the files. Adding them `onto` a finished zip does not compress that one again."""
     buffer = io.BytesIO(onto)

@@ -14,7 +14,20 @@ def quote(text: str) -> str:
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+    return f"{number:,} {noun if number == 1 else plural(noun)}"
+
+
+def plural(noun: str) -> str:
+    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
+        return noun[:-1] + "ies"
+    if noun.endswith("sis"):
+        return noun[:-2] + "es"
+    return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
+
+
+def capitalized(text: str) -> str:
+    """With a capital first, and the rest as it is. A name from a program stays as typed."""
+    return text if "_" in text.partition(" ")[0] else text[:1].upper() + text[1:]
 
 
 def listing(names: Sequence[str], most: int = 8) -> str:
@@ -22,12 +35,17 @@ def listing(names: Sequence[str], most: int = 8) -> str:
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
 
-def did_you_mean(typed: str, choices: Iterable[str]) -> str:
-    """A sentence that names the nearest choice, or nothing if none is near."""
+def nearest(typed: str, choices: Iterable[str]) -> str:
+    """The choice that is spelt most like this, or nothing if none is near."""
     import difflib  # Only refusals pay for this import.
 
-    near = difflib.get_close_matches(typed[:100].casefold(), list(choices), n=1)
-    return f"Did you mean {quote(near[0])}? " if near else ""
+    folded = {choice.casefold(): choice for choice in choices}
+    near = difflib.get_close_matches(typed[:100].casefold(), folded, n=1)
+    return folded[near[0]] if near else ""
+
+
+def did_you_mean(typed: str, choices: Iterable[str]) -> str:
+    return f"Did you mean {quote(near)}? " if (near := nearest(typed, choices)) else ""
 
 
 def columns(rows: Sequence[Sequence[str]], left: int = 1) -> str:

@@ -1,7 +1,7 @@
 """A code submission to edit. The server calls Model().fit(train), then predict(test).
 
-Both tables have one row per tweet, with the cluster's id first and the text last.
-In `train`, the columns between them are the subtasks.
+Both tables have one row for each text, and rows with the same id share one set of labels.
+`train.attrs` says which column is what.
 """
 
 import pandas as pd
@@ -11,22 +11,28 @@ from sklearn.linear_model import LogisticRegression
 
 class Model:
     def fit(self, train: pd.DataFrame) -> None:
-        self.id_column, *subtasks, self.text_column = train.columns
-        labels = train.groupby(self.id_column)[subtasks].first()
+        roles = train.attrs
+        self.id_column = roles["id_column"]
+        self.inputs = [*roles["context_columns"], roles["text_column"]]
+        labels = train.groupby(self.id_column)[roles["label_columns"]].first()
         self.vectorizer = TfidfVectorizer(sublinear_tf=True)
         features = self.vectorizer.fit_transform(self.documents(train))
-        self.classifiers = {
-            subtask: LogisticRegression(class_weight="balanced").fit(features, labels[subtask])
-            for subtask in subtasks
-        }
+        self.classifiers = {}
+        for column in labels:
+            # A task may have a label that is not scored. Predicting it could only be a miss.
+            scored = (labels[column] != roles["unscored"].get(column)).to_numpy()
+            classifier = LogisticRegression(class_weight="balanced")
+            self.classifiers[column] = classifier.fit(features[scored], labels[column][scored])
 
     def predict(self, test: pd.DataFrame) -> pd.DataFrame:
-        """One row per cluster: its id, and a label for each subtask."""
+        """One row for each id, with a label in each column."""
         documents = self.documents(test)
         features = self.vectorizer.transform(documents)
-        labels = {subtask: model.predict(features) for subtask, model in self.classifiers.items()}
+        labels = {column: model.predict(features) for column, model in self.classifiers.items()}
         return pd.DataFrame({self.id_column: documents.index, **labels})
 
-    def documents(self, tweets: pd.DataFrame) -> "pd.Series[str]":
-        """Each cluster's tweets as one text, sorted by id."""
-        return tweets.groupby(self.id_column)[self.text_column].agg(" ".join)
+    def documents(self, table: pd.DataFrame) -> "pd.Series[str]":
+        """All that is known of each id as one text, sorted by id."""
+        rows = table[self.inputs].to_numpy()
+        texts = pd.Series([" ".join(row) for row in rows], table.index)
+        return texts.groupby(table[self.id_column]).agg(" ".join)

@@ -4,7 +4,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from politicit.baselines.shared.base import Baseline, Targets
-from politicit.scoring.scores import Floats
+from politicit.metrics import Floats
 
 
 class Model(Baseline):

@@ -1,9 +1,9 @@
-"""The floor: each subtask's commonest training label, for every cluster."""
+"""The floor: each subtask's commonest training label, for every item."""
 
 import numpy as np
 
 from politicit.baselines.shared.base import Baseline, Targets
-from politicit.scoring.scores import Floats
+from politicit.metrics import Floats
 
 
 class Model(Baseline):

@@ -11,11 +11,11 @@ from sklearn.svm import SVC
 
 from politicit.baselines.shared.base import Baseline, Targets
 from politicit.baselines.shared.features import Features
-from politicit.scoring.scores import Floats
+from politicit.metrics import Floats
 from politicit.version import SEED
 
 DIMENSIONS = 16
-SMOOTHING = 3  # Clusters added to each class, so that a rare term does not look telling.
+SMOOTHING = 3  # Items added to each class, so that a rare term does not look telling.
 
 
 class Model(Baseline):

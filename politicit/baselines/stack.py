@@ -6,7 +6,7 @@ from politicit.baselines.shared.base import Baseline, Targets
 from politicit.baselines.shared.calibration import Calibration
 from politicit.baselines.shared.features import Features
 from politicit.baselines.shared.margins import hinge_svms
-from politicit.scoring.scores import Floats
+from politicit.metrics import Floats
 
 
 class Model(Baseline):

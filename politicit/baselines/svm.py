@@ -7,10 +7,10 @@ from politicit.baselines.shared.base import Baseline, Targets
 from politicit.baselines.shared.calibration import Calibration
 from politicit.baselines.shared.features import Features
 from politicit.baselines.shared.margins import hinge_svms, least_squares_svms
-from politicit.scoring.scores import Floats
+from politicit.metrics import Floats
 
 SHARES = {"characters": 0.5, "words": 0.25, "pairs": 0.25}
-MOST_EXACT = 5_000  # Training clusters; with more, the exact solution takes too long.
+MOST_EXACT = 5_000  # Training items; with more, the exact solution takes too long.
 
 
 class Model(Baseline):
@@ -36,6 +36,8 @@ class Model(Baseline):
                 ]
                 for coarse, pairs in rules.items()
                 if pairs.keys() >= set(self.classes[fine])
+                # A label that is given to every item, counted or not, says nothing of another.
+                and (fine in self.unscored) == (coarse in self.unscored)
             }
             if follows:
                 total = scores[fine] + sum(scores[name][:, to] for name, to in follows.items())

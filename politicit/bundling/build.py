@@ -12,14 +12,15 @@ from politicit.archives import list_files
 from politicit.bundling.held_back import held_back_files, stages_after
 from politicit.bundling.kit import KIT, KIT_FILES, SAMPLE_TABLE
 from politicit.bundling.leaks import audit_files
-from politicit.bundling.pages import PAGES, Pages
+from politicit.bundling.own_metrics import try_own_metrics
+from politicit.bundling.pages import Pages
 from politicit.bundling.parts import Parts
 from politicit.bundling.template import edited_or_default
 from politicit.config.competition import Competition
 from politicit.config.phases import Release
 from politicit.config.reader import CONFIG
 from politicit.data.audit import audit_data
-from politicit.data.folder import DATA_FILES, SAMPLE_NOTE, TOPICS, Data, read_data
+from politicit.data.folder import Data, read_data, strays
 from politicit.errors import PoliticitError
 from politicit.platforms import PLATFORMS
 from politicit.platforms.codabench.logo import logo_fault
@@ -31,10 +32,12 @@ PREVIEW = "preview.html"
 
 @dataclass(frozen=True)
 class Build:
+    """Both bundles and all that goes with them, audited and not yet written."""
+
     files: dict[str, bytes]
     """Everything for the output folder, by path."""
     release: Release
-    synthetic: bool
+    data: Data
     notes: list[str]
 
 
@@ -44,8 +47,10 @@ def build(competition: Competition, data_folder: Path, release: Release | None) 
         release = Release.LABELS if data.synthetic else Release.PRACTICE
     _require_due(release, competition, data)
     notes = [*audit_data(data), *_remarks(competition, data_folder)]
+    try_own_metrics(competition, data)
 
     parts, pages = Parts(competition, data), Pages(competition, data)
+    notes += pages.remarks()
     logo_name, logo = _logo(competition)
     shared = pages.at(release) | {logo_name: logo}
     bundles: dict[str, bytes] = {}
@@ -53,7 +58,7 @@ def build(competition: Competition, data_folder: Path, release: Release | None) 
     for platform in PLATFORMS:
         phases = [parts.of(platform, phase, release) for phase in competition.phases]
         text = yaml.safe_dump(
-            platform.manifest(competition, phases, PAGES, logo_name), sort_keys=False
+            platform.manifest(competition, phases, pages.names, logo_name), sort_keys=False
         )
         # The manifest goes first: CodaLab opens the first entry with ".yaml" in its name.
         files = {CONFIG: text.encode()} | shared
@@ -66,11 +71,16 @@ def build(competition: Competition, data_folder: Path, release: Release | None) 
     for stage in stages:
         audit_files(stage.files, data, stage.release, parts.vetted(stage.release))
     preview = {PREVIEW: pages.preview(release, base64.b64encode(logo).decode())}
-    files = bundles | loose | preview | held_back_files(stages, parts, bundles)
-    return Build(files, release, data.synthetic, notes)
+    files = bundles | loose | preview | held_back_files(release, stages, parts, bundles)
+    return Build(files, release, data, notes)
 
 
 def _require_due(release: Release, competition: Competition, data: Data) -> None:
+    if release > Release.PRACTICE and data.evaluation is None:
+        raise PoliticitError(
+            f"--release {release} needs a test set. "
+            "Add it with `politicit import --test FILE --out DIR`."
+        )
     due = competition.due(release)
     if not data.synthetic and datetime.now(UTC) < due:
         raise PoliticitError(
@@ -89,13 +99,11 @@ def _logo(competition: Competition) -> tuple[str, bytes]:
 
 
 def _remarks(competition: Competition, data_folder: Path) -> Iterator[str]:
-    expected = {
-        competition.folder / KIT: {*KIT_FILES, SAMPLE_TABLE},
-        data_folder: {*DATA_FILES, ".gitignore", SAMPLE_NOTE, TOPICS},
-    }
-    for folder, names in expected.items():
-        files = list_files(folder) if folder.is_dir() else []
-        if strays := [file.name for file in files if file.name not in names]:
-            yield f"Left out of the bundles, from {printable(str(folder))}: {listing(strays)}."
+    kit = competition.folder / KIT
+    in_kit = [file.name for file in list_files(kit)] if kit.is_dir() else []
+    unknown = [name for name in in_kit if name not in (*KIT_FILES, SAMPLE_TABLE)]
+    for folder, names in {kit: unknown, data_folder: strays(data_folder)}.items():
+        if names:
+            yield f"Left out of the bundles, from {printable(str(folder))}: {listing(names)}."
     if set(competition.docker_image) & set("_@"):
         yield "CodaLab drops _ and @ from docker_image, so codalab.zip needs another image name."

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from politicit.config.reader import CONFIG
@@ -20,9 +21,8 @@ def write_dist(out: Path, files: Mapping[str, bytes]) -> None:
     Only a file that the record lists, and that is still unchanged, is ever deleted. The bundles go
     first and come last, so a folder that has them holds one whole build.
     """
-    _require_ours(out, files)
     bundles = [platform.bundle for platform in PLATFORMS]
-    with drafted(out, files, secret=True) as draft:
+    with drafted(out, files, secret=True, check=partial(_require_ours, files=files)) as draft:
         earlier, lines = _recorded(out), [_line(name, data) for name, data in files.items()]
         _record(out, draft, [*earlier, *lines])  # Before the files, in case we are killed.
         for name in bundles:

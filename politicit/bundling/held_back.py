@@ -40,7 +40,9 @@ class Stage:
 
 def stages_after(release: Release, parts: Parts, pages: Pages) -> list[Stage]:
     """For each later release, exactly what differs from the one before."""
-    stages = []
+    stages: list[Stage] = []
+    if parts.data.evaluation is None:
+        return stages
     for before, now in pairwise(own for own in Release if own >= release):
         old = pages.at(before)
         files = {f"{FOLDERS[now]}/{n}": page for n, page in pages.at(now).items() if page != old[n]}
@@ -58,13 +60,11 @@ def stages_after(release: Release, parts: Parts, pages: Pages) -> list[Stage]:
 
 
 def held_back_files(
-    stages: list[Stage], parts: Parts, bundles: Mapping[str, bytes]
+    release: Release, stages: list[Stage], parts: Parts, bundles: Mapping[str, bytes]
 ) -> dict[str, bytes]:
-    if not stages:
-        return {}
     files = {name: data for stage in stages for name, data in stage.files.items()}
-    if early := stages[0].release is Release.TEST:
-        files[EARLY_TRAINING] = parts.evaluation.train_zip
+    if early := release is Release.PRACTICE and not parts.data.has_dev:
+        files[EARLY_TRAINING] = parts.full_training()
     steps = {
         "bundles": [hashlib.sha256(bundle).hexdigest() for bundle in bundles.values()],
         "stages": [
@@ -80,7 +80,11 @@ def held_back_files(
         titles=TITLES,
         times={stage: competition.when(competition.due(stage)) for stage in TITLES},
         early_training=EARLY_TRAINING if early else "",
+        TEST=Release.TEST,
         LABELS=Release.LABELS,
+        release=release,
+        has_test_set=parts.data.evaluation is not None,
     )
-    files |= {STEPS: json.dumps(steps, indent=2).encode(), CHECKLIST: checklist.encode()}
+    files |= {STEPS: json.dumps(steps, indent=2).encode()} if stages else {}
+    files |= {CHECKLIST: checklist.encode()}
     return {f"{LATER}/{name}": data for name, data in files.items()}

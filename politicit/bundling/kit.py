@@ -6,7 +6,7 @@ from politicit.bundling.template import edited_or_default
 from politicit.config.competition import Competition
 from politicit.data.folder import Split
 from politicit.ingestion.packing import code_zip
-from politicit.saving import csv_bytes, zip_bytes
+from politicit.saving import zip_bytes
 from politicit.tables.labels import Labels
 from politicit.tables.locate import MODEL, RESULTS
 
@@ -22,12 +22,16 @@ def guide_files(competition: Competition) -> dict[str, bytes]:
     return {name: edited_or_default(folder, f"{KIT}/{name}").read_bytes() for name in KIT_FILES}
 
 
-def sample_predictions(split: Split) -> bytes:
-    """The commonest training labels for every test cluster. The gold plays no part."""
-    train, ids = split.train.clusters, split.test.clusters.ids
+def sample_predictions(split: Split) -> Labels:
+    """The commonest scored training labels for every test item. The gold plays no part."""
+    train, test = split.train.labels, split.test.labels
     combinations, counts = np.unique(train.codes, axis=0, return_counts=True)
-    codes = np.tile(combinations[counts.argmax()], (len(ids), 1))
-    return csv_bytes(Labels(train.task, ids, codes).rows())
+    for subtask in train.task.subtasks:
+        if subtask.unscored:
+            unscored = combinations[:, train.task.span(subtask).start] == len(subtask.labels)
+            counts = counts - len(train) * unscored
+    codes = np.tile(combinations[counts.argmax()], (len(test), 1))
+    return Labels(train.task, test.ids, codes, test.sets)
 
 
 def sample_files(predictions: bytes, model: bytes | None) -> dict[str, bytes]:

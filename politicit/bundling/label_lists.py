@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from politicit.tables.labels import Labels
-from politicit.tables.texts import Tweets
+from politicit.tables.texts import Texts
 
 STRETCH_BITS = 48  # A stretch of the pattern that is this unlikely is no coincidence.
 WHOLE_BITS = 20  # Nor is the whole pattern of a small test set.
@@ -23,15 +23,15 @@ MOST_ENTRIES = 20_000
 
 
 class LabelLists:
-    def __init__(self, gold: Labels, test: Tweets) -> None:
+    def __init__(self, gold: Labels, test: Texts) -> None:
         self._gold, self._test = gold, test
-        names = {name for s in gold.task.subtasks for name in (*s.labels, *s.aliases)}
+        names = {name for own in gold.task.columns for name in (*own.values, *own.aliases)}
         odd = sorted((name for name in names if not re.fullmatch(r"\w+", name)), key=len)
         self._entry = re.compile("|".join([*map(re.escape, reversed(odd)), r"-?\w+(?:\.0\b)?"]))
 
     def found_in(self, text: str) -> str:
         """The column whose labels the text lists, in an order that participants will have."""
-        widest = len(self._gold.task.subtasks) + 2  # A table, perhaps with an index.
+        widest = len(self._gold.task.columns) + 2  # A table, perhaps with an index.
         for entries, strides in (self._entry.findall(text), widest), (list(text), 1):
             hashes = np.fromiter(map(hash, entries), np.int64, len(entries))
             for stride in range(1, strides + 1):

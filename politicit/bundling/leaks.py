@@ -30,17 +30,19 @@ class Secrets:
 
     def __init__(self, data: Data, release: Release) -> None:
         practice, evaluation = data.practice, data.evaluation
-        self._public, secret = [practice.train, practice.test], [evaluation.test]
-        self._labels = [evaluation.gold]
-        if release is Release.PRACTICE:
-            secret.append(evaluation.train)
-            self._labels.append(evaluation.train.clusters)
-        else:
-            self._public.append(evaluation.train)
-        self._lists = LabelLists(evaluation.gold, evaluation.test)
-        self._public_ids = set(practice.train.clusters.ids) | set(practice.gold.ids)
+        self._public, secret = (
+            [practice.train, practice.test],
+            [evaluation.test] if evaluation else [],
+        )
+        (secret if release is Release.PRACTICE and not data.has_dev else self._public).append(
+            data.training
+        )
+        self._labels = [evaluation.gold] if evaluation else []
+        self._labels += [data.training.labels] if data.training in secret else []
+        self._lists = LabelLists(evaluation.gold, evaluation.test) if evaluation else None
+        self._public_ids = set(practice.train.labels.ids) | set(practice.gold.ids)
         self._openings: dict[int, dict[bytes, str]] = {}
-        for text in (text for tweets in secret for text in tweets.texts):
+        for text in (text for table in secret for text in table.texts):
             if len(opening := _letters(text[: 3 * OPENING])[:OPENING]) >= LEAST_OPENING:
                 self._openings.setdefault(len(opening), {})[opening] = text
 
@@ -48,9 +50,9 @@ class Secrets:
         """A secret that the file holds, in words; nothing if it holds none."""
         text = _unescaped(content)
         for labels in self._labels:
-            if clusters := self._clusters_in(text, labels):
-                return f"the ids or labels of clusters such as {quote(min(clusters))}"
-        if column := self._lists.found_in(text):
+            if ids := self._ids_in(text, labels):
+                return f"the ids or labels of {labels.task.items} such as {quote(min(ids))}"
+        if self._lists and (column := self._lists.found_in(text)):
             return f"the test labels of {column}, as a list"
         letters = _letters(text)
         for size, openings in self._openings.items():
@@ -62,15 +64,15 @@ class Secrets:
     @cached_property
     def _known(self) -> bytes:
         """A secret text may open with words that a public one has too."""
-        return _letters("\0".join(text for tweets in self._public for text in tweets.texts))
+        return _letters("\0".join(text for table in self._public for text in table.texts))
 
-    def _clusters_in(self, text: str, labels: Labels) -> set[str]:
+    def _ids_in(self, text: str, labels: Labels) -> set[str]:
         secret = set(labels.ids) - self._public_ids
         present = secret & _tokens(text)
-        distinctive = {cluster for cluster in present if len(cluster) >= DISTINCTIVE_ID}
+        distinctive = {item for item in present if len(item) >= DISTINCTIVE_ID}
         if distinctive or not present:
             return distinctive
-        own = {row[0]: row[1:] for row in labels.rows()[1:]}
+        own = {row[0]: row[1:] for row in labels.rows(with_sets=False)[1:]}
         lines = map(_tokens, re.sub(r'style="[^"]*"', "", text).splitlines())
         told = {c for line in lines for c in line & present if line.intersection(own[c])}
         return told if len(told) >= min(LEAST_LABELLED, len(secret)) else set()
@@ -87,7 +89,7 @@ def audit_files(
     problems = [
         Problem(
             f"{printable(name)} holds what is not released yet: {secret}.",
-            "Remove it from that file in html/ or starting_kit/ (a notebook's outputs too).",
+            "Remove it from your own copy of that file, and from a notebook's outputs too.",
         )
         for top, content in files.items()
         for name, leaf in _leaves(top, content, seen)

@@ -1,49 +1,105 @@
 """The competition's pages, from the templates in html/."""
 
+import re
+from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import jinja2
-import numpy as np
+from jinja2.loaders import split_template_path
+from markupsafe import escape
 
-from politicit.bundling.template import TEMPLATE
+from politicit.archives import File, list_files
+from politicit.bundling.kit import sample_predictions
+from politicit.bundling.template import edited_or_default
+from politicit.bundling.worked_examples import WorkedExample, invented_confusion, worked_examples
 from politicit.config.competition import DEFAULT_IMAGE, Competition
 from politicit.config.phases import Release
-from politicit.config.task import Task
+from politicit.config.task import Task, fold
 from politicit.data.folder import Data
 from politicit.errors import PoliticitError
 from politicit.ingestion.image import PACKAGES
 from politicit.markup import Html, table
-from politicit.platforms.portable import portable
-from politicit.scoring.scores import DECIMALS, Confusion
+from politicit.platforms.portable import page_title, portable
+from politicit.saving import csv_bytes
+from politicit.scoring.scores import DECIMALS, compare
 from politicit.tables.labels import distribution
-from politicit.wording import printable
+from politicit.wording import capitalized, listing, printable
 
-PAGES = ("overview", "data", "evaluation", "submission", "terms")
+STANDARD = ("overview", "data", "evaluation", "submission")
+TERMS = "terms"
+SUFFIXES = (".html", ".htm")
+RAW = "A page is a Jinja2 template. Put plain text with braces between {% raw %} and {% endraw %}."
+FRAMES = ("macros.html", "preview.html")
 
 
 class Pages:
+    """The toolkit's pages, any that the organizer has edited, and any further ones in html/."""
+
     def __init__(self, competition: Competition, data: Data) -> None:
         self.competition, self.data = competition, data
         self._templates = jinja2.Environment(
-            loader=jinja2.FileSystemLoader(
-                [competition.folder / "html", TEMPLATE / "html"], encoding="utf-8-sig"
-            ),
+            loader=jinja2.FunctionLoader(self._source),
             autoescape=True,
             undefined=jinja2.StrictUndefined,
         )
-        self._templates.globals["html_table"] = table
+        self._templates.globals |= {"html_table": table, "capitalized": capitalized}
+        self._files = {page: f"{page}.html" for page in STANDARD} | self._further()
+        self._files[TERMS] = f"{TERMS}.html"
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._files)
 
     def at(self, release: Release) -> dict[str, bytes]:
         context = self._context(release)
         return {
-            f"{page}.html": portable(self._render(f"{page}.html", context)).encode()
-            for page in PAGES
+            f"{page}.html": portable(self._render(file, context)).encode()
+            for page, file in self._files.items()
         }
+
+    def remarks(self) -> Iterator[str]:
+        """On files that are no page, and on an edited page that the task has outgrown."""
+        logo = (self.competition.folder / (self.competition.image or "html/logo.png")).resolve()
+        if others := [f.name for f in self._own if f.suffix not in SUFFIXES and f.origin != logo]:
+            yield f"Left out of the bundles, from html/: {listing(others)}. A page must be HTML."
+        page = self._render("evaluation.html", self._context(Release.PRACTICE)).casefold()
+        titles = {subtask.metric_title for subtask in self.competition.task.subtasks}
+        if unnamed := sorted(title for title in titles if escape(title).casefold() not in page):
+            yield f"html/evaluation.html does not name {listing(unnamed)}. Edit it, or delete it."
+
+    @cached_property
+    def _own(self) -> list[File]:
+        folder = self.competition.folder / "html"
+        return [f for f in list_files(folder) if f.name[0] != "."] if folder.is_dir() else []
+
+    def _further(self) -> dict[str, str]:
+        """A file that starts with _, or that another includes, is a fragment and no page."""
+        files = [file for file in self._own if file.suffix in SUFFIXES]
+        sources = b"".join(file.read() for file in files).decode(errors="replace")
+        used = re.findall(r"""\{%-?\s*(?:include|import|from|extends)\s+["']([^"']+)""", sources)
+        taken = {*FRAMES, *used, *(f"{page}.html" for page in (*STANDARD, TERMS))}
+        pages: dict[str, str] = {}
+        for file in files:
+            if file.name not in taken and not file.path.name.startswith("_"):
+                name = re.sub(r"\W+", "_", file.path.stem)
+                if fold(name) in map(fold, (*STANDARD, TERMS, *pages)):
+                    raise PoliticitError(
+                        f"html/{printable(file.name)} has another page's name. Rename it."
+                    )
+                pages[name] = file.name
+        return pages
+
+    def _source(self, name: str) -> str | None:
+        path = edited_or_default(
+            self.competition.folder, "/".join(["html", *split_template_path(name)])
+        )
+        return path.read_text("utf-8-sig") if path.is_file() else None
 
     def preview(self, release: Release, logo: str) -> bytes:
         """All pages in one file, for a look before the upload."""
         pages = {
-            name.removesuffix(".html").title(): Html(page.decode())
+            page_title(name.removesuffix(".html")): Html(page.decode())
             for name, page in self.at(release).items()
         }
         context = {"competition": self.competition, "pages": pages, "logo": logo}
@@ -51,12 +107,17 @@ class Pages:
 
     def _context(self, release: Release) -> dict[str, Any]:
         """Templates get released labels only, so that no edit can publish the others."""
-        practice, evaluation = self.data.splits
-        released = {"Practice training": practice.train.clusters, "Practice test": practice.gold}
+        data, task = self.data, self.competition.task
+        practice = data.practice
+        names = (
+            ("Training", "Development") if data.has_dev else ("Practice training", "Practice test")
+        )
+        released = dict(zip(names, (practice.train.labels, practice.gold), strict=True))
         if release >= Release.TEST:
-            released["Training"] = evaluation.train.clusters
-        if release >= Release.LABELS:
-            released["Test"] = evaluation.gold
+            released["Training"] = data.training.labels
+        if release >= Release.LABELS and data.evaluation:
+            released["Test"] = data.evaluation.gold
+        parts = ["subtasks"] * (len(task.subtasks) > 1) + ["test sets"] * bool(task.test_sets)
         return {
             "competition": self.competition,
             "task": self.competition.task,
@@ -65,8 +126,19 @@ class Pages:
             "distribution": distribution(released),
             "decimals": DECIMALS,
             "packages": PACKAGES if self.competition.docker_image == DEFAULT_IMAGE else {},
-            "example": _worked_example(self.competition.task),
+            "has_dev": data.has_dev,
+            "several_texts": len(practice.train.ids) > 1.5 * len(practice.train.labels),
+            "parts": f"the {' and '.join(parts) or 'parts'}",
+            "results_example": _results_example(task),
+            "examples": self._examples,
+            "example": invented_confusion(task.subtasks[0]),
         }
+
+    @cached_property
+    def _examples(self) -> list[WorkedExample]:
+        gold = self.data.practice.gold
+        sample = sample_predictions(self.data.practice).only(gold.ids)
+        return worked_examples(gold.task, compare(gold, sample))
 
     def _render(self, name: str, context: dict[str, Any]) -> str:
         try:
@@ -77,10 +149,16 @@ class Pages:
             where, cause = f"html/{error.name or name}, line {error.lineno}", str(error.message)
         except Exception as error:  # A template is the organizer's code, and can raise anything.
             where, cause = f"html/{name}", f"{type(error).__name__}: {error}"
-        raise PoliticitError(f"{where} cannot be rendered: {printable(cause)}")
+        raise PoliticitError(f"{where} cannot be rendered: {printable(cause)}\n  {RAW}")
 
 
-def _worked_example(task: Task) -> Confusion:
-    """Ten invented clusters in two classes of the first subtask, for the scorer to work out."""
-    subtask = task.subtasks[0]
-    return Confusion(subtask, np.pad([[2, 1], [2, 5]], (0, len(subtask.labels) - 2)))
+def _results_example(task: Task) -> str:
+    ends = {"first": 0, "second": -1}
+    rows = [
+        [
+            f"{order}-{task.item.replace(' ', '-')}-id",
+            *((s.labels or c.values)[at] for s in task.subtasks for c in s.label_columns),
+        ]
+        for order, at in ends.items()
+    ]
+    return csv_bytes([[task.id_column, *task.label_columns], *rows]).decode()

@@ -6,7 +6,7 @@ from politicit.bundling import kit, programs
 from politicit.config.competition import Competition
 from politicit.config.mode import Mode
 from politicit.config.phases import Phase, Release, Role
-from politicit.data.folder import Data, Split
+from politicit.data.folder import EVALUATION, Data, Split
 from politicit.platforms import PLATFORMS
 from politicit.platforms.platform import Platform
 from politicit.platforms.upload import EMPTY, Part
@@ -15,7 +15,12 @@ from politicit.scoring.reference import IDS, MARKER, Marker
 from politicit.tables.locate import GOLD, MODEL, TEST, TRAIN
 
 HOLDS = {Mode.WAITING: "_waiting", Mode.BLIND: "_blind", Mode.LIVE: "_gold", Mode.OPEN: "_gold"}
-SYNTHETIC = b"These posts and their labels are synthetic: invented by a program, about nobody.\n"
+SYNTHETIC = b"These texts and their labels are synthetic: invented by a program, about nobody.\n"
+
+
+def training_zip(folder: str, train: bytes, synthetic: bool) -> bytes:
+    notice = {f"{folder}/README.txt": SYNTHETIC} if synthetic else {}
+    return zip_bytes(notice | {f"{folder}/{TRAIN}": train})
 
 
 class Tables:
@@ -26,18 +31,20 @@ class Tables:
         self.train = csv_bytes(split.train.rows())
         self.test = csv_bytes(split.test.in_hash_order().rows())
         self.gold = csv_bytes(split.gold.rows())
-        self.ids = csv_bytes(split.test.clusters.rows())
-        self.sample = kit.sample_predictions(split)
-        notice = {f"{name}/README.txt": SYNTHETIC} if synthetic else {}
-        self.train_zip = zip_bytes(notice | {f"{name}/{TRAIN}": self.train})
+        self.ids = csv_bytes(split.test.labels.rows())
+        self.sample = csv_bytes(kit.sample_predictions(split).rows(with_sets=False))
+        self.train_zip = training_zip(name, self.train, synthetic)
         self.input_zip = zip_bytes({f"{name}/{TEST}": self.test}, onto=self.train_zip)
         self.labelled_zip = zip_bytes({f"{name}/{GOLD}": self.gold}, onto=self.input_zip)
 
 
 class Parts:
+    """Without a test set, only the release `practice` has parts."""
+
     def __init__(self, competition: Competition, data: Data) -> None:
         self.competition = competition
-        self.practice, self.evaluation = (Tables(split, data.synthetic) for split in data.splits)
+        self.data = data
+        self._tables = [Tables(split, data.synthetic) for split in data.splits]
         self._synthetic = data.synthetic
         self._guide = kit.guide_files(competition)
         self._toolkit = programs.kit_files(competition)
@@ -45,7 +52,7 @@ class Parts:
     def of(self, platform: Platform, phase: Phase, release: Release) -> dict[str, Part]:
         """A phase's parts by slot, under the names that both platforms give their slots."""
         mode = phase.mode(release)
-        tables = self.practice if phase.role is Role.PRACTICE else self.evaluation
+        tables = self._tables[0 if phase.role is Role.PRACTICE else -1]
         reference = {MARKER: Marker(mode, self._synthetic).to_json()}
         if mode is not Mode.WAITING:
             reference |= {IDS: tables.ids} if mode is Mode.BLIND else {GOLD: tables.gold}
@@ -77,9 +84,15 @@ class Parts:
             parts[slot] = Part(f"{phase.role}_{slot}{endings.get(slot, '')}.zip", data)
         return parts
 
+    def full_training(self) -> bytes:
+        """Evaluation's public data without its test texts."""
+        if self.data.evaluation:
+            return self._tables[-1].train_zip
+        return training_zip(EVALUATION, csv_bytes(self.data.training.rows()), self._synthetic)
+
     def vetted(self, release: Release) -> set[bytes]:
         """What the search for leaks may pass over: our own code, and tables that are due."""
-        practice, evaluation = self.practice, self.evaluation
+        practice, evaluation = self._tables[0], self._tables[-1]
         due = {practice.train, practice.test, practice.gold, practice.sample}
         if release >= Release.TEST:
             due |= {evaluation.train, evaluation.test, evaluation.ids, evaluation.sample}
@@ -87,7 +100,9 @@ class Parts:
             due |= {self.of(p, phase, release)[_gold_slot(p)].data for p in PLATFORMS}
         task = self.competition.task
         code = self._toolkit, programs.scoring_files(task), programs.ingestion_files(task)
-        return due | {data for files in code for name, data in files.items() if "/" in name}
+        return due | {
+            data for files in code for name, data in files.items() if name.startswith("politicit/")
+        }
 
     @cached_property
     def _scoring_zip(self) -> bytes:
@@ -101,7 +116,7 @@ class Parts:
     def _kit_zip(self) -> bytes:
         return zip_bytes(
             self._guide | self._toolkit,
-            onto=self.practice.labelled_zip,
+            onto=self._tables[0].labelled_zip,
         )
 
 

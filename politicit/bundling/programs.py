@@ -7,6 +7,7 @@ from politicit.config.competition import Competition
 from politicit.config.phases import Phase
 from politicit.config.reader import CONFIG
 from politicit.config.task import Task
+from politicit.config.task_block import task_files
 from politicit.ingestion.toolkit import BASELINES, package_files
 from politicit.platforms.platform import Platform
 
@@ -18,17 +19,18 @@ def kit_files(competition: Competition) -> dict[str, bytes]:
     """What kit.py runs on. `pack` compares a model's imports with the image."""
     image = yaml.safe_dump({"docker_image": competition.docker_image})
     code = _commands("check", "score", "pack", "baseline") | package_files(*RUNS_MODELS)
-    return code | {CONFIG: (image + competition.task.to_yaml()).encode()}
+    task = task_files(competition.task)
+    return code | task | {CONFIG: image.encode() + task[CONFIG]}
 
 
 def scoring_files(task: Task) -> dict[str, bytes]:
     script = {"score.py": (TEMPLATE / "scoring_program/score.py").read_bytes()}
-    return script | _commands("score") | _task_file(task)
+    return script | _commands("score") | task_files(task)
 
 
 def ingestion_files(task: Task) -> dict[str, bytes]:
     script = {"ingest.py": (TEMPLATE / "ingestion_program/ingest.py").read_bytes()}
-    return script | _commands("ingest") | package_files(*RUNS_MODELS) | _task_file(task)
+    return script | _commands("ingest") | package_files(*RUNS_MODELS) | task_files(task)
 
 
 def scoring_metadata(platform: Platform, phase: Phase) -> dict[str, bytes]:
@@ -54,7 +56,3 @@ def _command(program: str) -> str:
 def _metadata(command: str, phase: Phase) -> dict[str, bytes]:
     command += "" if phase.takes_code else " --no-code"
     return {"metadata": yaml.safe_dump({"command": command}, width=1000).encode()}
-
-
-def _task_file(task: Task) -> dict[str, bytes]:
-    return {CONFIG: task.to_yaml().encode()}

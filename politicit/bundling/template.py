@@ -1,24 +1,39 @@
 """The files that a competition starts from: configuration, pages, kit and sample."""
 
+import hashlib
 from pathlib import Path
 
 from politicit.archives import list_files
 from politicit.config.reader import CONFIG
-from politicit.folders import write_new_folder
+from politicit.folders import GITIGNORE, write_new_folder
 from politicit.ingestion.toolkit import PACKAGE
 
 # A wheel carries a copy inside the package; a checkout has the originals beside it.
 TEMPLATE = PACKAGE / "_template" if (PACKAGE / "_template").is_dir() else PACKAGE.parent
 IGNORED = b"# Labelled files and submissions stay out of git.\n/*.csv\n/*.tsv\n/*.zip\n"
-EDITABLE = ("html", "reference_data", "starting_kit")
+IGNORED += b"/*.jsonl\n/*.txt\n/*.xlsx\n"
+FOLDERS = ("html", "reference_data", "starting_kit")
+TO_EDIT = ("html/logo.png", "html/overview.html", "html/terms.html", "reference_data/")
+# Format 1's `init` copied every page and kit file. Those that nobody has edited since would say
+# "cluster" and "macro-F1" of any task, so today's take their place.
+FORMAT_1 = """8ee65ffeb9f4 6700a3d50c1a 6b65b8535037 663b28d8c7bc 1fafc9bad5c5 4f0098915616
+    8f59cb0f2ca2 428c187204fd 240ac3ceca2b 0ebd5d810ce1 04326544b530
+    e9c1c91e72fe"""
 
 
 def edited_or_default(folder: Path, name: str) -> Path:
-    return folder / name if (folder / name).is_file() else TEMPLATE / name
+    """The organizer's own file if there is one, or else the toolkit's."""
+    if (own := folder / name).is_file():
+        digest = hashlib.sha256(own.read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:12]
+        if digest not in FORMAT_1.split() or not (TEMPLATE / name).is_file():
+            return own
+    return TEMPLATE / name
 
 
-def create_competition(folder: Path) -> None:
-    files = {".gitignore": IGNORED, CONFIG: (TEMPLATE / CONFIG).read_bytes()}
-    for name in EDITABLE:
-        files |= {f"{name}/{file.name}": file.read() for file in list_files(TEMPLATE / name)}
+def create_competition(folder: Path, *, everything: bool = False) -> None:
+    """What an organizer edits. The rest comes from the toolkit, and so improves with it."""
+    files = {GITIGNORE: IGNORED, CONFIG: (TEMPLATE / CONFIG).read_bytes()}
+    for top in FOLDERS:
+        own = {f"{top}/{file.name}": file for file in list_files(TEMPLATE / top)}
+        files |= {n: file.read() for n, file in own.items() if everything or n.startswith(TO_EDIT)}
     write_new_folder(folder, files, secret=False)

@@ -29,10 +29,6 @@ STATES = {
     Mode.BLIND: "blind: validates, and posts zeros",
     Mode.WAITING: "waits for its files",
 }
-HELD_BACK = {
-    Release.PRACTICE: "Evaluation's training data, test texts and test labels",
-    Release.TEST: "the test labels that participants get after the deadline",
-}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -63,14 +59,20 @@ def run(args: Namespace) -> None:
         raise
     print_notes(built.notes)
     out = printable(args.out.as_posix())
-    source = "synthetic data" if built.synthetic else "your data"
+    source = "synthetic data" if built.data.synthetic else "your data"
     print(f"Built from {source}, release {built.release}. The audit passed.")
     print(_schedule(competition, built.release))
     for name in (platform.bundle for platform in PLATFORMS):
         print(f"Wrote {out}/{name} ({len(built.files[name]) / 1e6:.1f} MB)")
     print(f"Look at the pages in {out}/{PREVIEW}.")
-    if built.release in HELD_BACK:
-        print(f"Held back in {out}/{LATER}/: {HELD_BACK[built.release]}.")
+    if built.data.evaluation is None:
+        print(f"There is no test set yet. {out}/{LATER}/{CHECKLIST} says how to add it.")
+    elif built.release < Release.LABELS:
+        held = "the test labels that participants get after the deadline"
+        if built.release is Release.PRACTICE:
+            held = "Evaluation's " + "training data, " * (not built.data.has_dev)
+            held += "test texts and test labels"
+        print(f"Held back in {out}/{LATER}/: {held}.")
         print(f"Attach them as {out}/{LATER}/{CHECKLIST} says. Once their dates have passed,")
         print("--release test or --release labels puts them into the bundles instead.")
 

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from politicit.archives import Source
 from politicit.cli.printing import print_notes
-from politicit.config.task import Task, load_task
+from politicit.config.task import Task
+from politicit.config.task_block import load_task
 from politicit.scoring.reference import load_test
-from politicit.scoring.submission import read_submission
+from politicit.scoring.submission import read_submission, what_was_entered
 from politicit.tables.labels import Labels
-from politicit.wording import count
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,7 +28,9 @@ def run(args: Namespace) -> None:
 def check(submission: Source, test: Path, task: Task) -> Labels:
     asked = load_test(test, task)
     print_notes(f"{test}: {doubt}" for doubt in asked.doubts)
-    predictions = read_submission(submission, task, asked.ids).with_all_notes()
+    predictions = read_submission(submission, task, asked).with_all_notes()
     print_notes(predictions.notes)
-    print(f"Valid: {count(len(predictions), 'cluster')}. Hash: {predictions.digest()}")
+    print(f"Valid: {predictions.size}. Hash: {predictions.digest()}")
+    for line in what_was_entered(predictions):
+        print(line)
     return predictions

@@ -13,9 +13,9 @@ import yaml
 
 from politicit.cli.printing import print_data_folder, print_notes
 from politicit.config.reader import Config
-from politicit.config.task import parse_task
+from politicit.config.task_block import parse_task
 from politicit.corpus.settings import parse_settings
-from politicit.data.folder import TOPICS, data_files
+from politicit.data.folder import TOPICS, Data
 from politicit.folders import require_new_folder, write_new_folder
 
 
@@ -37,6 +37,9 @@ def run(args: Namespace) -> None:
     with Config(args.config) as config:
         task = parse_task(config)
         settings = parse_settings(config, task)
+        if task.input_columns != [task.text_column]:
+            found = "`corpus` makes neither `context_columns` nor `test_sets`."
+            config.complain("task", found, "Remove those keys, or use `import`.")
     require_new_folder(args.out)
     detect = language_detector()
     authors = read_authors(args.authors, task, settings)
@@ -48,7 +51,8 @@ def run(args: Namespace) -> None:
         detect,
         lambda texts, stage: tqdm(texts, stage, unit=" tweets", mininterval=1),
     )
-    files = data_files(corpus.train, corpus.test)
+    data = Data.of(corpus.train, None, corpus.test)
+    files = data.files()
     print_notes(corpus.dropped_groups)
     if corpus.proposed_topics:
         block = {"corpus": {"topics": corpus.proposed_topics}}
@@ -58,4 +62,4 @@ def run(args: Namespace) -> None:
         )
     write_new_folder(args.out, files)
     print(funnel_text(corpus.funnel), end="\n\n")
-    print_data_folder(args.out, corpus.train.clusters, corpus.test.clusters)
+    print_data_folder(args.out, data.labels())

@@ -25,7 +25,7 @@ from politicit.wording import columns, count, printable
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("bundle", metavar="BUNDLE.zip", type=Path, help="either platform's bundle")
-    about = "a zip, folder or table; predictions go to the phases whose clusters they are for"
+    about = "a zip, folder or table; predictions go to the phases whose ids they have"
     parser.add_argument("submissions", metavar="SUBMISSION", type=Path, nargs="*", help=about)
     parser.add_argument("--phase", metavar="NAME", help="try this phase only")
     where = parser.add_mutually_exclusive_group()

@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from politicit.cli.printing import configure_streams, relay
-from politicit.config.task import load_task
+from politicit.config.task_block import load_task
 from politicit.errors import PoliticitError
 from politicit.ingestion.model import Limits
 from politicit.ingestion.program import ingest

@@ -20,7 +20,7 @@ from politicit.wording import printable
 
 COMMANDS = {
     "init": "create a competition folder to edit",
-    "import": "turn labelled training and test files into a data folder",
+    "import": "turn a task's labelled files into a data folder",
     "corpus": "turn raw tweets into an anonymized data folder",
     "sample": "invent a synthetic data folder for the task",
     "bundle": "build the Codabench and CodaLab bundles",

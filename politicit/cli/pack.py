@@ -1,7 +1,7 @@
 """Check a submission, then write a zip that both platforms accept.
 
 SUBMISSION is predictions, a Python file with `class Model`, or a folder with model.py.
-Code is first run here, on a few clusters.
+Code is first run here, on a part of the data.
 
 examples:
   %(prog)s results.csv --test practice/test.csv --out submission.zip
@@ -16,14 +16,14 @@ from politicit.cli import check
 from politicit.cli.printing import relay
 from politicit.config.competition import DEFAULT_IMAGE
 from politicit.config.reader import Config
-from politicit.config.task import load_task
+from politicit.config.task_block import load_task
 from politicit.errors import PoliticitError, SubmissionError, reported_as
 from politicit.ingestion.image import imports_beyond_the_image
 from politicit.ingestion.packing import find_code, pack_code, predictions_zip
 from politicit.saving import files_in, require_not_input, save
 from politicit.scoring.submission import REFUSED
 from politicit.tables.locate import TRAIN
-from politicit.tables.texts import read_tweets
+from politicit.tables.texts import load_texts
 from politicit.wording import listing, printable
 
 
@@ -47,8 +47,8 @@ def run(args: Namespace) -> None:
     if code:
         if not train.exists():
             raise PoliticitError(f"{printable(str(train))} was not found. Pass --train FILE.")
-        test = read_tweets(args.test, task, labelled=False)
-        packed = pack_code(code, read_tweets(train, task), test, relay)
+        test = load_texts(args.test, task, labelled=False)
+        packed = pack_code(code, load_texts(train, task), test, relay)
         print(f"Packed {listing([f.name for f in code])}. {_outlook(code, args.config)}")
     else:
         packed = predictions_zip(check.check(files, args.test, task))

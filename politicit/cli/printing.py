@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from politicit.tables.labels import Labels, distribution
@@ -22,8 +22,8 @@ def print_notes(notes: Iterable[str]) -> None:
         print(f"Note: {printable(note, 1000)}", file=sys.stderr)
 
 
-def print_data_folder(folder: Path, train: Labels, test: Labels) -> None:
-    print(columns(distribution({"Training": train, "Test": test}), left=2))
+def print_data_folder(folder: Path, sets: Mapping[str, Labels]) -> None:
+    print(columns(distribution(sets), left=2))
     print(f"Wrote {printable(str(folder))}. Name it as `data` in competition.yaml, or with --data.")
 
 

@@ -11,9 +11,11 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from politicit.config.competition import parse_competition, parse_counted_run
+from politicit.config.competition import parse_competition, parse_counting
 from politicit.config.reader import Config
-from politicit.config.task import Task, parse_task
+from politicit.config.task import Task
+from politicit.config.task_block import parse_task
+from politicit.data.folder import beside_the_gold
 from politicit.ranking.changes import changes_since, read_previous
 from politicit.ranking.exports import read_exports
 from politicit.ranking.outputs.plain import as_text
@@ -22,7 +24,6 @@ from politicit.ranking.rules import Rules, dated
 from politicit.ranking.teams import TeamsTable, read_teams
 from politicit.saving import files_in, require_not_input, save
 from politicit.scoring.reference import load_gold
-from politicit.tables.locate import GOLD, TRAIN
 from politicit.wording import printable
 
 
@@ -33,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--out", metavar="DIR", type=Path, required=True, help="where to write")
     about = "the platform's list of submissions, for their times"
     parser.add_argument("--submissions", metavar="FILE", type=Path, help=about)
-    about = "columns: account, team, and optionally baseline (yes or no)"
+    about = "columns: account, team, and optionally baseline (yes or no) and tag"
     parser.add_argument("--teams", metavar="CSV", type=Path, help=about)
     about = "the Evaluation phase's id, if the export has several"
     parser.add_argument("--phase-id", metavar="N", type=int, help=about)
@@ -46,15 +47,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from tqdm import tqdm
 
-    task, rules = _task_and_rules(args)
+    title, task, rules = _settings(args)
     gold = load_gold(args.gold, task)
-    train = args.gold / TRAIN if args.gold.is_dir() else args.gold.with_name(TRAIN)
-    in_data_folder = train.is_file() and train.with_name(GOLD).is_file()
-    splits = ({"Training": load_gold(train, task)} if in_data_folder else {}) | {"Test": gold}
+    splits, texts = beside_the_gold(args.gold, task)
     previous = read_previous(args.previous) if args.previous else None
     teams = read_teams(args.teams) if args.teams else TeamsTable()
     own_files = [args.gold, args.submissions, args.teams, args.out, args.config, args.previous]
-    export = read_exports(args.runs, spare=[path for path in own_files if path])
+    export = read_exports(args.runs, task, spare=[path for path in own_files if path])
     export = replace(export, entries=dated(export.entries, args.submissions, rules))
 
     with tqdm(desc="Resampling", unit=" resamples", delay=1, mininterval=0.5) as bar:
@@ -70,20 +69,22 @@ def run(args: Namespace) -> None:
     )  # matplotlib, which --help can do without.
 
     changes = [] if previous is None else changes_since(previous, ranking)
-    files = ranking_files(ranking, splits, changes)
+    files = ranking_files(ranking, title, splits | {"Test": gold}, texts, changes)
     inputs = [*export.paths, *files_in(args.gold), args.submissions, args.teams, args.config]
     require_not_input([args.out / name for name in files], inputs)
     save({args.out / name: data for name, data in files.items()})
+    written = sorted({name.partition("/")[0] + "/" * ("/" in name) for name in files})
     print(as_text(ranking, changes))
-    print(f"Wrote {', '.join(sorted(files))} to {printable(str(args.out))}.")
+    print(f"Wrote {', '.join(written)} to {printable(str(args.out))}.")
 
 
-def _task_and_rules(args: Namespace) -> tuple[Task, Rules]:
+def _settings(args: Namespace) -> tuple[str, Task, Rules]:
     """The whole configuration if it has phases, so that no misspelt key shifts the deadline."""
     with Config(args.config) as config:
-        if not config.has("phases"):
-            rules = Rules(parse_counted_run(config), None, args.phase_id, args.choose)
-            return parse_task(config), rules
-        competition = parse_competition(config)
-    rules = Rules(competition.counted_run, competition.evaluation, args.phase_id, args.choose)
-    return competition.task, rules
+        if config.has("phases"):
+            competition = parse_competition(config)
+            task, counting, phase = competition.task, competition.counting, competition.evaluation
+        else:
+            task, counting, phase = parse_task(config), parse_counting(config), None
+        title = config.text("title", "")
+    return title, task, Rules(counting, phase, args.phase_id, args.choose, task.partial_entries)

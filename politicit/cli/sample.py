@@ -1,4 +1,4 @@
-"""Invent synthetic Italian posts for the task's labels, and pass them through the corpus pipeline.
+"""Invent synthetic Italian posts for the task's labels, as a data folder.
 
 example:
   %(prog)s --out synthetic_data
@@ -8,10 +8,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from politicit.cli.printing import print_data_folder, print_notes
-from politicit.config.task import load_task
-from politicit.data.folder import SAMPLE_NOTE, data_files
+from politicit.config.task_block import load_task
+from politicit.data.folder import SAMPLE_NOTE, Data
 from politicit.folders import write_new_folder
-from politicit.tables.texts import texts_hash
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,13 +18,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from politicit.corpus.pipeline import build_corpus
-    from politicit.corpus.synthetic import README, SAMPLE_SETTINGS, invent
+    from politicit.corpus.synthetic import README, sample
 
-    task = load_task(args.config)
-    corpus = build_corpus(*invent(task), task, SAMPLE_SETTINGS, detect=lambda _: "it")
-    note = README.format(hash=texts_hash(corpus.train, corpus.test))
-    files = data_files(corpus.train, corpus.test) | {SAMPLE_NOTE: note.encode()}
-    write_new_folder(args.out, files, secret=False)
+    train, test = sample(load_task(args.config))
+    data = Data.of(train, None, test)
+    note = README.format(hash=data.texts_hash())
+    write_new_folder(args.out, data.files() | {SAMPLE_NOTE: note.encode()}, secret=False)
     print_notes(["This data is synthetic."])
-    print_data_folder(args.out, corpus.train.clusters, corpus.test.clusters)
+    print_data_folder(args.out, data.labels())

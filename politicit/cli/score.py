@@ -1,4 +1,4 @@
-"""Validate predictions and print macro-F1 for each subtask.
+"""Validate predictions and print each subtask's score.
 
 REF and RES are each a folder, a zip or a table. `INPUT OUTPUT` works too,
 where INPUT holds ref/ and res/.
@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from politicit.cli.printing import configure_streams, print_notes
-from politicit.config.task import load_task
+from politicit.config.task_block import load_task
 from politicit.errors import PoliticitError
 from politicit.saving import require_not_input
 from politicit.scoring.program import (
@@ -29,9 +29,10 @@ from politicit.scoring.program import (
     save_outputs,
     save_refusal,
 )
-from politicit.scoring.scores import DECIMALS
+from politicit.scoring.report import score_rows
+from politicit.scoring.submission import what_was_entered
 from politicit.tables.locate import RESULTS
-from politicit.wording import columns
+from politicit.wording import columns, printable
 
 LINGER = 3  # Seconds. Codabench may miss a quick program's log, and CodaLab its report.
 
@@ -77,7 +78,7 @@ def run(args: Namespace) -> None:
         save_outputs(verdict, out)
     print_notes(verdict.predictions.notes)
     print(json.dumps(verdict.leaderboard(), indent=2) if args.json else _summary(verdict))
-    print(verdict.signature, file=sys.stderr if args.json else sys.stdout)
+    print(printable(verdict.signature, 10_000), file=sys.stderr if args.json else sys.stdout)
 
 
 def _tables(*inputs: Path) -> Iterator[Path]:
@@ -89,6 +90,5 @@ def _tables(*inputs: Path) -> Iterator[Path]:
 def _summary(verdict: Verdict) -> str:
     if (scores := verdict.scores) is None:
         return "\n".join(verdict.receipt())
-    figures = [(c.subtask.title, c.macro_f1) for c in scores.confusions]
-    figures.append(("Mean (leaderboard score)", scores.mean_f1))
-    return columns([("Subtask", "Macro-F1"), *((t, f"{f1:.{DECIMALS}f}") for t, f1 in figures)])
+    rows = score_rows(scores)
+    return "\n".join([columns(rows, len(rows[0]) - 1), *what_was_entered(verdict.predictions)])

@@ -8,7 +8,8 @@ from pathlib import Path
 from politicit.config.dates import parse_zone
 from politicit.config.phases import SECOND, UNKNOWN, Phase, Release, parse_phases
 from politicit.config.reader import Config, Section
-from politicit.config.task import Task, parse_task
+from politicit.config.task import Task
+from politicit.config.task_block import parse_task
 from politicit.wording import quote
 
 DEFAULT_IMAGE = "codalab/codalab-legacy:py312"
@@ -17,7 +18,17 @@ UUID = r"[0-9a-fA-F]{8}(?:-?[0-9a-fA-F]{4}){3}-?[0-9a-fA-F]{12}"
 
 
 @dataclass(frozen=True)
+class Counting:
+    """Which of a team's valid runs are ranked: the last or the best, and how many."""
+
+    rule: str = "last"
+    runs: int = 1
+
+
+@dataclass(frozen=True)
 class Competition:
+    """A task with its title, its three phases and its settings on the platforms."""
+
     folder: Path
     task: Task
     title: str
@@ -30,8 +41,12 @@ class Competition:
     forum_enabled: bool
     data: Path
     zone: tzinfo
-    counted_run: str
+    counting: Counting
     phases: tuple[Phase, ...]
+
+    @property
+    def counted_run(self) -> str:
+        return self.counting.rule
 
     @property
     def evaluation(self) -> Phase:
@@ -43,7 +58,7 @@ class Competition:
         return self.evaluation.end
 
     def due(self, release: Release) -> datetime:
-        """The first moment at which participants may see what this release adds."""
+        """The first time at which participants may see what this release adds."""
         return (UNKNOWN, self.evaluation.start, self.deadline + SECOND)[release]
 
     @property
@@ -51,21 +66,16 @@ class Competition:
         """A blind phase's zeros have no best, and the rule holds for every phase."""
         return self.counted_run == "best" and not self.evaluation.blind
 
-    @property
-    def columns(self) -> dict[str, str]:
-        """The leaderboard's keys and titles, the mean first."""
-        titles = ["Mean macro-F1", *(subtask.title for subtask in self.task.subtasks)]
-        return dict(zip(self.task.score_keys, titles, strict=True))
-
-    def when(self, moment: datetime) -> str:
-        """A moment in the competition's zone, and in UTC if that differs."""
-        local = moment.astimezone(self.zone)
-        utc = f"{moment:%Y-%m-%d %H:%M:%S} UTC"
+    def when(self, time: datetime) -> str:
+        """A time in the competition's zone, and in UTC if that differs."""
+        local = time.astimezone(self.zone)
+        utc = f"{time:%Y-%m-%d %H:%M:%S} UTC"
         return f"{local:%Y-%m-%d %H:%M:%S} {self.zone} ({utc})" if local.utcoffset() else utc
 
 
-def parse_counted_run(config: Section) -> str:
-    return config.choice("counted_run", ("last", "best"))
+def parse_counting(config: Section) -> Counting:
+    rule = config.choice("counted_run", ("last", "best"))
+    return Counting(rule, config.integer("runs_per_team", 1))
 
 
 def parse_competition(config: Config) -> Competition:
@@ -84,7 +94,7 @@ def parse_competition(config: Config) -> Competition:
         forum_enabled=config.flag("forum_enabled", True),
         data=config.file.parent / Path(config.text("data", "reference_data")).expanduser(),
         zone=zone,
-        counted_run=parse_counted_run(config),
+        counting=parse_counting(config),
         phases=parse_phases(config, zone),
     )
     config.refuse_other_keys("corpus")

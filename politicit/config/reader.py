@@ -66,6 +66,12 @@ class Section:
             self.complain(key, f"has {len(value)} characters.", f"The platforms take {longest}.")
         return value
 
+    def word(self, key: str) -> str:
+        """An optional value, where `null` is a word like any other."""
+        self._asked.add(key)
+        node = self._nodes.get(key)
+        return str(node.value).strip() if isinstance(node, yaml.ScalarNode) else self.text(key, "")
+
     def choice(self, key: str, choices: Sequence[str]) -> str:
         """One of the choices; the first is the default."""
         value = self.text(key, choices[0]).casefold()
@@ -106,11 +112,7 @@ class Section:
 
     def pairs(self) -> dict[str, str]:
         """The whole section as names and plain values, where `null` is a word like any other."""
-        self._asked.update(self._nodes)
-        return {
-            key: node.value.strip() if isinstance(node, yaml.ScalarNode) else self.text(key)
-            for key, node in self._nodes.items()
-        }
+        return {key: self.word(key) for key in self._nodes}
 
     def section(self, key: str) -> "Section":
         return Section(self._node(key), self._path_to(key), self.problems)

@@ -1,19 +1,19 @@
-"""The task: which columns a table has and which labels they may hold."""
+"""The task: which columns a table has, which labels they may hold, and how they are scored."""
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
+from itertools import compress
 
-import yaml
+from politicit.metrics import DEFAULT_METRIC, Metric, OwnMetric
+from politicit.wording import capitalized, listing, plural
 
-from politicit.config.reader import CONFIG, Config, Section
-from politicit.wording import did_you_mean, listing, quote
+DEFAULT_ITEM = "cluster"
 
-MEAN_KEY = "mean_f1"
-MAX_LABELS = 200
+Cell = tuple[int, int]
+"""The positions of a subtask and of a test set: the least that is scored, or entered, by itself."""
 
 
 def fold(name: str) -> str:
@@ -24,127 +24,187 @@ def fold(name: str) -> str:
 
 
 @dataclass(frozen=True)
+class LabelColumn:
+    """A column of a table that holds one of a few values."""
+
+    name: str
+    values: tuple[str, ...]
+    aliases: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def spellings(self) -> dict[str, int]:
+        """Every accepted spelling, folded, with the position of its value."""
+        named = {value: value for value in self.values} | dict(self.aliases)
+        return {fold(name): self.values.index(value) for name, value in named.items()}
+
+
+@dataclass(frozen=True)
 class Subtask:
-    column: str
+    """One thing to predict. Its fields are the keys of competition.yaml."""
+
+    name: str
     title: str
-    labels: tuple[str, ...]
+    labels: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    """In place of `labels`, for a multi-label subtask: a 0/1 column for each class."""
     aliases: Mapping[str, str] = field(default_factory=dict)
     implies: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """For each other column, the label there that follows from a label here."""
+    """For each other subtask, the label there that follows from a label here."""
+    metric: Metric | OwnMetric = DEFAULT_METRIC
+    scored_labels: tuple[str, ...] = ()
+    unscored: str = ""
+    """A further value. Items that have it in the gold do not count here."""
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.columns or self.labels
+
+    @property
+    def column(self) -> str:
+        """Its column or columns, for a page."""
+        return ", ".join(self.columns) or self.name
+
+    @cached_property
+    def label_columns(self) -> tuple[LabelColumn, ...]:
+        if self.columns:
+            flags = {"false": "0", "true": "1"}
+            return tuple(LabelColumn(name, ("0", "1"), flags) for name in self.columns)
+        values = (*self.labels, self.unscored) if self.unscored else self.labels
+        return (LabelColumn(self.name, values, self.aliases),)
+
+    def label_of(self, codes: Iterable[int]) -> str:
+        """An item's label from its codes; if multi-label, the classes that it has."""
+        if self.columns:
+            return " + ".join(compress(self.columns, codes)) or "(no class)"
+        return self.label_columns[0].values[next(iter(codes))]
 
     @property
     def key(self) -> str:
         """The name of this subtask's score."""
-        return f"{self.column}_f1"
+        return f"{self.name}_{self.metric.in_key}"
 
-    @cached_property
-    def spellings(self) -> dict[str, int]:
-        """Every accepted spelling, folded, with the position of its label."""
-        named = {label: label for label in self.labels} | dict(self.aliases)
-        return {fold(name): self.labels.index(label) for name, label in named.items()}
+    @property
+    def metric_title(self) -> str:
+        """The metric with the classes that it covers, as in "macro-F1 of against, favor"."""
+        title, scored = self.metric.title, self.scored_labels
+        if len(scored) == 1:
+            title = "F1" if self.metric.in_key == "f1" else title.removeprefix("macro ")
+            return f"{title} of class {scored[0]}"
+        if len(scored) > 3:
+            return f"{title} of {len(scored)} classes"
+        return f"{title} of {listing(scored)}" if scored else title
+
+
+@dataclass(frozen=True)
+class TestSets:
+    """Parts of the test data that are scored apart, and the public column that names them."""
+
+    column: str
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One figure in scores.json: the mean of some cells' scores."""
+
+    key: str
+    title: str
+    metric_title: str
+    cells: tuple[Cell, ...]
 
 
 @dataclass(frozen=True)
 class Task:
+    """What participants predict. Its fields are the keys of competition.yaml's `task` block."""
+
     id_column: str
     subtasks: tuple[Subtask, ...]
     text_column: str = "tweet"
     id_aliases: tuple[str, ...] = ()
+    item: str = DEFAULT_ITEM
+    """What one id stands for."""
+    context_columns: tuple[str, ...] = ()
+    test_sets: TestSets | None = None
+    partial_entries: bool = False
+
+    @property
+    def items(self) -> str:
+        return plural(self.item)
+
+    @cached_property
+    def columns(self) -> tuple[LabelColumn, ...]:
+        return tuple(column for subtask in self.subtasks for column in subtask.label_columns)
 
     @property
     def label_columns(self) -> list[str]:
-        return [subtask.column for subtask in self.subtasks]
+        return [column.name for column in self.columns]
 
     @property
-    def score_keys(self) -> list[str]:
-        return [MEAN_KEY, *(subtask.key for subtask in self.subtasks)]
+    def set_columns(self) -> tuple[LabelColumn, ...]:
+        """The test-set column, if there is one."""
+        return (LabelColumn(self.test_sets.column, self.test_sets.names),) if self.test_sets else ()
 
-    def subtask(self, column: str) -> Subtask:
-        return self.subtasks[self.label_columns.index(column)]
+    @property
+    def set_names(self) -> tuple[str, ...]:
+        """A task without test sets has one, with no name."""
+        return self.test_sets.names if self.test_sets else ("",)
 
-    def to_yaml(self) -> str:
-        """A competition.yaml that holds this task and nothing else.
+    @property
+    def input_columns(self) -> list[str]:
+        """What a test file has after the id."""
+        return [*(c.name for c in self.set_columns), *self.context_columns, self.text_column]
 
-        Its keys are the fields' names, so no setting can fail to reach the server.
-        """
-        block = asdict(self)
-        block["subtasks"] = {subtask.pop("column"): subtask for subtask in block["subtasks"]}
-        return yaml.safe_dump({"task": block}, sort_keys=False, default_flow_style=None)
+    def subtask(self, name: str) -> Subtask:
+        return next(subtask for subtask in self.subtasks if subtask.name == name)
 
+    def span(self, subtask: Subtask) -> slice:
+        """Where a subtask's columns lie among the label columns."""
+        start = self.label_columns.index(subtask.label_columns[0].name)
+        return slice(start, start + len(subtask.label_columns))
 
-def load_task(file: str | Path = CONFIG) -> Task:
-    """Read the `task` block of a competition.yaml."""
-    with Config(Path(file)) as config:
-        return parse_task(config)
+    def unlabelled(self) -> "Task":
+        """The task as a test file has it: no subtask."""
+        return replace(self, subtasks=())
 
+    @cached_property
+    def measures(self) -> tuple[Measure, ...]:
+        """The leaderboard score, each subtask's, and then each subtask's on each test set."""
+        sets = range(len(self.set_names))
+        subtasks = [
+            Measure(s.key, s.title, s.metric_title, tuple((at, own) for own in sets))
+            for at, s in enumerate(self.subtasks)
+        ]
+        by_set = [
+            Measure(f"{whole.key}_{name}", f"{whole.title}: {name}", whole.metric_title, (cell,))
+            for whole in subtasks
+            for name, cell in zip(self.set_names, whole.cells, strict=True)
+            if self.test_sets
+        ]
+        key = "mean_f1" if all(s.metric.in_key == "f1" for s in self.subtasks) else "mean"
+        cells = tuple(cell for measure in subtasks for cell in measure.cells)
+        if len(cells) == 1:
+            overall = replace(subtasks[0], key=key)
+        else:
+            overall = Measure(key, "Mean", f"mean {self.metric_title or 'score'}", cells)
+        return (overall, *subtasks, *by_set)
 
-def parse_task(config: Section) -> Task:
-    if not config.has("task"):
-        config.complain("task", "is missing.", "Add it, with `id_column` and `subtasks`.")
-        return Task("", ())
-    block = config.section("task")
-    listed = block.section("subtasks")
-    sections = {column: listed.section(column) for column in listed}
-    if not sections:
-        block.complain("subtasks", "names no subtask.", "Add `column: {labels: [a, b]}` under it.")
-    labels = {column: _labels(section) for column, section in sections.items()}
-    task = Task(
-        id_column=block.text("id_column"),
-        id_aliases=block.texts("id_aliases"),
-        text_column=block.text("text_column", "tweet"),
-        subtasks=tuple(_subtask(column, section, labels) for column, section in sections.items()),
-    )
-    block.refuse_other_keys()
-    for column in sections:
-        if not re.fullmatch(r"\w[\w .-]*", column) or f"{fold(column)}_f1" == MEAN_KEY:
-            fix = 'Use letters, digits and underscores, and not "mean".'
-            listed.complain(column, "this name cannot be part of a score's key.", fix)
-    for name in _repeated([task.id_column, *task.id_aliases, task.text_column, *sections]):
-        block.complain("", f"the column name {quote(name)} is used twice.", "Rename one.")
-    return task
+    @property
+    def shown_measures(self) -> tuple[Measure, ...]:
+        """The measures without any that only repeats an earlier one."""
+        first: dict[tuple[Cell, ...], Measure] = {}
+        return tuple(m for m in self.measures if first.setdefault(m.cells, m) is m)
 
+    @property
+    def metric_title(self) -> str:
+        """The metric of every subtask; nothing if they differ."""
+        titles = {subtask.metric_title for subtask in self.subtasks}
+        return titles.pop() if len(titles) == 1 else ""
 
-def _labels(section: Section) -> tuple[str, ...]:
-    labels = section.texts("labels")
-    if not 2 <= len(labels) <= MAX_LABELS:
-        section.complain("labels", f"needs 2 to {MAX_LABELS} labels.", "List them: [a, b].")
-    for label in _repeated(labels):
-        fix = "Letter case, spaces, hyphens and underscores do not tell labels apart."
-        section.complain("labels", f"{quote(label)} is listed twice.", fix)
-    return labels
+    def heading(self, measure: Measure) -> str:
+        """A measure's name beside the others'. Between them, these name every metric."""
+        if measure is self.measures[0]:
+            return capitalized(measure.metric_title)
+        return measure.title if self.metric_title else f"{measure.title} ({measure.metric_title})"
 
-
-def _subtask(column: str, section: Section, labels: Mapping[str, tuple[str, ...]]) -> Subtask:
-    alias_section = section.section("aliases")
-    aliases = alias_section.pairs()
-    meanings = {fold(label): label for label in labels[column]}
-    for alias, label in aliases.items():
-        require_label(alias_section, alias, label, labels[column])
-        if meanings.setdefault(fold(alias), label) != label:
-            alias_section.complain(alias, f"already means {quote(meanings[fold(alias)])}.")
-
-    implies_section = section.section("implies")
-    others = [other for other in labels if other != column]
-    implies = {}
-    for other in filter(implies_section.has, others):
-        pairs = implies_section.section(other)
-        implies[other] = pairs.pairs()
-        for label, implied in implies[other].items():
-            require_label(pairs, label, label, labels[column])
-            require_label(pairs, label, implied, labels[other])
-    implies_section.refuse_other_keys()
-
-    title = section.text("title", column)
-    section.refuse_other_keys()
-    return Subtask(column, title, labels[column], aliases, implies)
-
-
-def require_label(section: Section, key: str, label: str, labels: Sequence[str]) -> None:
-    if label not in labels:
-        fix = f"{did_you_mean(label, labels)}The labels are {listing(labels)}."
-        section.complain(key, f"{quote(label)} is not a label.", fix)
-
-
-def _repeated(names: Sequence[str]) -> list[str]:
-    first: dict[str, int] = {}
-    return [name for at, name in enumerate(names) if first.setdefault(fold(name), at) != at]
+    def cell_title(self, cell: Cell) -> str:
+        return next(m.title for m in reversed(self.measures) if m.cells == (cell,))

@@ -80,12 +80,12 @@ def label(tweets: pd.DataFrame, authors: Mapping[str, Author]) -> pd.DataFrame:
 def with_implied(labels: Iterable[tuple[str, str]], task: Task) -> dict[str, set[str]]:
     """For each column, every label that is given or that follows from one."""
     found: dict[str, set[str]] = {column: set() for column in task.label_columns}
-    pending = list(labels)
+    pending, rules = list(labels), {subtask.name: subtask.implies for subtask in task.subtasks}
     while pending:
         column, name = pending.pop()
         if name not in found[column]:
             found[column].add(name)
-            implies = task.subtask(column).implies
+            implies = rules.get(column, {})
             pending += [(other, pairs[name]) for other, pairs in implies.items() if name in pairs]
     return found
 
@@ -104,12 +104,13 @@ def _author(row: Mapping[str, str], party: Party | None, task: Task) -> Author:
         fix = "Add each under `corpus.parties` in competition.yaml, or as an alias there."
         raise _RowError("Unknown parties", fix, quote(row["party"]))
     given = list(party.labels.items()) if party else []
-    for subtask in task.subtasks:
-        if cell := row[subtask.column]:
-            if fold(cell) not in subtask.spellings:
-                fix = f"The labels are {listing(subtask.labels)}."
-                raise _RowError(f"Not labels of {subtask.column}", fix, quote(cell))
-            given.append((subtask.column, subtask.labels[subtask.spellings[fold(cell)]]))
+    values = {own.name: own.values for own in task.columns}
+    for own in task.columns:
+        if cell := row[own.name]:
+            if fold(cell) not in own.spellings:
+                fix = f"The labels are {listing(own.values)}."
+                raise _RowError(f"Not labels of {own.name}", fix, quote(cell))
+            given.append((own.name, own.values[own.spellings[fold(cell)]]))
     codes = []
     for column, names in with_implied(given, task).items():
         if not names:
@@ -118,7 +119,7 @@ def _author(row: Mapping[str, str], party: Party | None, task: Task) -> Author:
         if len(names) > 1:
             fix = "Make the row agree with its party and `implies`, or leave its party empty."
             raise _RowError(f"Contradicting labels for {column}", fix)
-        codes.append(task.subtask(column).labels.index(names.pop()))
+        codes.append(values[column].index(names.pop()))
     return Author(_handle(row["author"]), row["name"], row["surname"], tuple(codes))
 
 

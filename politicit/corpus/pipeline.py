@@ -17,7 +17,7 @@ from politicit.corpus.topics import Topics, propose_topics, select_by_topic
 from politicit.errors import PoliticitError
 from politicit.tables.ids import Ids
 from politicit.tables.labels import Labels
-from politicit.tables.texts import Tweets
+from politicit.tables.texts import Texts
 from politicit.wording import columns, count
 
 Progress = Callable[[Sequence[str], str], Iterable[str]]
@@ -32,8 +32,8 @@ class Step:
 
 @dataclass(frozen=True)
 class Corpus:
-    train: Tweets
-    test: Tweets
+    train: Texts
+    test: Texts
     funnel: list[Step]
     dropped_groups: list[str]
     proposed_topics: Topics
@@ -95,7 +95,7 @@ def funnel_text(funnel: Sequence[Step]) -> str:
         [step.name, f"{before.tweets - step.tweets:,}", f"{step.tweets:,}", f"{step.authors:,}"]
         for before, step in zip([funnel[0], *funnel], funnel, strict=False)
     ]
-    return columns([["Stage", "Removed", "Tweets left", "Authors left"], *rows])
+    return columns([["Stage", "Removed", "Texts left", "Authors left"], *rows])
 
 
 def _dropped_groups(
@@ -105,7 +105,7 @@ def _dropped_groups(
     for _, group in before.groupby(["side", "labels"]):
         side, codes = group["side"].iloc[0], group["labels"].iloc[0]
         if (side, codes) not in kept:
-            names = "/".join(s.labels[code] for s, code in zip(task.subtasks, codes, strict=True))
+            names = "/".join(c.values[code] for c, code in zip(task.columns, codes, strict=True))
             yield (
                 f"Dropped {names} from {side}: {count(len(group), 'tweet')} by "
                 f"{count(group['author'].nunique(), 'author')} cannot fill a cluster of "
@@ -114,8 +114,8 @@ def _dropped_groups(
             )
 
 
-def _as_tweets(table: pd.DataFrame, task: Task) -> Tweets:
+def _as_tweets(table: pd.DataFrame, task: Task) -> Texts:
     """Only ids, texts and labels pass this point."""
     clusters = table.drop_duplicates("cluster")
     labels = Labels(task, Ids(clusters["cluster"]), np.array(clusters["labels"].tolist(), np.int16))
-    return Tweets(table["cluster"].tolist(), table["tweet"].tolist(), labels)
+    return Texts(table["cluster"].tolist(), table["tweet"].tolist(), labels)

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from politicit.config.reader import Section
-from politicit.config.task import Task, require_label
+from politicit.config.task import Task
+from politicit.config.task_block import require_label
 from politicit.version import SEED
 
 NEWS_CLUES = ("|", "via @")
@@ -35,7 +36,7 @@ class Settings:
 
     @property
     def most_per_author(self) -> int:
-        """Tweets by one author in one cluster."""
+        """Texts by one author in one cluster."""
         return int(self.cluster_size * self.max_author_share + 1e-9)
 
 
@@ -65,9 +66,10 @@ def parse_settings(config: Section, task: Task | None) -> Settings:
 
 
 def _party(name: str, section: Section, task: Task) -> Party:
-    labels = {column: section.text(column) for column in filter(section.has, task.label_columns)}
-    for column, label in labels.items():
-        require_label(section, column, label, task.subtask(column).labels)
+    labels = {}
+    for column in filter(lambda column: section.has(column.name), task.columns):
+        labels[column.name] = section.text(column.name)
+        require_label(section, column.name, labels[column.name], column.values)
     party = Party(name, labels, section.texts("aliases"), section.texts("accounts"))
     section.refuse_other_keys()
     return party

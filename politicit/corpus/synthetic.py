@@ -6,12 +6,19 @@ The pairing is arbitrary and says nothing about any real group.
 
 import random
 from itertools import product
+from math import prod
 
+import numpy as np
 import pandas as pd
 
-from politicit.config.task import Task
+from politicit.config.task import DEFAULT_ITEM, Task
 from politicit.corpus.labelling import Author, with_implied
+from politicit.corpus.pipeline import build_corpus
 from politicit.corpus.settings import Party, Settings
+from politicit.errors import PoliticitError
+from politicit.tables.ids import Ids
+from politicit.tables.labels import Labels
+from politicit.tables.texts import Texts
 
 README = """# Synthetic sample
 
@@ -77,6 +84,8 @@ CLOSINGS = [
     "Le foto sono qui: https://example.org/foto",
     "Ne parlo con il Partito Inventato.",
 ]
+MOST_COMBINATIONS, LEAST_ITEMS, TEXTS_IN_A_CLUSTER = 100, 150, 3
+TELLING = 0.7  # The share of hashtags that follow the label for certain.
 AUTHORS, TWEETS_EACH = 128, 40
 LEAN = 0.3  # The share of posts whose topic follows one of the author's labels.
 SAMPLE_SETTINGS = Settings(
@@ -86,11 +95,64 @@ SAMPLE_SETTINGS = Settings(
 )
 
 
+def sample(task: Task) -> tuple[Texts, Texts]:
+    """Training and test texts. Plain clusters go through the corpus pipeline, as real ones do."""
+    plain = task.input_columns == [task.text_column] and len(task.columns) == len(task.subtasks)
+    few = prod(len(column.values) for column in task.columns) <= MOST_COMBINATIONS
+    if task.item == DEFAULT_ITEM and plain and few:
+        corpus = build_corpus(*invent(task), task, SAMPLE_SETTINGS, detect=lambda _: "it")
+        return corpus.train, corpus.test
+    draw = random.Random(SAMPLE_SETTINGS.seed)
+    size = max(LEAST_ITEMS, 8 * max(len(c.values) for c in task.columns)) * len(task.set_names)
+    train, test = _items(task, 3 * size, draw), _items(task, size, draw)
+    return train.without(test.keys()), test
+
+
+def _items(task: Task, size: int, draw: random.Random) -> Texts:
+    """Each text has a hashtag for most of its labels, and one that misleads now and then."""
+    things = [thing for topic in TOPICS.values() for thing in topic.split(", ")]
+    codes = [_random_labels(task, draw) for _ in range(size)]
+    names = [f"{draw.getrandbits(60) | 0xA << 60:x}" for _ in codes]
+    ids, texts = [], []
+    for name, own in zip(names, codes, strict=True):
+        for _ in range(TEXTS_IN_A_CLUSTER if task.item == DEFAULT_ITEM else 1):
+            tags = [
+                f"#tema{at}x{code if draw.random() < TELLING else draw.randrange(len(c.values))}"
+                for at, (c, code) in enumerate(zip(task.columns, own, strict=True))
+            ]
+            ids.append(name)
+            texts.append(" ".join([_post(draw, things), *tags]))
+    sets = np.arange(size if task.test_sets else 0, dtype=np.int16) % len(task.set_names)
+    labels = Labels(task, Ids(names), np.array(codes, np.int16), sets)
+    context = {name: draw.choices(list(TOPICS)[:4], k=len(ids)) for name in task.context_columns}
+    return Texts(ids, texts, labels, context)
+
+
+def _random_labels(task: Task, draw: random.Random) -> list[int]:
+    """Codes that obey `implies`."""
+    for _ in range(1_000):
+        given: list[tuple[str, str]] = []
+        for column in draw.sample(task.columns, len(task.columns)):
+            for value in draw.sample(column.values, len(column.values)):
+                implied = with_implied([*given, (column.name, value)], task)
+                if all(len(names) < 2 for names in implied.values()):
+                    given.append((column.name, value))
+                    break
+        if len(chosen := dict(given)) == len(task.columns):
+            return [column.values.index(chosen[column.name]) for column in task.columns]
+    raise PoliticitError("No labels obey all of the task's `implies`. Correct them.")
+
+
+def _post(draw: random.Random, things: list[str]) -> str:
+    setting = draw.choice(SETTINGS).format(draw.randrange(2, 24))
+    return f"{draw.choice(OPENINGS).format(draw.choice(things))} {setting}. {draw.choice(CLOSINGS)}"
+
+
 def invent(task: Task) -> tuple[pd.DataFrame, dict[str, Author]]:
     """Raw tweets, with retweets and news for the filters to remove, and their labelled authors."""
     draw = random.Random(SAMPLE_SETTINGS.seed)
     things = [topic.split(", ") for topic in TOPICS.values()]
-    classes = [(at, code) for at, s in enumerate(task.subtasks) for code in range(len(s.labels))]
+    classes = [(at, code) for at, c in enumerate(task.columns) for code in range(len(c.values))]
     leanings = {
         key: things[2 * n % len(things)] + things[(2 * n + 1) % len(things)]
         for n, key in enumerate(classes)
@@ -107,9 +169,7 @@ def invent(task: Task) -> tuple[pd.DataFrame, dict[str, Author]]:
                 if draw.random() < LEAN
                 else everything
             )
-            setting = draw.choice(SETTINGS).format(draw.randrange(2, 24))
-            opening = draw.choice(OPENINGS).format(draw.choice(pool))
-            text = f"{opening} {setting}. {draw.choice(CLOSINGS)}"
+            text = _post(draw, pool)
             rows.append((handle, text))
         rows += [
             (handle, f"RT @account_0000: {text}"),
@@ -121,8 +181,8 @@ def invent(task: Task) -> tuple[pd.DataFrame, dict[str, Author]]:
 def _combinations(task: Task) -> list[tuple[int, ...]]:
     """Every combination of label codes that obeys `implies`."""
     allowed = []
-    for codes in product(*(range(len(subtask.labels)) for subtask in task.subtasks)):
-        named = [(s.column, s.labels[code]) for s, code in zip(task.subtasks, codes, strict=True)]
+    for codes in product(*(range(len(column.values)) for column in task.columns)):
+        named = [(c.name, c.values[code]) for c, code in zip(task.columns, codes, strict=True)]
         if all(len(names) == 1 for names in with_implied(named, task).values()):
             allowed.append(codes)
     return allowed

@@ -1,110 +1,120 @@
-"""Checking a data folder for faults that would leak labels or spoil the scores."""
+"""Checking data for faults that would leak labels or spoil the scores."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import compress
 
-import numpy as np
-
-from politicit.data.folder import Data, Split, overlap
-from politicit.data.id_clues import telling_characters
-from politicit.data.order_clues import telling_orders
+from politicit.data.context_clues import context_findings
+from politicit.data.folder import Data, Split
+from politicit.data.id_clues import id_findings
 from politicit.errors import CheckError, Problem
 from politicit.tables.locate import GOLD, TEST, TRAIN
-from politicit.tables.texts import Tweets
+from politicit.tables.texts import Texts, text_key
 from politicit.wording import count, listing
 
 TRIVIAL_SHARE = 0.02  # Of test texts; greetings and slogans do recur.
 TRIVIAL_COUNT = 2
 STOPPED = "The audit stopped the build"
-REMAKE = "`politicit import` and `politicit corpus` write files that pass."
 
 
-def audit_data(data: Data) -> list[str]:
-    """Raise CheckError with every fault; return notes on what is harmless."""
-    practice = {
-        f"{data.practice.name}/{TRAIN}": data.practice.train,
-        f"{data.practice.name}/{TEST}": data.practice.test,
-    }
+def audit_data(data: Data, headline: str = STOPPED, names: Mapping[str, str] = {}) -> list[str]:
+    """Raise CheckError with every fault; return notes on what is harmless.
+
+    `names` are what the organizer calls the items whose ids are new.
+    """
     findings: list[Problem | str] = []
     for split in data.splits:
-        seen = {f"{split.name}/{TRAIN}": split.train}
-        if split is data.evaluation:
-            seen |= practice  # Their labels are public too.
-        findings += _shared_clusters(split, seen)
-        findings += _shared_texts(split, seen)
-        findings += _test_file(split)
-        if split is data.evaluation:  # Practice's gold is public anyway.
-            findings += _telling_ids(split)
-        findings += _gold(split)
+        seen = public_labels(data, split)
+        tested = {*split.test.labels.ids, *split.gold.ids}
+        for name, texts in seen.items():
+            findings += overlap(f"{split.name}/{TEST}", tested, name, texts.labels.ids)
+        findings += _shared_texts(split, seen.values(), names)
+        findings += (faults := list(_test_file(split)))
+        if not faults:
+            findings += _absent(split, data)
+            findings += context_findings(split) if split is data.splits[-1] else ()
+            # Practice's gold is public anyway.
+            findings += id_findings(split) if split is data.evaluation else ()
     if problems := [finding for finding in findings if isinstance(finding, Problem)]:
-        raise CheckError(STOPPED, problems)
+        raise CheckError(headline, problems)
     return [finding for finding in findings if isinstance(finding, str)]
 
 
-def _shared_clusters(split: Split, seen: dict[str, Tweets]) -> Iterator[Problem]:
-    tested = set(split.test.clusters.ids) | set(split.gold.ids)
-    for name, tweets in seen.items():
-        if problem := overlap(f"{split.name}/{TEST}", tested, name, tweets.clusters.ids):
-            yield problem
+def public_labels(data: Data, split: Split) -> dict[str, Texts]:
+    """The files whose labels participants have while they predict this split's."""
+    seen = {f"{split.name}/{TRAIN}": split.train}
+    if split is data.evaluation:
+        practice = data.practice
+        seen |= {
+            f"{practice.name}/{TRAIN}": practice.train,
+            f"{practice.name}/{TEST}": practice.test,
+        }
+    return seen
 
 
-def _shared_texts(split: Split, seen: dict[str, Tweets]) -> Iterator[Problem | str]:
-    known = {_plain(text) for tweets in seen.values() for text in tweets.texts} - {b""}
-    repeated = Counter(compress(split.test.ids, (_plain(t) in known for t in split.test.texts)))
-    total, sizes = repeated.total(), Counter(split.test.ids)
-    found = f"{split.name}/{TEST}: {total:,} of {len(split.test.ids):,} texts are in training too"
-    fix = "Remove the repeated texts from one side."
-    copies = sorted(c for c, n in repeated.items() if n > max(TRIVIAL_COUNT, sizes[c] / 2))
-    if total > max(TRIVIAL_COUNT, TRIVIAL_SHARE * len(split.test.ids)):
-        yield Problem(f"{found}, more than {TRIVIAL_SHARE:.0%}.", fix)
-    elif copies:
-        yield Problem(f"{found}, among them most of cluster {listing(copies, 3)}.", fix)
-    elif total:
-        yield f"{found}; so few do no harm."
+def overlap(name: str, ids: Iterable[str], other: str, others: Iterable[str]) -> Iterator[Problem]:
+    if shared := sorted(set(ids).intersection(others)):
+        yield Problem(
+            f"{name} and {other} overlap: {count(len(shared), 'id')} in both, "
+            f"for example {listing(shared[:3])}.",
+            "If the ids only collide, as when each file counts from 1, import with --new-ids. "
+            "If they mean the same thing, keep it in one file.",
+        )
 
 
-def _plain(text: str) -> bytes:
-    return text.encode().lower().translate(None, b" \t\n")
+def repeated_texts(split: Split, seen: Iterable[Texts]) -> Counter[str]:
+    """For each test item that has any, how many of its texts are among those seen."""
+    known = set().union(*(texts.keys() for texts in seen))
+    return Counter(compress(split.test.ids, (text_key(text) in known for text in split.test.texts)))
+
+
+def _shared_texts(
+    split: Split, seen: Iterable[Texts], names: Mapping[str, str]
+) -> Iterator[Problem | str]:
+    """Each test set is judged alone, so that a large one cannot hide a small one's leak."""
+    repeats, sizes, test = repeated_texts(split, seen), Counter(split.test.ids), split.test.labels
+    fix = "Import with --drop-repeats, which removes them from the other side."
+    for at, name in enumerate(test.task.set_names):
+        own = list(compress(test.ids, test.sets == at) if name else test.ids)
+        total, size = sum(repeats[item] for item in own), sum(sizes[item] for item in own)
+        where = f"{split.name}/{TEST}" + f", test set {name}" * bool(name)
+        found = f"{where}: {total:,} of {size:,} texts are in training too"
+        copies = [item for item in own if repeats[item] > max(TRIVIAL_COUNT, sizes[item] / 2)]
+        examples = sorted(names.get(item, item) for item in copies or filter(repeats.get, own))
+        if total > max(TRIVIAL_COUNT, TRIVIAL_SHARE * size):
+            found += f" ({total / size:.1%}, over the limit of {TRIVIAL_SHARE:.0%})"
+            yield Problem(f"{found}, for example in {listing(examples[:3])}.", fix)
+        elif copies:
+            yield Problem(
+                f"{found}, among them most of {test.task.item} {listing(examples, 3)}.", fix
+            )
+        elif total:
+            yield f"{found}; so few do no harm."
 
 
 def _test_file(split: Split) -> Iterator[Problem]:
-    name = f"{split.name}/{TEST}"
+    name, test, gold = f"{split.name}/{TEST}", split.test.labels, split.gold
     if columns := split.test.label_columns_found:
-        yield Problem(f"{name} has label columns: {listing(columns)}.", f"Remove them. {REMAKE}")
-    test, gold = split.test.clusters.ids, split.gold.ids
-    if differing := sorted(set(test) ^ set(gold)):
+        fix = "Remove them. `politicit import` and `politicit corpus` write files that pass."
+        yield Problem(f"{name} has label columns: {listing(columns)}.", fix)
+    if differing := sorted(set(test.ids) ^ set(gold.ids)):
         found = f"{name} and {GOLD} differ in {count(len(differing), 'id')}"
         yield Problem(f"{found}, for example {listing(differing[:3])}.", "Give both the same ids.")
+    elif differing := sorted(compress(test.ids, test.sets != gold.only(test.ids).sets)):
+        found = f"{name} and {GOLD} put {count(len(differing), 'id')} in different test sets"
+        yield Problem(f"{found}, for example {listing(differing[:3])}.", "Make them agree.")
 
 
-def _telling_ids(split: Split) -> Iterator[Problem]:
-    name, test, gold = f"{split.name}/{TEST}", split.test.clusters.ids, split.gold.ids
-    shared = list(compress(test, gold.find(test) >= 0))
-    if len(shared) < 2:
-        return
-    ids = range(len(shared))
-    orders = {
-        "row order": np.array(ids),
-        "sorted ids": np.array(sorted(ids, key=shared.__getitem__)),
-        "ids sorted as numbers": np.array(sorted(ids, key=lambda i: (len(shared[i]), shared[i]))),
-    }
-    labels = split.gold.only(shared)
-    telling = telling_orders(labels.codes, orders)
-    fix = "Give the clusters new ids that mean nothing, such as a hash of their texts."
-    if clue := telling_characters(labels):
-        yield Problem(f"{name}: the labels can be told from the ids: {clue}.", fix)
-    if "row order" in telling:
-        yield Problem(f"{name}: the labels can be told from the row order.", REMAKE)
-    if set(telling) - {"row order"}:
-        yield Problem(f"{name}: the labels can be told from the sorted ids.", fix)
-
-
-def _gold(split: Split) -> Iterator[str]:
-    name = f"{split.name}/{GOLD}"
-    for subtask in split.gold.task.subtasks:
-        if absent := [label for label, n in split.gold.counts(subtask).items() if not n]:
+def _absent(split: Split, data: Data) -> Iterator[Problem | str]:
+    name, gold, task = f"{split.name}/{GOLD}", split.gold, split.gold.task
+    if empty := [own for at, own in enumerate(task.set_names) if (0, at) not in gold.entered]:
+        found = f"{name}: no {task.item} is in the test set {listing(empty)}."
+        fix = "Import its file as NAME=FILE, or remove the name from `test_sets`."
+        yield Problem(found, fix) if split is data.evaluation else f"{found} It shows as 0 there."
+    for subtask in task.subtasks:
+        counts = gold.counts(subtask)
+        if absent := [label for label in subtask.classes if not counts[label]]:
             yield (
-                f"{name}: no cluster has {subtask.column} {listing(absent)}. "
-                "A system that predicts an absent class gets an F1 of 0 for it."
+                f"{name}: no {task.item} has {subtask.name} {listing(absent)}. "
+                "Where an absent class is averaged, its F1 is 0."
             )

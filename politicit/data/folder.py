@@ -1,22 +1,25 @@
 """The data folder: its files, and reading and writing them."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import hashlib
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from politicit.archives import list_files
 from politicit.config.task import Task
 from politicit.data.practice import practice_split
 from politicit.errors import PoliticitError, Problem
+from politicit.folders import DRAFT, GITIGNORE, LOCK
 from politicit.saving import csv_bytes
 from politicit.scoring.reference import load_gold
 from politicit.tables.labels import Labels
 from politicit.tables.locate import GOLD, TEST, TRAIN
-from politicit.tables.texts import Tweets, read_tweets, texts_hash
-from politicit.wording import count, listing, printable
+from politicit.tables.texts import Texts, load_texts
+from politicit.wording import printable
 
 PRACTICE, EVALUATION = "practice", "evaluation"
-SAMPLE_NOTE, TOPICS = "README.md", "topics.yaml"
-DATA_FILES = [f"{side}/{name}" for side in (PRACTICE, EVALUATION) for name in (TRAIN, TEST, GOLD)]
+SAMPLE_NOTE, TOPICS, ORIGINAL_IDS = "README.md", "topics.yaml", "original_ids"
+TABLES = [f"{side}/{name}" for side in (PRACTICE, EVALUATION) for name in (TRAIN, TEST, GOLD)]
+TEST_SET = [f"{EVALUATION}/{GOLD}", f"{EVALUATION}/{TEST}"]  # These may come later.
 # Not read from reference_data/, which an organizer may have filled with real data.
 SAMPLE_HASH = "f8c8c521564e8f3997bb5b5c5013ce26"
 REMAKE = (
@@ -26,68 +29,123 @@ REMAKE = (
 
 @dataclass(frozen=True)
 class Split:
+    """A phase's training texts, its test texts without labels, and their gold."""
+
     name: str
-    train: Tweets
-    test: Tweets
+    train: Texts
+    test: Texts
     gold: Labels
+
+    @classmethod
+    def of(cls, name: str, train: Texts, test: Texts) -> "Split":
+        """From labelled test texts."""
+        return cls(name, train, test.in_hash_order().without_labels(), test.labels)
+
+    def files(self) -> dict[str, bytes]:
+        """Its test set's files, by their path in the folder."""
+        tables = {GOLD: self.gold.rows(), TEST: self.test.rows()}
+        return {f"{self.name}/{name}": csv_bytes(rows) for name, rows in tables.items()}
 
 
 @dataclass(frozen=True)
 class Data:
+    """All that a data folder holds."""
+
     practice: Split
-    evaluation: Split
-    synthetic: bool
+    training: Texts
+    """Evaluation's training set."""
+    evaluation: Split | None
+    """None while there is no test set."""
+    synthetic: bool = False
+
+    @classmethod
+    def of(cls, train: Texts, dev: Texts | None, test: Texts | None) -> "Data":
+        """Without a development set, Practice is drawn from the training set."""
+        train = train.in_hash_order()
+        practice = Split.of(PRACTICE, *((train, dev) if dev else practice_split(train)))
+        return cls(practice, train, Split.of(EVALUATION, train, test) if test else None)
 
     @property
-    def splits(self) -> tuple[Split, Split]:
-        return self.practice, self.evaluation
+    def splits(self) -> tuple[Split, ...]:
+        return (self.practice, self.evaluation) if self.evaluation else (self.practice,)
+
+    @property
+    def has_dev(self) -> bool:
+        """Whether Practice has the full training set, and a test set from outside it."""
+        return set(self.practice.train.labels.ids) == set(self.training.labels.ids)
+
+    def files(self) -> dict[str, bytes]:
+        """The folder's tables by path."""
+        trains = {PRACTICE: self.practice.train, EVALUATION: self.training}
+        files = {f"{name}/{TRAIN}": csv_bytes(texts.rows()) for name, texts in trains.items()}
+        return files | {name: data for own in self.splits for name, data in own.files().items()}
+
+    def labels(self) -> dict[str, Labels]:
+        """The labels of each set that came from outside, by its name in a paper."""
+        sets = {"Training": self.training.labels}
+        sets |= {"Development": self.practice.gold} if self.has_dev else {}
+        return sets | ({"Test": self.evaluation.gold} if self.evaluation else {})
+
+    def texts_hash(self) -> str:
+        """Changes with any text, but not with their order or how often they occur."""
+        tables = [self.training, self.practice.train, *(split.test for split in self.splits)]
+        digest = hashlib.sha256()
+        for text in sorted({text for table in tables for text in table.texts}):
+            digest.update(text.strip().encode() + b"\0")
+        return digest.hexdigest()[:32]
+
+
+def has_test_set(folder: Path) -> bool:
+    """The test file is written last, so gold alone beside a draft is an import that was killed."""
+    gold, test = ((folder / name).exists() for name in TEST_SET)
+    return test or (gold and not (folder / DRAFT).exists())
 
 
 def read_data(folder: Path, task: Task) -> Data:
-    if missing := [name for name in DATA_FILES if not (folder / name).is_file()]:
+    """Raises PoliticitError if the folder is incomplete or does not fit the task."""
+    tested = has_test_set(folder)
+    needed = [name for name in TABLES if tested or name not in TEST_SET]
+    if missing := [name for name in needed if not (folder / name).is_file()]:
         problem = Problem(f"It lacks {', '.join(missing)}.", REMAKE)
         raise PoliticitError(f"{printable(str(folder))} is not a data folder", [problem])
     try:
-        splits = [_read_split(folder / name, task) for name in (PRACTICE, EVALUATION)]
+        practice = _read_split(folder / PRACTICE, task)
+        evaluation = _read_split(folder / EVALUATION, task) if tested else None
+        training = evaluation.train if evaluation else load_texts(folder / EVALUATION / TRAIN, task)
     except PoliticitError as error:
         raise PoliticitError(
             f"{error}\nIf the task has changed, so must the data. {REMAKE}"
         ) from None
-    return Data(splits[0], splits[1], _is_synthetic(folder, splits))
-
-
-def data_files(train: Tweets, test: Tweets) -> dict[str, bytes]:
-    """A folder's tables by path, from labelled training and test texts."""
-    if problem := overlap("The training", train.clusters.ids, "test files", test.clusters.ids):
-        raise PoliticitError(f"{problem.found} {problem.fix}")
-    train = train.in_hash_order()
-    splits = {PRACTICE: practice_split(train), EVALUATION: (train, test.in_hash_order())}
-    files = {}
-    for name, (labelled, tested) in splits.items():
-        files[f"{name}/{TRAIN}"] = csv_bytes(labelled.rows())
-        files[f"{name}/{TEST}"] = csv_bytes(tested.without_labels().rows())
-        files[f"{name}/{GOLD}"] = csv_bytes(tested.clusters.rows())
-    return files
-
-
-def overlap(name: str, ids: Iterable[str], other: str, others: Iterable[str]) -> Problem | None:
-    if not (shared := sorted(set(ids).intersection(others))):
-        return None
-    found = f"{name} and {other} overlap: {count(len(shared), 'cluster')} in both"
-    fix = "Their labels would be public. Keep each cluster on one side."
-    return Problem(f"{found}, for example {listing(shared[:3])}.", fix)
+    data = Data(practice, training, evaluation)
+    # Synthetic by its texts' hash: the shipped sample's, or the one that `sample` noted.
+    note = folder / SAMPLE_NOTE
+    vouched = SAMPLE_HASH + (note.read_text("utf-8", "replace") if note.is_file() else "")
+    return replace(data, synthetic=data.texts_hash() in vouched)
 
 
 def _read_split(folder: Path, task: Task) -> Split:
-    train = read_tweets(folder / TRAIN, task)
-    test = read_tweets(folder / TEST, task, labelled=False)
+    train = load_texts(folder / TRAIN, task)
+    test = load_texts(folder / TEST, task, labelled=False)
     return Split(folder.name, train, test, load_gold(folder / GOLD, task))
 
 
-def _is_synthetic(folder: Path, splits: list[Split]) -> bool:
-    """By the texts' hash: the shipped sample's, or the one that `politicit sample` noted."""
-    note = folder / SAMPLE_NOTE
-    vouched = SAMPLE_HASH + (note.read_text("utf-8", "replace") if note.is_file() else "")
-    return (
-        texts_hash(*(tweets for split in splits for tweets in (split.train, split.test))) in vouched
-    )
+def strays(folder: Path) -> list[str]:
+    """The files that no command wrote and no bundle takes."""
+    known = {*TABLES, GITIGNORE, LOCK, SAMPLE_NOTE, TOPICS, ORIGINAL_IDS}
+    return [f.name for f in list_files(folder) if known.isdisjoint({f.name, f.path.parts[0]})]
+
+
+def beside_the_gold(gold: Path, task: Task) -> tuple[dict[str, Labels], dict[str, str]]:
+    """If the gold is in a data folder: the other sets' labels, and a text for each test id."""
+    side = gold if gold.is_dir() else gold.parent
+    if not all((side / name).is_file() for name in (TRAIN, GOLD)):
+        return {}, {}
+    labels = {"Training": load_gold(side / TRAIN, task)}
+    if side.resolve().name == EVALUATION and (other := side / ".." / PRACTICE / GOLD).is_file():
+        practice = load_gold(other, task)
+        if set(practice.ids).isdisjoint(labels["Training"].ids):
+            labels["Development"] = practice
+    if not (side / TEST).is_file():
+        return labels, {}
+    test = load_texts(side / TEST, task, labelled=False)
+    return labels, dict(zip(test.ids, test.texts, strict=True))

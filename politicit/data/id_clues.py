@@ -1,73 +1,68 @@
-"""Whether a simple model can tell the labels from the characters of the ids.
+"""Whether the test ids, or their order, give labels away."""
 
-The model sorts the ids into groups by one clue, such as their last character, and learns each
-group's labels as it goes. It has found something if it predicts the labels far better than
-chance. The ratio of the two likelihoods exceeds k at most once in k honest cases, whatever the
-sizes of the classes, so no simulation is needed.
-"""
-
+from collections import defaultdict
 from collections.abc import Iterator
-from math import log
 
 import numpy as np
-from numpy.typing import NDArray
 
+from politicit.data.character_clues import telling_characters
+from politicit.data.folder import Split
+from politicit.data.order_clues import telling_orders
+from politicit.errors import Problem
 from politicit.tables.labels import Labels
-from politicit.wording import quote
+from politicit.tables.locate import TEST
+from politicit.wording import listing, quote
 
-FALSE_ALARMS = 1e-4  # At most, for all clues and subtasks together.
-MOST_IDS, MOST_CHARACTERS = 20_000, 64
-
-Groups = NDArray[np.intp]
-
-
-def telling_characters(gold: Labels) -> str:
-    """The strongest clue and what it gives away, in words; nothing if the ids are honest."""
-    ids = list(gold.ids)[:MOST_IDS]
-    clues = dict(_clues(ids))
-    subtasks = [(s, gold.column(s.column)[:MOST_IDS]) for s in gold.task.subtasks]
-    bar, found = log(max(1, len(clues) * len(subtasks)) / FALSE_ALARMS), ""
-    for clue, groups in clues.items():
-        for subtask, codes in subtasks:
-            counts = np.zeros((groups.max() + 1, len(subtask.labels)))
-            np.add.at(counts, (groups, codes), 1)
-            if (evidence := _evidence(counts)) > bar:
-                right, usual = counts.max(axis=1).sum(), counts.sum(axis=0).max()
-                group = int((counts.max(axis=1) - counts.sum(axis=1) * usual / len(ids)).argmax())
-                at = int(((groups == group) & (codes == counts[group].argmax())).argmax())
-                bar = evidence
-                found = (
-                    f"{clue} gives {subtask.column} for {right / len(ids):.0%} of them, against "
-                    f"{usual / len(ids):.0%} without. For example, {quote(ids[at])} is "
-                    f"{quote(subtask.labels[codes[at]])}"
-                )
-    return found
+NEW_IDS = "Import with --new-ids, which gives ids that say nothing."
+LEAST_GROUP = 100  # Items on average; in smaller groups a leak could go unseen.
 
 
-def _clues(ids: list[str]) -> Iterator[tuple[str, Groups]]:
-    forwards, backwards = (
-        np.array([name[::step] for name in ids], f"<U{MOST_CHARACTERS}") for step in (1, -1)
+def id_findings(split: Split) -> Iterator[Problem]:
+    """The first finding of each kind."""
+    found: dict[str, Problem] = {}
+    for ids in _public_groups(split):
+        labels = split.gold.only(ids)
+        rows = range(len(ids))
+        orders = {
+            "the row order": list(rows),
+            "the sorted ids": sorted(rows, key=ids.__getitem__),
+            "the sorted ids, read as numbers": sorted(rows, key=lambda at: (len(ids[at]), ids[at])),
+        }
+        start = f"{split.name}/{TEST}: the labels can be told from"
+        for name in telling_orders(labels.codes, {n: np.array(own) for n, own in orders.items()}):
+            fix = "`politicit import` shuffles the rows." if "row" in name else NEW_IDS
+            found.setdefault(
+                fix, Problem(f"{start} {name}: {_strength(labels, orders[name])}.", fix)
+            )
+        if clue := telling_characters(labels):
+            found.setdefault("characters", Problem(f"{start} the ids: {clue}.", NEW_IDS))
+    yield from found.values()
+
+
+def _public_groups(split: Split) -> list[list[str]]:
+    """The ids by test set and by context. An id that says only what those say is no leak."""
+    test = split.test
+    sets = (
+        test.labels.sets[test.labels.ids.find(test.ids)].tolist() if len(test.labels.sets) else []
     )
-    letters = forwards.view("<u4").reshape(len(ids), -1)
-    clues: dict[str, NDArray[np.integer]] = {"their length": np.array(list(map(len, ids)))}
-    for end, table in ("start", letters), ("end", backwards.view("<u4").reshape(len(ids), -1)):
-        clues |= {f"character {at} from the {end}": own for at, own in enumerate(table.T, 1)}
-    for letter in np.unique(letters)[1 : 2 * MOST_CHARACTERS]:
-        clues[f"how often they have {quote(chr(letter))}"] = (letters == letter).sum(axis=1)
-    seen = set()
-    for clue, values in clues.items():
-        groups = np.unique(values, return_inverse=True)[1]
-        if groups.any() and groups.tobytes() not in seen:
-            seen.add(groups.tobytes())
-            yield clue, groups
+    keys = [sets] if sets else []
+    for cells in test.context.values():
+        if len(set(zip(*keys, cells, strict=True))) * LEAST_GROUP <= len(test.labels):
+            keys.append(cells)
+    groups = defaultdict(list)
+    for item, *key in zip(test.ids, *keys, strict=True):
+        groups[tuple(key)].append(item)
+    return [ids for own in groups.values() if len(ids := list(dict.fromkeys(own))) > 1]
 
 
-def _evidence(counts: NDArray[np.float64]) -> float:
-    """The log of how much likelier the labels are to the model than in a random order."""
-    from scipy.special import gammaln
-
-    counts = counts[:, counts.any(axis=0)]
-    classes = counts.sum(axis=0)
-    prior = classes / classes.sum()
-    model = (gammaln(counts + prior) - gammaln(prior)).sum() - gammaln(counts.sum(axis=1) + 1).sum()
-    return float(model + gammaln(classes.sum() + 1) - gammaln(classes + 1).sum())
+def _strength(labels: Labels, order: list[int]) -> str:
+    codes = labels.codes[order]
+    agree = (codes[1:] == codes[:-1]).mean(axis=0)
+    chance = np.array([((np.bincount(own) / len(own)) ** 2).sum() for own in codes.T])
+    at = int(np.abs(agree - chance).argmax())
+    column, ids = labels.task.columns[at], list(labels.ids)
+    examples = [f"{ids[row]} {quote(column.values[labels.codes[row, at]])}" for row in order[:3]]
+    return (
+        f"neighbours agree on {column.name} {agree[at]:.0%} of the time, against "
+        f"{chance[at]:.0%} by chance. It starts with {listing(examples)}"
+    )

@@ -1,11 +1,11 @@
-"""A permutation test of whether an order of clusters gives their labels away."""
+"""A permutation test of whether an order of items gives their labels away."""
 
 from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
-from politicit.scoring.scores import Floats
+from politicit.metrics import Floats
 from politicit.tables.labels import Codes
 from politicit.version import SEED
 

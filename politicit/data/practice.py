@@ -2,41 +2,51 @@
 
 from collections import defaultdict
 
+import numpy as np
+
 from politicit.errors import PoliticitError
-from politicit.tables.texts import Tweets, content_hash
+from politicit.tables.texts import Texts, content_hash
 
-PRACTICE_SHARE = 0.25  # Of the training clusters.
-LEAST_PRACTICE = 120  # Clusters; small data gives a larger share.
-PRACTICE_TEST_SHARE = 0.25
+SHARE = 0.25  # Of the training items.
+LEAST = 120  # Items; small data gives a larger share.
+TEST_SHARE = 0.25
+LEAST_GROUP = 3.5  # A combination of labels with a smaller part would be rounded up too far.
 
 
-def practice_split(train: Tweets) -> tuple[Tweets, Tweets]:
+def practice_split(train: Texts) -> tuple[Texts, Texts]:
     """Disjoint samples of each combination of labels, each class on both sides if possible."""
-    clusters = train.clusters.only(sorted(train.clusters.ids, key=content_hash))
-    if len(clusters) < 2:
-        raise PoliticitError("Practice data needs at least two training clusters.")
+    labels = train.labels.only(sorted(train.labels.ids, key=content_hash))
     groups = defaultdict(list)
-    for cluster, row in zip(clusters.ids, clusters.codes.tolist(), strict=True):
-        groups[tuple(row)].append(cluster)
+    rows = np.column_stack([labels.codes, labels.sets]) if labels.task.test_sets else labels.codes
+    for item, row in zip(labels.ids, rows.tolist(), strict=True):
+        groups[tuple(row)].append(item)
+    share = min(1.0, max(SHARE, LEAST / len(labels)))
 
-    share = min(1.0, max(PRACTICE_SHARE, LEAST_PRACTICE / len(clusters)))
-    training: list[str] = []
-    tested: list[str] = []
-    trained_classes: set[tuple[int, int]] = set()
-    tested_classes: set[tuple[int, int]] = set()
-    # Lone clusters come last, when it is known which side lacks their classes.
+    sides: tuple[list[str], list[str]] = [], []  # For training, and for testing.
+    seen: tuple[set[tuple[int, int]], ...] = set(), set()  # Pairs of column and label.
+    owed = [0.0, 0.0]
+    # Rare combinations come last, when it is known which side lacks their classes.
     for codes, members in sorted(groups.items(), key=lambda group: (-len(group[1]), group[0])):
-        classes = set(enumerate(codes))  # Pairs of subtask and label.
-        size = max(2, round(share * len(members)))
-        if len(members) > 1:
-            cut = max(1, round(PRACTICE_TEST_SHARE * size))
-        else:
-            only_test_lacks = trained_classes >= classes and not tested_classes >= classes
-            cut = 1 if only_test_lacks else 0
-        tested += members[:cut]
-        training += members[cut:size]
-        tested_classes.update(classes if members[:cut] else ())
-        trained_classes.update(classes if members[cut:size] else ())
-    if not tested:
-        tested.append(training.pop())
-    return train.only(training), train.only(tested)
+        classes = set(enumerate(codes))
+        if share * len(members) >= LEAST_GROUP:
+            size = round(share * len(members))
+            cut = max(1, round(TEST_SHARE * size))
+            for side, part in enumerate([members[cut:size], members[:cut]]):
+                sides[side].extend(part)
+                seen[side].update(classes)
+            continue
+        for item in members:
+            owed = [owed[0] + share * (1 - TEST_SHARE), owed[1] + share * TEST_SHARE]
+            lacking = [side for side in (0, 1) if not classes <= seen[side]]
+            if lacking or sum(owed) >= 0.5:
+                side = lacking[0] if lacking else int(owed[1] > owed[0])
+                sides[side].append(item)
+                seen[side].update(classes)
+                owed[side] -= 1
+    if not sides[1]:
+        sides[1].append(sides[0].pop())
+    tested = train.only(sides[1])
+    training = train.only(sides[0]).without(tested.keys())  # Copies of a text stay on one side.
+    if not training.ids:
+        raise PoliticitError(f"Practice needs two training {labels.task.items} with other texts.")
+    return training, tested

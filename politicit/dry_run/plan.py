@@ -10,7 +10,8 @@ from politicit.bundling.kit import SAMPLE_CODE_ZIP, SAMPLE_ZIP
 from politicit.bundling.programs import EMBEDDED
 from politicit.config.mode import Mode
 from politicit.config.reader import CONFIG
-from politicit.config.task import Task, fold, load_task
+from politicit.config.task import Task, fold
+from politicit.config.task_block import load_task
 from politicit.dry_run.timeline import timeline, upload
 from politicit.errors import PoliticitError, SubmissionError, reported_as
 from politicit.platforms.platform import Platform
@@ -20,7 +21,8 @@ from politicit.saving import zip_bytes
 from politicit.scoring.reference import MARKER, load_test, read_marker
 from politicit.tables.locate import MODEL, RESULTS, find_table, unpack
 from politicit.tables.reader import Table
-from politicit.tables.validate import table_columns
+from politicit.tables.several import named_tables
+from politicit.tables.validate import prediction_columns
 from politicit.wording import listing, printable, quote
 
 BROKEN = zip_bytes({RESULTS: b"not,the,header\n1,2\n"})
@@ -110,9 +112,10 @@ def phases_for(trial: Trial, phases: list[HostedPhase]) -> list[HostedPhase]:
         if any(file.path.name == MODEL for file in files):
             return [phase for phase in phases if _takes_code(phase)] or phases
         task = _task(phases[0])
-        columns = table_columns(task)
-        table = Table(find_table(files, RESULTS, columns), columns)
-        ids = {cluster for rows in table for cluster in rows.cells.get(task.id_column, ())}
+        columns = prediction_columns(task)
+        tables = named_tables(files, task) or [find_table(files, RESULTS, columns)]
+        blocks = (rows for file in tables for rows in Table(file, columns))
+        ids = {name for rows in blocks for name in rows.cells.get(task.id_column, ())}
         shares = [len(ids & own) / len(ids | own) for own in (_ids(p, task) for p in phases)]
         meant = [p for p, share in zip(phases, shares, strict=True) if share == max(shares)]
     return meant or phases
@@ -129,6 +132,6 @@ def _ids(phase: HostedPhase, task: Task) -> set[str]:
 
 def _task(phase: HostedPhase) -> Task:
     with scratch() as folder:
-        if config := contents(phase.parts["scoring_program"]).get(CONFIG):
-            config.copy_to(folder / CONFIG)
+        for file in contents(phase.parts["scoring_program"]).values():
+            file.copy_to(folder / file.name)
         return load_task(folder / CONFIG)

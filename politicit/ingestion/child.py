@@ -33,9 +33,7 @@ def predict(train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
             "It must return a pandas DataFrame shaped like results.csv."
         )
     if result.empty:
-        raise ContractError(
-            "Model.predict returned an empty table. It needs a row for each cluster."
-        )
+        raise ContractError("Model.predict returned an empty table. It needs a row for each id.")
     ids_in_index = result.index.name == id_column and id_column not in result.columns
     return result.reset_index() if ids_in_index else result
 

@@ -16,7 +16,7 @@ from politicit.ingestion.toolkit import BASELINES, package_files
 from politicit.saving import save
 from politicit.scoring.submission import REFUSED
 from politicit.tables.labels import Labels
-from politicit.tables.texts import Tweets
+from politicit.tables.texts import Texts
 from politicit.tables.validate import read_predictions
 from politicit.wording import printable
 
@@ -40,10 +40,8 @@ def code_files(files: Sequence[File], model: File) -> list[File]:
     return [replace(file, name=file.name.removeprefix(prefix)) for file in inside]
 
 
-def run_model(
-    code: Sequence[File], train: Tweets, test: Tweets, limits: Limits, log: Log
-) -> Labels:
-    """Validated predictions for the test clusters. This is a time limit, not a sandbox."""
+def run_model(code: Sequence[File], train: Texts, test: Texts, limits: Limits, log: Log) -> Labels:
+    """Validated predictions for the test items. This is a time limit, not a sandbox."""
     deadline = time.time() + limits.seconds
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         work = Path(folder).resolve()
@@ -65,7 +63,7 @@ def run_model(
         if (work / "error.txt").exists() or not result.is_file():
             raise _failure(work, status, limits)
         with reported_as(SubmissionError, "The result of Model.predict cannot be scored"):
-            return read_predictions(File.at(result), train.clusters.task, test.clusters.ids)
+            return read_predictions(File.at(result), train.labels.task, test.labels)
 
 
 def _failure(work: Path, status: int | None, limits: Limits) -> SubmissionError:

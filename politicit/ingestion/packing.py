@@ -13,16 +13,16 @@ from politicit.saving import csv_bytes, zip_bytes
 from politicit.scoring.submission import RESERVED
 from politicit.tables.labels import Labels
 from politicit.tables.locate import MODEL, RESULTS, find_model, unpack
-from politicit.tables.texts import Tweets
+from politicit.tables.texts import Texts
 
 TRIAL = Limits(seconds=600, image="this Python environment")
-TRIAL_CLUSTERS = 10  # To predict, and to train on for each label.
+TRIAL_ITEMS = 10  # To predict, and to train on for each label.
 # CodaLab runs ingestion only for a zip that has this file.
 METADATA = b"description: A code submission\n"
 
 
 def predictions_zip(predictions: Labels) -> bytes:
-    return zip_bytes({RESULTS: csv_bytes(predictions.rows())})
+    return zip_bytes({RESULTS: csv_bytes(predictions.rows(with_sets=False))})
 
 
 def code_zip(files: Mapping[str, bytes]) -> bytes:
@@ -43,19 +43,19 @@ def find_code(files: list[File]) -> list[File]:
     return [f for f in code if f.name not in platform_files and not f.name.startswith(RESERVED)]
 
 
-def pack_code(code: list[File], train: Tweets, test: Tweets, log: Log) -> bytes:
-    """Try the model on a few clusters, with every label among them, and zip it."""
-    ids = list(train.clusters.ids)
+def pack_code(code: list[File], train: Texts, test: Texts, log: Log) -> bytes:
+    """Try the model on a few items, with every label among them, and zip it."""
+    ids = list(train.labels.ids)
     rows = {
         int(row)
-        for codes in train.clusters.codes.T
+        for codes in train.labels.codes.T
         for code in np.unique(codes)
-        for row in np.flatnonzero(codes == code)[:TRIAL_CLUSTERS]
+        for row in np.flatnonzero(codes == code)[:TRIAL_ITEMS]
     }
     few = train.only(ids[row] for row in sorted(rows))
     try:
-        run_model(code, few, test.only(list(test.clusters.ids)[:TRIAL_CLUSTERS]), TRIAL, log)
+        run_model(code, few, test.only(list(test.labels.ids)[:TRIAL_ITEMS]), TRIAL, log)
     except SubmissionError:  # A sound model may need more data than that.
-        log(f"The model failed on {len(rows)} training clusters, so it is tried on all of them.\n")
+        log(f"The model failed when trained on {few.labels.size}, so it is tried on all of them.\n")
         run_model(code, train, test, TRIAL, log)
     return code_zip({file.name: file.read() for file in code})

@@ -29,7 +29,7 @@ from politicit.scoring.submission import (
 )
 from politicit.tables.labels import Labels
 from politicit.tables.locate import TRAIN, find_model, unpack
-from politicit.tables.texts import read_tweets
+from politicit.tables.texts import load_texts
 
 CUT_SHORT = (
     "The run was cut short, most likely for lack of memory or time. "
@@ -55,7 +55,7 @@ def ingest(
         save({failure: failure_file(error)})
         return error
     if predictions is not None:
-        save({output / HANDOVER: csv_bytes(predictions.rows())})
+        save({output / HANDOVER: csv_bytes(predictions.rows(with_sets=False))})
     failure.unlink(missing_ok=True)
     return None
 
@@ -78,7 +78,7 @@ def _predict_or_pass_on(
         raise SubmissionError(CODE_OFF, public=[CODE_OFF])
     if not any(data.rglob(TRAIN)):
         raise PoliticitError(NOT_READY, public=[NOT_READY])
-    train, test = read_tweets(data, task), read_tweets(data, task, labelled=False)
+    train, test = load_texts(data, task), load_texts(data, task, labelled=False)
     try:
         return run_model(code_files(files, model), train, test, limits, log)
     finally:

@@ -4,6 +4,11 @@ import re
 from html import escape
 
 
+def page_title(name: str) -> str:
+    """`call_for_papers` is "Call for papers", and `FAQ` stays."""
+    return name[:1].upper() + name[1:].replace("_", " ")
+
+
 def as_html(text: str) -> str:
     """Plain text for a field that Codabench reads as Markdown."""
     return portable(escape(text))

@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from politicit.archives import File, list_files
+from politicit.config.task import Task
 from politicit.errors import InputError
 from politicit.saving import zip_bytes
 from politicit.wording import quote
@@ -47,6 +48,16 @@ class Upload:
     image: str
     columns: list[str]
     phases: list[HostedPhase]
+
+
+def column_titles(task: Task, longest: int) -> dict[str, str]:
+    """The leaderboard's keys and titles. A long title loses its middle, as the end may differ."""
+    titles = {measure.key: task.heading(measure) for measure in task.shown_measures}
+    start = longest // 3
+    return {
+        key: title if len(title) <= longest else f"{title[:start]}..{title[start + 2 - longest :]}"
+        for key, title in titles.items()
+    }
 
 
 def contents(archive: bytes) -> dict[str, File]:

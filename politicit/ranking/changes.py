@@ -3,33 +3,46 @@
 import json
 from pathlib import Path
 
-from politicit.config.task import MEAN_KEY
 from politicit.errors import PoliticitError
 from politicit.ranking.result import Ranking
 from politicit.scoring.scores import DECIMALS
 from politicit.wording import printable
 
 Places = dict[str, tuple[int | None, float]]
+OVERALL = ""
 
 
-def read_previous(path: Path) -> Places:
+def read_previous(path: Path) -> dict[str, Places]:
+    """Each team's place, overall and on each board by its key."""
     try:
-        teams = json.loads(path.read_bytes())["teams"]
-        return {str(team["team"]): (int(team["rank"]), float(team[MEAN_KEY])) for team in teams}
-    except (ValueError, KeyError, TypeError, RecursionError):
+        content = json.loads(path.read_bytes())
+        boards = {OVERALL: content["teams"], **content.get("boards", {})}
+        return {
+            key: {
+                str(row["team"]): (int(row["rank"]), float(row.get("score", row.get("mean_f1"))))
+                for row in rows
+            }
+            for key, rows in boards.items()
+        }
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise PoliticitError(
             f"{printable(str(path))} is not a ranking.json. Name one that `politicit rank` wrote."
         ) from None
 
 
-def changes_since(before: Places, ranking: Ranking) -> list[str]:
+def changes_since(earlier: dict[str, Places], ranking: Ranking) -> list[str]:
     def place(places: Places, team: str) -> str:
         if team not in places:
             return "not ranked"
-        rank, mean = places[team]
-        return f"rank {rank} ({mean:.{DECIMALS}f})"
+        rank, score = places[team]
+        return f"rank {rank} ({score:.{DECIMALS}f})"
 
-    now: Places = {team.team: (team.rank, team.scores.mean_f1) for team in ranking.teams}
-    moves = [(team, place(before, team), place(now, team)) for team in now | before]
-    changed = [f"{team}: {old} -> {new}" for team, old, new in moves if old != new]
+    changed = []
+    for board in ranking.shown:
+        overall = board is ranking.overall
+        if (before := earlier.get(OVERALL if overall else board.measure.key)) is not None:
+            now: Places = {own.name: (own.rank, own.score) for own in board.ranked}
+            where = "" if overall else f" in {board.measure.title}"
+            moves = [(team, place(before, team), place(now, team)) for team in now | before]
+            changed += [f"{team}{where}: {old} -> {new}" for team, old, new in moves if old != new]
     return changed or ["No rank or score changed."]

@@ -7,17 +7,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from politicit.archives import File, list_files
+from politicit.config.task import Task, fold
 from politicit.errors import InputError, PoliticitError, reported_as
 from politicit.platforms import PLATFORMS
 from politicit.platforms.codabench import export as codabench_export
 from politicit.platforms.codalab import export as codalab_export
 from politicit.platforms.entry import Entry
-from politicit.tables.locate import MODEL
+from politicit.saving import zip_bytes
+from politicit.tables.locate import MODEL, TABLES
+from politicit.tables.several import named_tables
 from politicit.wording import listing, printable
 
 SIDE_FILE = re.compile(r"failed\.txt|(readme|licen[cs]e)(\..*)?|\..*|.*\.(md|pdf|html)", re.I)
 OUTPUT = re.compile(r"(?P<of>.+)[_ ]output\.zip")
-RUN_SUFFIXES = (".zip", ".csv", ".tsv")
+RUN_SUFFIXES = (".zip", ".xlsx", *TABLES)
 BESIDE = "it lies beside"
 NAMELESS = ("results", "submission", "predictions")
 
@@ -34,11 +37,11 @@ class Export:
     """Every file on disk that was read."""
 
 
-def read_exports(sources: Sequence[Path], spare: Sequence[Path] = ()) -> Export:
+def read_exports(sources: Sequence[Path], task: Task, spare: Sequence[Path] = ()) -> Export:
     """`spare` files and folders, such as the gold, are no runs even if they lie among them."""
     places: dict[File, Place] = {}
     for source in {source.resolve(): source for source in sources}.values():
-        places |= _files(source, spare, alone=len(sources) == 1)
+        places |= _files(source, task, spare, alone=len(sources) == 1)
     names = _unique_names(places)
     entries = {file: entry for file in places if (entry := _exported(file))}
     plain = [file for file in places if file not in entries and not _is_side_file(file)]
@@ -57,7 +60,9 @@ def read_exports(sources: Sequence[Path], spare: Sequence[Path] = ()) -> Export:
     return Export(list(distinct.values()), others, paths)
 
 
-def _files(source: Path, spare: Sequence[Path], *, alone: bool) -> Iterator[tuple[File, Place]]:
+def _files(
+    source: Path, task: Task, spare: Sequence[Path], *, alone: bool
+) -> Iterator[tuple[File, Place]]:
     root = source.resolve()
     with reported_as(PoliticitError, f"{printable(str(source))} cannot be read"):
         if source.is_file():
@@ -70,10 +75,33 @@ def _files(source: Path, spare: Sequence[Path], *, alone: bool) -> Iterator[tupl
                 for file in list_files(source)
                 if not (file.origin and any(map(file.origin.is_relative_to, spared)))
             }
+            files = _with_sets_joined(files, task)
             _require_one_meaning(source, [file for file in files if not file.depth])
         for file, place in files.items():
-            inside = _export_inside(file, alone and source.is_file())
+            inside = _export_inside(file, task, alone and source.is_file())
             yield from [(own, (*place, *own.path.parts)) for own in inside] or [(file, place)]
+
+
+def _with_sets_joined(files: dict[File, Place], task: Task) -> dict[File, Place]:
+    """A folder whose tables are each named after a part of the task becomes that run's zip."""
+    folders = defaultdict(list)
+    for file, place in files.items():
+        folders[place[:-1]].append(file)
+    for folder, own in folders.items():
+        if _is_one_run(own, task):
+            name = f"{own[0].path.parent if own[0].depth else folder[-1]}.zip"
+            joined = File.holding(name, zip_bytes({file.path.name: file.read() for file in own}))
+            files = {file: place for file, place in files.items() if file not in own}
+            files[joined] = (*folder[:-1], f"{folder[-1]}.zip")
+    return files
+
+
+def _is_one_run(files: Sequence[File], task: Task) -> bool:
+    """Only if what the names have besides is the same: teamA_ts and teamB_twi are two runs."""
+    tables = named_tables(files, task)
+    names = sorted([*task.set_names, *(subtask.name for subtask in task.subtasks)], key=len)
+    parts = "|".join(re.escape(fold(name)) for name in reversed(names) if name)
+    return len({(f.path.parent, re.sub(parts, "", fold(f.path.stem))) for f in tables}) == 1
 
 
 def _require_one_meaning(folder: Path, top: Sequence[File]) -> None:
@@ -86,7 +114,7 @@ def _require_one_meaning(folder: Path, top: Sequence[File]) -> None:
         )
 
 
-def _export_inside(file: File, alone: bool) -> list[File]:
+def _export_inside(file: File, task: Task, alone: bool) -> list[File]:
     """A zip's files if it is an export, or if it is the only input and plainly several runs."""
     if file.suffix != ".zip" or _exported(file):
         return []
@@ -106,7 +134,7 @@ def _export_inside(file: File, alone: bool) -> list[File]:
         for member in inside
         if _is_nameless(member) or member.path.name == MODEL
     )
-    return inside if alone and several and not one_run else []
+    return inside if alone and several and not one_run and not _is_one_run(inside, task) else []
 
 
 def _exported(file: File) -> Entry | None:

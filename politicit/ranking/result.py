@@ -1,128 +1,103 @@
 """The official results as one object, which every output renders."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from politicit.config.task import MEAN_KEY, Task
+from politicit.config.competition import Counting
+from politicit.config.task import Task
 from politicit.errors import CheckError, Problem
+from politicit.ranking.board import Board, make_boards
 from politicit.ranking.exports import Export
+from politicit.ranking.flags import flags
 from politicit.ranking.rules import Rules, require_applicable
-from politicit.ranking.runs import Status, judge_entries
-from politicit.ranking.selection import flags, select
-from politicit.ranking.significance import ALPHA, Progress, measure, shared_ranks
-from politicit.ranking.teams import Team, TeamsTable, assign_teams
-from politicit.scoring.scores import DECIMALS, Scores, compare
+from politicit.ranking.runs import Run, Status, judge_entries
+from politicit.ranking.selection import select
+from politicit.ranking.significance import ALPHA, Progress
+from politicit.ranking.teams import TeamsTable, assign_teams
 from politicit.scoring.signature import signature
 from politicit.tables.labels import Labels
-from politicit.wording import listing, printable
-
-
-@dataclass(frozen=True)
-class Standing:
-    team: str
-    scores: Scores
-    intervals: dict[str, list[float]]
-    ranks: dict[str, int]
-    """By score key; empty for a baseline, as are the fields below."""
-    rank_interval: list[int]
-    p: dict[str, float]
-    p_holm: dict[str, float]
-
-    @property
-    def rank(self) -> int | None:
-        return self.ranks.get(MEAN_KEY)
+from politicit.wording import printable
 
 
 @dataclass(frozen=True)
 class Input:
+    """What became of one file."""
+
     file: str
     team: str
     status: str
     reason: str
     id: int | None = None
     """The platform's id of the submission."""
+    account: str = ""
 
 
 @dataclass(frozen=True)
 class Ranking:
-    task: Task
-    teams: list[Standing]
-    baselines: list[Standing]
+    """The boards, with the overall one first, and an account of every input."""
+
+    gold: Labels
+    boards: list[Board]
+    runs: list[Run]
     inputs: list[Input]
     flags: list[str]
-    counted_run: str
-    resamples: int
+    counting: Counting
     signature: str
 
     @property
-    def standings(self) -> list[Standing]:
-        return self.teams + self.baselines
+    def task(self) -> Task:
+        return self.gold.task
 
     @property
-    def level_with_winner(self) -> list[str]:
-        """The teams that the corrected test cannot tell from the first."""
-        return [team for team, p in self.teams[0].p_holm.items() if p >= ALPHA]
+    def overall(self) -> Board:
+        return self.boards[0]
 
     @property
-    def conclusion(self) -> str:
-        names = listing(self.level_with_winner, len(self.teams)) or "none"
-        return f"Teams that cannot be told from {self.teams[0].team} (Holm, p >= {ALPHA}): {names}."
+    def shown(self) -> list[Board]:
+        """Without any board that only repeats an earlier one."""
+        task = self.task
+        boards = [board for board in self.boards if board.measure in task.shown_measures]
+        # With one subtask, the overall board has teams where the subtask's has runs.
+        differs = task.partial_entries and len(task.subtasks) == 1 and self.counting.runs > 1
+        return [boards[0], *self.boards[1:2] * differs, *boards[1:]]
+
+    @property
+    def leading(self) -> Board:
+        """The first board that ranks anybody."""
+        return next(board for board in self.boards if board.ranked)
 
 
 def rank(
     export: Export, gold: Labels, table: TeamsTable, rules: Rules, progress: Progress
 ) -> Ranking:
+    """Judge every entry, pick the runs that count, and rank them on every board."""
     require_applicable(export.entries, rules)
     teams, remarks = assign_teams(export.entries, table)
     runs = judge_entries(export.entries, teams, gold, rules)
-    counted = select(runs, gold, rules)
+    counted = select(runs, gold.task, rules)
     inputs = [
-        Input(run.entry.name, run.team.name, run.status, run.reason, run.entry.number)
-        for run in runs
+        Input(r.entry.name, r.team.name, r.status, r.reason, r.entry.number, r.entry.account)
+        for r in runs
     ]
-    if all(team.baseline for team in counted):
+    if all(run.team.baseline for own in counted.values() for run in own):
         unused = [item for item in inputs if item.status != Status.COUNTED][:18]
         causes = [Problem(printable(f"{i.file}: {i.status}: {i.reason}", 400)) for i in unused]
         raise CheckError("No team has a run that counts", causes)
     inputs += [Input(name, "", "not a run", reason) for name, reason in export.others.items()]
-    remarks += flags(runs, rules)
-    standings, resamples = _standings(counted, gold, progress)
-    return Ranking(
-        gold.task,
-        [standing for standing in standings if standing.rank],
-        [standing for standing in standings if not standing.rank],
-        inputs,
-        remarks,
-        rules.counted_run,
-        resamples,
-        f"{signature(gold.task, gold)}|resamples:{resamples}|run:{rules.counted_run}",
-    )
+    counting = rules.counting
+    boards = make_boards(counted, gold, counting.runs > 1, progress)
+    remarks += [*flags(runs, rules), *_without_power(boards)]
+    resamples = max(board.resamples for board in boards if board.ranked)
+    rule = counting.rule + f" {counting.runs}" * (counting.runs > 1)
+    signed = f"{signature(gold.task, gold)}|resamples:{resamples}|run:{rule}"
+    return Ranking(gold, boards, runs, inputs, remarks, counting, signed)
 
 
-def _standings(
-    counted: Mapping[Team, Labels], gold: Labels, progress: Progress
-) -> tuple[Sequence[Standing], int]:
-    scores = {team: compare(gold, predictions) for team, predictions in counted.items()}
-    order = sorted(scores, key=lambda t: (t.baseline, -round(scores[t].mean_f1, DECIMALS), t.name))
-    ranked = [team for team in order if not team.baseline]
-    table = np.array([list(scores[team].as_dict().values()) for team in ranked])
-    ranks = shared_ranks(table.T).T
-    found = measure(gold, [counted[team] for team in order], table[:, 0], progress)
-
-    keys = gold.task.score_keys
-    standings = []
-    for at, team in enumerate(order):
-        rivals = [] if team.baseline else [(n, t.name) for n, t in enumerate(ranked) if n != at]
-        standing = Standing(
-            team.name,
-            scores[team],
-            intervals=dict(zip(keys, found.intervals[at].tolist(), strict=True)),
-            ranks={} if team.baseline else dict(zip(keys, ranks[at].tolist(), strict=True)),
-            rank_interval=[] if team.baseline else found.rank_intervals[at].tolist(),
-            p={name: float(found.p[at, n]) for n, name in rivals},
-            p_holm={name: float(found.p_holm[at, n]) for n, name in rivals},
-        )
-        standings.append(standing)
-    return standings, found.resamples
+def _without_power(boards: Sequence[Board]) -> Iterator[str]:
+    for board in boards:
+        pairs = len(board.ranked) * (len(board.ranked) - 1) // 2
+        if pairs / (board.resamples + 1) >= ALPHA:
+            yield (
+                f"{board.measure.key} has only {board.resamples:,} resamples of its own metric, "
+                f"too few for any corrected p to fall under {ALPHA}. Use the uncorrected `p`."
+            )

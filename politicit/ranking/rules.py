@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from politicit.config.competition import Counting
 from politicit.config.phases import Phase
 from politicit.errors import PoliticitError
 from politicit.platforms.codabench import export as codabench_export
@@ -18,18 +19,22 @@ NO_DEADLINE = "Runs with times need a deadline: add `phases` to the configuratio
 
 @dataclass(frozen=True)
 class Rules:
-    counted_run: str
+    """What the organizer has decided."""
+
+    counting: Counting
     phase: Phase | None
     """The phase that is ranked. Without one there is no deadline."""
     phase_id: int | None
     choose: Sequence[str]
     """Paths, file names or submission ids that count for their teams, whatever the rule."""
+    partial_entries: bool = False
 
     @property
     def board_keeps(self) -> str:
-        """The rule, if the platform's leaderboard can apply it: blind zeros have no best."""
-        blind = self.phase is None or self.phase.blind
-        return "" if self.counted_run == "best" and blind else self.counted_run
+        """The rule, if one run counts and the platform's leaderboard can find it."""
+        blind = self.phase is None or self.phase.blind  # Its zeros have no best.
+        several = self.counting.runs > 1 or self.partial_entries
+        return "" if several or (self.counting.rule == "best" and blind) else self.counting.rule
 
     def is_early(self, entry: Entry) -> bool:
         return bool(self.phase and entry.latest and entry.latest < self.phase.start)
@@ -66,7 +71,7 @@ def require_applicable(entries: Sequence[Entry], rules: Rules) -> None:
         raise PoliticitError(NO_DEADLINE)
     if not rules.board_keeps and any(e.board_only and not e.earliest for e in entries):
         raise PoliticitError(
-            "`counted_run: best` needs every run of a blind phase, and a CodaLab export has one "
+            "Under these rules any run may count, and a CodaLab export has just one "
             "for each account. Pass CodaLab's list with --submissions to see which are missing."
         )
 

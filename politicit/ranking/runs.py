@@ -5,14 +5,17 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from politicit.archives import list_files
-from politicit.errors import InputError, PoliticitError, SubmissionError
+from politicit.archives import Source, list_files
+from politicit.errors import InputError, PoliticitError, SubmissionError, reported_as
 from politicit.platforms.entry import Entry
 from politicit.ranking.rules import Rules, chosen_entries, in_ranked_phase
 from politicit.ranking.teams import Team
 from politicit.scoring.program import SAVED
-from politicit.scoring.submission import CodeNotRunError, read_submission
+from politicit.scoring.scores import Scores, compare
+from politicit.scoring.submission import REFUSED, CodeNotRunError, read_submission
 from politicit.tables.labels import Labels
+from politicit.tables.validate import prediction_columns
+from politicit.tables.workbooks import with_workbooks_opened
 
 
 class Status(StrEnum):
@@ -27,12 +30,15 @@ class Status(StrEnum):
 
 @dataclass(eq=False)
 class Run:
+    """An entry with its team, and what has been decided about it."""
+
     entry: Entry
     team: Team
     status: Status = Status.CANDIDATE
     reason: str = ""
     predictions: Labels | None = None
     """None for a candidate until the organizer has fetched what `reason` says."""
+    scores: Scores | None = None
     chosen: bool = False
 
 
@@ -64,6 +70,8 @@ def judge_entries(
             run.predictions = None
         if run.status is Status.CANDIDATE:
             _read(run, tries, gold)
+        if run.predictions:
+            run.scores = compare(gold, run.predictions)
         runs.append(run)
     return runs
 
@@ -92,7 +100,11 @@ def _read(run: Run, tries: Sequence[Entry], gold: Labels) -> None:
         )
         return
     try:
-        run.predictions = read_submission(run.entry.file, gold.task, gold.ids).predictions
+        source: Source = run.entry.file
+        if run.entry.number is None and not run.entry.board_only:  # A platform takes no workbook.
+            with reported_as(SubmissionError, REFUSED):
+                source = with_workbooks_opened(source, prediction_columns(gold.task))
+        run.predictions = read_submission(source, gold.task, gold).predictions
     except CodeNotRunError:
         _read_output(run, next((e for e in tries if e.output), run.entry), gold)
     except SubmissionError as error:
@@ -108,7 +120,7 @@ def _read_output(run: Run, entry: Entry, gold: Labels) -> None:
         return
     try:
         if saved := [file for file in list_files(entry.output) if file.path.name == SAVED]:
-            run.predictions = read_submission(saved, gold.task, gold.ids).predictions
+            run.predictions = read_submission(saved, gold.task, gold).predictions
         else:
             run.reason = f"it is code, and its output has no {SAVED}: {wanted}"
     except (InputError, SubmissionError) as error:

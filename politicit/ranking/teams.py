@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from politicit.config.reader import FLAGS
@@ -16,14 +16,19 @@ COLUMNS = (
     Column("account", ("user", "username", "owner")),
     Column("team"),
     Column("baseline", required=False),
+    Column("tag", required=False),
 )
 MARKS = FLAGS | {"1": True, "x": True, "y": True, "0": False, "n": False, "": False}
 
 
 @dataclass(frozen=True)
 class Team:
+    """A team, or a baseline, which is shown but not ranked."""
+
     name: str
     baseline: bool = False
+    tag: str = field(default="", compare=False)
+    """From the row that names an account or a run, so it may differ within a team."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +62,7 @@ def read_teams(path: Path) -> TeamsTable:
             elif known.baseline != baseline:
                 found = f"Line {line}: only some rows of {quote(team.name)} are marked as baseline."
                 problems.append(Problem(found, "Mark all of them or none."))
-            if teams.setdefault(row["account"], known) != known:
+            if teams.setdefault(row["account"], replace(known, tag=row["tag"])) != known:
                 found = f"Line {line}: {quote(row['account'])} is in two teams."
                 problems.append(Problem(found, "Keep one of its rows."))
         if problems:

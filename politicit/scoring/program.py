@@ -9,15 +9,21 @@ import numpy as np
 from politicit.config.mode import Mode
 from politicit.config.task import Task
 from politicit.errors import PoliticitError, SubmissionError
+from politicit.metrics import OwnMetric
 from politicit.saving import csv_bytes, save
 from politicit.scoring import report
-from politicit.scoring.bootstrap import interval, resample
+from politicit.scoring.bootstrap import affordable, interval, resample
 from politicit.scoring.reference import Reference, read_reference
 from politicit.scoring.scores import Scores, compare
 from politicit.scoring.signature import signature
-from politicit.scoring.submission import CODE_OFF, CodeNotRunError, read_handover, read_submission
+from politicit.scoring.submission import (
+    CODE_OFF,
+    CodeNotRunError,
+    read_handover,
+    read_submission,
+    what_was_entered,
+)
 from politicit.tables.labels import Labels
-from politicit.wording import count
 
 SCORES_JSON, SCORES_TXT, REPORT = "scores.json", "scores.txt", "detailed_results.html"
 SAVED = "scored_predictions.csv"
@@ -26,6 +32,8 @@ OUTPUTS = (SCORES_JSON, SCORES_TXT, REPORT, SAVED)
 
 @dataclass(frozen=True)
 class Verdict:
+    """What the scorer made of a valid submission."""
+
     reference: Reference
     predictions: Labels
     scores: Scores | None
@@ -34,12 +42,13 @@ class Verdict:
     from_code: bool
 
     def leaderboard(self) -> dict[str, float]:
-        placeholders = dict.fromkeys(self.predictions.task.score_keys, 0.0)
+        placeholders = {measure.key: 0.0 for measure in self.predictions.task.measures}
         return self.scores.as_dict() if self.scores else placeholders
 
     def receipt(self) -> list[str]:
         return [
-            f"Your submission is valid: {count(len(self.predictions), 'cluster')} read.",
+            f"Your submission is valid: {self.predictions.size} read.",
+            *what_was_entered(self.predictions),
             f"Hash of the predictions: {self.predictions.digest()}",
             "This phase is blind: scores follow after the deadline. Until then, all show as zero.",
         ]
@@ -54,7 +63,7 @@ def judge(
     takes_code: bool = True,
 ) -> Verdict:
     reference = read_reference(reference_path, task)
-    expected = reference.clusters.ids
+    expected = reference.labels
     submission = None
     if submission_path.is_dir():
         submission = read_handover(submission_path, task, expected, beside_code=beside_code)
@@ -68,8 +77,8 @@ def judge(
     predictions = submission.predictions if blind else submission.with_all_notes()
     if reference.marker.synthetic:
         predictions = replace(predictions, notes=(*predictions.notes, "The data is synthetic."))
-    scores = None if blind else compare(reference.clusters, predictions)
-    signed = signature(task, reference.clusters)
+    scores = None if blind else compare(reference.labels, predictions)
+    signed = signature(task, reference.labels)
     return Verdict(reference, predictions, scores, signed, submission.from_code)
 
 
@@ -84,7 +93,7 @@ def save_outputs(verdict: Verdict, out: Path) -> None:
     board = verdict.leaderboard()
     files = {REPORT: _report(verdict).encode()}
     if verdict.scores is None or verdict.from_code:
-        files[SAVED] = csv_bytes(verdict.predictions.rows())
+        files[SAVED] = csv_bytes(verdict.predictions.rows(with_sets=False))
     # Fixed notation, because YAML reads 1e-05 as text.
     files[SCORES_TXT] = "".join(f"{key}: {value:.16f}\n" for key, value in board.items()).encode()
     files[SCORES_JSON] = (json.dumps(board, indent=2) + "\n").encode()
@@ -101,7 +110,22 @@ def _report(verdict: Verdict) -> str:
         return report.receipt_report(
             verdict.receipt(), verdict.predictions.notes, verdict.signature
         )
-    chunks = resample(verdict.reference.clusters, [verdict.predictions], report.RESAMPLES)
-    intervals = interval(np.concatenate(list(chunks)))[0]
-    per_class = verdict.reference.marker.mode is Mode.OPEN
-    return report.score_report(verdict.scores, intervals, verdict.signature, per_class=per_class)
+    gold, scores = verdict.reference.labels, verdict.scores
+    own = any(isinstance(subtask.metric, OwnMetric) for subtask in gold.task.subtasks)
+    resamples = affordable(report.OWN_RESAMPLES, gold) if own else report.RESAMPLES
+    samples = np.concatenate(list(resample(gold, [verdict.predictions], resamples, resamples)))[
+        :, 0
+    ]
+    intervals = {
+        measure: interval(np.mean([samples[:, *cell] for cell in scores.cells_of(measure)], axis=0))
+        for measure in gold.task.shown_measures
+        if scores.has(measure)
+    }
+    return report.score_report(
+        scores,
+        intervals,
+        resamples,
+        what_was_entered(verdict.predictions),
+        verdict.signature,
+        per_class=verdict.reference.marker.mode is Mode.OPEN,
+    )

@@ -10,7 +10,9 @@ from politicit.config.task import Task
 from politicit.errors import InputError, PoliticitError, Problem, reading, reported_as
 from politicit.tables.labels import Labels
 from politicit.tables.locate import GOLD, TEST, find_table, locate_table, unpack
-from politicit.tables.validate import read_gold, table_columns, unlabelled
+from politicit.tables.reader import Table
+from politicit.tables.validate import gold_columns, read_gold
+from politicit.tables.workbooks import with_workbooks_opened
 
 MARKER = "phase.json"
 IDS = "ids.csv"
@@ -37,7 +39,9 @@ class Marker:
 
 @dataclass(frozen=True)
 class Reference:
-    clusters: Labels
+    """A phase's gold labels. In a blind phase it has the ids and no label."""
+
+    labels: Labels
     marker: Marker
 
 
@@ -52,20 +56,22 @@ def read_marker(file: File | None) -> Marker:
 def read_reference(source: Source, task: Task) -> Reference:
     """The scorer's reference. Participants read its errors, so they quote no label."""
     with reported_as(PoliticitError, ORGANIZERS_FAULT, secret=True):
-        files = unpack(source, GOLD)
+        files = unpack(with_workbooks_opened(source, gold_columns(task)), GOLD)
         marker = read_marker(next((file for file in files if file.name == MARKER), None))
         if marker.mode is Mode.WAITING:
             raise PoliticitError(NOT_READY, public=[NOT_READY])
-        name, asked = (IDS, unlabelled(task)) if marker.mode is Mode.BLIND else (GOLD, task)
-        return Reference(read_gold(find_table(files, name, table_columns(asked)), asked), marker)
+        name, asked = (IDS, task.unlabelled()) if marker.mode is Mode.BLIND else (GOLD, task)
+        columns = gold_columns(asked)
+        return Reference(read_gold(Table(find_table(files, name, columns), columns), asked), marker)
 
 
 def load_gold(source: Path | File, task: Task, name: str = GOLD) -> Labels:
     """A labelled table for the organizer's own eyes: errors say all that they can."""
     with reading(source.name if isinstance(source, File) else source):
-        return read_gold(locate_table(source, name, table_columns(task)), task)
+        columns = gold_columns(task)
+        return read_gold(Table(locate_table(source, name, columns), columns), task)
 
 
 def load_test(source: Path | File, task: Task) -> Labels:
-    """The clusters that a test file asks for, without labels."""
-    return load_gold(source, unlabelled(task), TEST)
+    """The items that a test file asks for, without labels."""
+    return load_gold(source, task.unlabelled(), TEST)

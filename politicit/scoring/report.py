@@ -1,12 +1,20 @@
-"""detailed_results.html. Anyone can fetch it on Codabench, so it holds counts, never clusters."""
+"""detailed_results.html. Anyone can fetch it on Codabench, so it holds counts, never items."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from string import ascii_uppercase
 
+import numpy as np
+
+from politicit.config.task import Measure
 from politicit.markup import Html, table, tag
-from politicit.scoring.scores import DECIMALS, Confusion, Floats, Scores
+from politicit.metrics import Floats
+from politicit.scoring.scores import DECIMALS, Confusion, Scores
+from politicit.wording import capitalized
 
-RESAMPLES = 2_000
+RESAMPLES, OWN_RESAMPLES = 2_000, 400
+MOST_IN_A_MATRIX, MOST_CONFUSIONS = 24, 15
+PARTIAL = "What was not entered counts as 0 here, and plays no part in the official rankings."
 HEAD = Html('<meta charset="utf-8"><meta name="viewport" content="width=device-width">')
 
 
@@ -14,24 +22,51 @@ def stylesheet() -> Html:
     return Html(Path(__file__).with_name("report.css").read_text(encoding="utf-8"))
 
 
-def score_report(scores: Scores, intervals: Floats, signature: str, *, per_class: bool) -> str:
-    spans = [f"{low:.3f} to {high:.3f}" for low, high in intervals]
-    summary = (
-        [confusion.subtask.title, f"{confusion.macro_f1:.{DECIMALS}f}", span]
-        for confusion, span in zip(scores.confusions, spans[1:], strict=True)
-    )
-    method = f"Intervals come from {RESAMPLES:,} bootstrap resamples of whole clusters."
+def score_report(
+    scores: Scores,
+    intervals: Mapping[Measure, Floats],
+    resamples: int,
+    entered: Sequence[str],
+    signature: str,
+    *,
+    per_class: bool,
+) -> str:
+    """`intervals` has the measures that the run entered whole."""
+    task = scores.task
+    overall, *others = task.shown_measures
+    spans = {measure: f"{low:.3f} to {high:.3f}" for measure, (low, high) in intervals.items()}
+    summary = [
+        [*row, spans.get(m, "")] for m, row in zip(others, score_rows(scores)[1:], strict=False)
+    ]
+    header = [*score_rows(scores)[0], "95% interval"]
+    method = f"Intervals come from {resamples:,} bootstrap resamples of whole {task.items}."
     body = [
-        tag("h1", "Leaderboard score: mean macro-F1"),
-        tag("p", f"{scores.mean_f1:.{DECIMALS}f}", class_="headline"),
-        tag("p", f"95% interval: {spans[0]}"),
-        table([["Subtask", "Macro-F1", "95% interval"], *summary]),
+        tag("h1", f"Leaderboard score: {overall.metric_title}"),
+        tag("p", f"{scores.mean:.{DECIMALS}f}", class_="headline"),
+        tag("p", f"95% interval: {spans[overall]}" if overall in spans else PARTIAL),
+        *(tag("p", line) for line in entered),
+        *([table([header, *summary], len(header) - 2)] if others else []),
         tag("p", method, class_="quiet"),
     ]
-    for confusion in scores.confusions if per_class else ():
-        body.append(tag("h2", confusion.subtask.title))
+    for cell in scores.cells if per_class else ():
+        confusion = scores.confusion(cell)
+        body.append(tag("h2", task.cell_title(cell)))
         body.append(tag("div", _classes(confusion), confusion_table(confusion), class_="side"))
     return _page(body, scores.notes, signature)
+
+
+def score_rows(scores: Scores) -> list[list[str]]:
+    """A header, then a row for each measure with the leaderboard score last."""
+    task = scores.task
+    overall, *others = task.shown_measures
+    shared = task.metric_title
+    rows = [["Subtask", capitalized(shared)] if shared else ["Subtask", "Metric", "Score"]]
+    for measure in *others, overall:
+        title = measure.title + " (leaderboard score)" * (measure is overall)
+        entered = measure is overall or any(cell in scores.cells for cell in measure.cells)
+        figure = f"{scores.of(measure):.{DECIMALS}f}" if entered else "not entered"
+        rows.append([title, figure] if shared else [title, measure.metric_title, figure])
+    return rows
 
 
 def receipt_report(receipt: Sequence[str], notes: Sequence[str], signature: str) -> str:
@@ -53,21 +88,52 @@ def refusal_report(reasons: Sequence[str]) -> str:
     return _page(body, (), "")
 
 
-def confusion_table(confusion: Confusion, caption: str = "Gold down, predicted across") -> Html:
-    """Each cell is shaded by its share of the row."""
-    labels = confusion.subtask.labels
-    rows = []
+def confusion_table(confusion: Confusion, caption: str = "") -> Html:
+    """Each cell is shaded by its share of the row. With many classes, the commonest confusions."""
+    classes, multi_label = confusion.subtask.classes, bool(confusion.subtask.columns)
+    if len(classes) > MOST_IN_A_MATRIX and not multi_label:
+        rows = [["Gold", "Predicted", "Times"], *commonest_confusions(confusion)]
+        return tag(
+            "div", tag("p", caption or "Commonest confusions", class_="quiet"), table(rows, 2)
+        )
+    down, across = matrix_labels(confusion)
+    lines = []
     for gold, counts in enumerate(confusion.matrix.tolist()):
         cells = []
         for said, number in enumerate(counts):
             share = number / max(1, sum(counts))
             ink = "#fff" if share > 0.68 else "inherit"
             style = f"background:rgba(23,82,127,{0.04 + 0.92 * share:.2f});color:{ink}"
-            cells.append(tag("td", f"{number:,}", style=style, class_="hit" * (gold == said)))
-        rows.append(tag("tr", tag("th", _breakable(labels[gold])), cells))
-    head = tag("tr", tag("td"), (tag("th", _breakable(label)) for label in labels))
-    matrix = tag("table", tag("caption", caption), tag("thead", head), rows, class_="matrix")
+            hit = said in (0, 3) if multi_label else gold == said
+            cells.append(tag("td", f"{number:,}", style=style, class_="hit" * hit))
+        lines.append(tag("tr", tag("th", _breakable(down[gold])), cells))
+    head = tag("tr", tag("td"), (tag("th", _breakable(label)) for label in across))
+    caption = caption or (
+        "What became of each class" if multi_label else "Gold down, predicted across"
+    )
+    matrix = tag("table", tag("caption", caption), tag("thead", head), lines, class_="matrix")
     return tag("div", matrix, class_="scroll")
+
+
+def matrix_labels(confusion: Confusion) -> tuple[Sequence[str], Sequence[str]]:
+    """Down and across. Long labels stand down only, with letters that stand for them across."""
+    down, across = confusion.subtask.classes, confusion.across
+    if confusion.subtask.columns or sum(map(len, across)) <= 50 or len(down) > 26:
+        return down, across
+    letters = ascii_uppercase[: len(down)]
+    named = [f"{letter}: {label}" for letter, label in zip(letters, down, strict=True)]
+    return named, [*letters, *across[len(down) :]]
+
+
+def commonest_confusions(confusion: Confusion) -> list[list[str]]:
+    wrong = confusion.matrix.copy()
+    np.fill_diagonal(wrong, 0)
+    worst = np.argsort(-wrong, axis=None, kind="stable")[:MOST_CONFUSIONS]
+    return [
+        [confusion.subtask.classes[gold], confusion.across[said], f"{wrong[gold, said]:,}"]
+        for gold, said in zip(*np.unravel_index(worst, wrong.shape), strict=True)
+        if wrong[gold, said]
+    ]
 
 
 def _breakable(label: str) -> list[str]:
@@ -76,14 +142,15 @@ def _breakable(label: str) -> list[str]:
 
 
 def _classes(confusion: Confusion) -> Html:
-    figures = confusion.precision, confusion.recall, confusion.f1
+    counts, scored = confusion.counts, confusion.subtask.scored_labels
+    figures, occurs = (counts.precision, counts.recall, counts.f1), counts.gold + counts.predicted
     rows = (
         [
-            label,
-            *(f"{figure[at]:.3f}" if confusion.mentions[at] else "-" for figure in figures),
-            f"{confusion.support[at]:,}",
+            label + " (not scored)" * bool(scored and label not in scored),
+            *(f"{figure[at]:.3f}" if occurs[at] else "-" for figure in figures),
+            f"{counts.gold[at]:,}",
         ]
-        for at, label in enumerate(confusion.subtask.labels)
+        for at, label in enumerate(confusion.subtask.classes)
     )
     return table([["Class", "Precision", "Recall", "F1", "Support"], *rows])
 

@@ -1,83 +1,137 @@
-"""Macro-F1 from counts."""
+"""A run's scores: each subtask in each test set, and the means of those."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from politicit.config.task import MEAN_KEY, Subtask
-from politicit.tables.labels import Labels
+from politicit.config.task import Cell, Measure, Subtask, Task
+from politicit.metrics import Counts, Metric, macro_f1
+from politicit.scoring.own_metric import OwnScorer
+from politicit.tables.labels import Codes, Labels
 
 DECIMALS = 6  # The leaderboard's precision, at which ties are judged.
-Floats = NDArray[np.float64]
-
-
-def ratio(part: NDArray[Any], whole: NDArray[Any]) -> Floats:
-    """part / whole, and 0 where both are 0."""
-    return np.asarray(np.divide(part, np.maximum(whole, 1), dtype=np.float64))
-
-
-def macro_f1(hits: NDArray[Any], mentions: NDArray[Any]) -> Floats:
-    """The mean F1 over the classes that occur; classes run along the first axis.
-
-    A class's `mentions` are its gold count plus its predicted count, so F1 = 2 hits / mentions.
-    """
-    mean: Floats = 2 * ratio(hits, mentions).sum(axis=0) / np.count_nonzero(mentions, axis=0)
-    return mean
+OUTCOMES = ("found", "missed", "false alarm", "rightly absent")
 
 
 @dataclass(frozen=True, eq=False)
 class Confusion:
+    """How one subtask's gold labels were predicted."""
+
     subtask: Subtask
     matrix: NDArray[np.intp]
-    """Gold labels down, predictions across."""
+    """The gold classes down, and `across` across."""
+    test_set: str = ""
+
+    @property
+    def across(self) -> tuple[str, ...]:
+        """The predicted values; for a multi-label subtask, what became of each class."""
+        return OUTCOMES if self.subtask.columns else self.subtask.label_columns[0].values
+
+    @property
+    def counts(self) -> Counts:
+        """Of every class, scored or not."""
+        if self.subtask.columns:
+            found, missed, false_alarms, _ = self.matrix.T
+            return Counts(found, found + missed, found + false_alarms)
+        predicted = self.matrix.sum(axis=0)[: len(self.matrix)]
+        return Counts(self.matrix.diagonal(), self.matrix.sum(axis=1), predicted)
 
     @property
     def support(self) -> NDArray[np.intp]:
-        return np.asarray(self.matrix.sum(axis=1))
+        return self.counts.gold
 
     @property
-    def mentions(self) -> NDArray[np.intp]:
-        return np.asarray(self.support + self.matrix.sum(axis=0))
+    def precision(self) -> NDArray[np.float64]:
+        return self.counts.precision
 
     @property
-    def precision(self) -> Floats:
-        return ratio(self.matrix.diagonal(), self.matrix.sum(axis=0))
+    def recall(self) -> NDArray[np.float64]:
+        return self.counts.recall
 
     @property
-    def recall(self) -> Floats:
-        return ratio(self.matrix.diagonal(), self.support)
-
-    @property
-    def f1(self) -> Floats:
-        return 2 * ratio(self.matrix.diagonal(), self.mentions)
+    def f1(self) -> NDArray[np.float64]:
+        return self.counts.f1
 
     @property
     def macro_f1(self) -> float:
-        return float(macro_f1(self.matrix.diagonal(), self.mentions))
+        return float(macro_f1(self.counts))
 
 
 @dataclass(frozen=True)
 class Scores:
+    """A run's scores. What it did not enter counts as 0, as on the leaderboard.
+
+    Example:
+        scores = politicit.score(gold, predictions, task)
+        scores.mean, scores.as_dict()["gender_f1"], scores.confusions[0].matrix
+    """
+
+    task: Task
+    cells: Mapping[Cell, float]
+    """The score of each subtask in each test set that the run entered."""
     confusions: tuple[Confusion, ...]
+    """In the order of `cells`."""
     notes: tuple[str, ...] = ()
+    empty_sets: tuple[int, ...] = ()
+    """Test sets that have no item in this gold, and so no part in any mean."""
 
     @property
-    def mean_f1(self) -> float:
-        return sum(confusion.macro_f1 for confusion in self.confusions) / len(self.confusions)
+    def mean(self) -> float:
+        """The leaderboard score."""
+        return self.of(self.task.measures[0])
+
+    mean_f1 = mean
+
+    def of(self, measure: Measure) -> float:
+        cells = self.cells_of(measure)
+        return sum(self.cells.get(cell, 0.0) for cell in cells) / max(1, len(cells))
+
+    def cells_of(self, measure: Measure) -> list[Cell]:
+        return [cell for cell in measure.cells if cell[1] not in self.empty_sets]
+
+    def has(self, measure: Measure) -> bool:
+        """Whether the run entered all that the measure averages."""
+        cells = self.cells_of(measure)
+        return bool(cells) and all(cell in self.cells for cell in cells)
+
+    def confusion(self, cell: Cell) -> Confusion:
+        return self.confusions[list(self.cells).index(cell)]
 
     def as_dict(self) -> dict[str, float]:
-        """The contents of scores.json: `mean_f1`, then `<column>_f1` for each subtask."""
-        return {MEAN_KEY: self.mean_f1} | {c.subtask.key: c.macro_f1 for c in self.confusions}
+        """The contents of scores.json, with the leaderboard score first."""
+        return {measure.key: self.of(measure) for measure in self.task.measures}
 
 
 def compare(gold: Labels, predictions: Labels) -> Scores:
     """Score predictions that were read for the gold's ids."""
-    confusions = []
-    for subtask in gold.task.subtasks:
-        size = len(subtask.labels)
-        cells = gold.column(subtask.column).astype(np.intp) * size
-        counts = np.bincount(cells + predictions.column(subtask.column), minlength=size * size)
-        confusions.append(Confusion(subtask, counts.reshape(size, size)))
-    return Scores(tuple(confusions), predictions.notes)
+    task, cells, confusions = gold.task, {}, []
+    for cell in predictions.entered:
+        subtask, rows = task.subtasks[cell[0]], gold.set_rows[cell[1]]
+        matrix = _matrix(subtask, gold.cell(cell), predictions.cell(cell))
+        confusions.append(Confusion(subtask, matrix, task.set_names[cell[1]]))
+        if isinstance(subtask.metric, Metric):
+            cells[cell] = float(subtask.metric.of_counts(scored(subtask, confusions[-1].counts)))
+        else:
+            cells[cell] = OwnScorer(
+                task, subtask, gold.codes[rows], predictions.codes[rows]
+            ).score()
+    empty = tuple(at for at in range(len(task.set_names)) if (0, at) not in gold.entered)
+    return Scores(task, cells, tuple(confusions), predictions.notes, empty)
+
+
+def scored(subtask: Subtask, counts: Counts) -> Counts:
+    """The counts of the classes that the subtask's metric covers."""
+    rows = [subtask.classes.index(label) for label in subtask.scored_labels] or slice(None)
+    named = bool(subtask.scored_labels or subtask.columns)
+    return Counts(counts.hits[rows], counts.gold[rows], counts.predicted[rows], named)
+
+
+def _matrix(subtask: Subtask, truth: Codes, said: Codes) -> NDArray[np.intp]:
+    if subtask.columns:
+        outcomes = 2 * (1 - truth) + (1 - said)
+        return np.stack([np.bincount(column, minlength=len(OUTCOMES)) for column in outcomes.T])
+    size = len(subtask.label_columns[0].values)
+    counts = np.bincount(truth[:, 0].astype(np.intp) * size + said[:, 0], minlength=size * size)
+    return counts.reshape(size, size)[: len(subtask.labels)]  # Without the unscored value's row.

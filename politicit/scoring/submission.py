@@ -7,11 +7,11 @@ from pathlib import Path
 from politicit.archives import File, Source, list_files
 from politicit.config.task import Task
 from politicit.errors import PoliticitError, SubmissionError, reported_as
-from politicit.tables.ids import Ids
 from politicit.tables.labels import Labels
 from politicit.tables.locate import MODEL, RESULTS, find_model, find_table, unpack
-from politicit.tables.validate import contradiction_notes, read_predictions, table_columns
-from politicit.wording import printable, quote
+from politicit.tables.several import named_tables, read_tables
+from politicit.tables.validate import contradiction_notes, prediction_columns, read_predictions
+from politicit.wording import listing, printable, quote
 
 # Ingestion hands over under these names. Any failure file outweighs the predictions.
 RESERVED = "politicit-ingestion-"
@@ -35,6 +35,8 @@ class CodeNotRunError(SubmissionError):
 
 @dataclass(frozen=True)
 class Submission:
+    """Valid predictions, and whether ingestion got them from a model."""
+
     predictions: Labels
     from_code: bool = False
 
@@ -44,15 +46,17 @@ class Submission:
         return replace(self.predictions, notes=notes)
 
 
-def read_submission(source: Source, task: Task, expected: Ids) -> Submission:
+def read_submission(source: Source, task: Task, asked: Labels) -> Submission:
     """Read a folder, zip or table as a participant sent it."""
     with reported_as(SubmissionError, REFUSED):
         files = unpack(source)
         if find_model(files):
             raise CodeNotRunError(NOT_RUN, public=[NOT_RUN])
-        table = find_table(files, RESULTS, table_columns(task))
+        if tables := named_tables(files, task):
+            return Submission(read_tables(tables, task, asked))
+        table = find_table(files, RESULTS, prediction_columns(task))
     with reported_as(SubmissionError, f"{printable(table.name)} cannot be scored"):
-        predictions = read_predictions(table, task, expected)
+        predictions = read_predictions(table, task, asked)
     named_by_the_user = table is source or (
         isinstance(source, Path) and table.origin == source.resolve()
     )
@@ -62,7 +66,7 @@ def read_submission(source: Source, task: Task, expected: Ids) -> Submission:
 
 
 def read_handover(
-    source: Source, task: Task, expected: Ids, *, beside_code: bool
+    source: Source, task: Task, asked: Labels, *, beside_code: bool
 ) -> Submission | None:
     """What ingestion left for the scorer, if it ran a model or refused the submission.
 
@@ -76,7 +80,17 @@ def read_handover(
         handed = next((file for file in files if file.name == HANDOVER), None)
         if handed is None or (not beside_code and find_model(files)):
             return None
-        return Submission(read_predictions(handed, task, expected), from_code=True)
+        return Submission(read_predictions(handed, task, asked), from_code=True)
+
+
+def what_was_entered(predictions: Labels) -> list[str]:
+    """A sentence, if the task lets a run leave something out."""
+    task = predictions.task
+    if not task.partial_entries:
+        return []
+    entered = listing(list(map(task.cell_title, predictions.entered)), 50)
+    left = [task.cell_title(c) for c in task.measures[0].cells if c not in predictions.entered]
+    return [f"Entered: {entered}." + f" Not entered: {listing(left, 50)}." * bool(left)]
 
 
 def failure_file(error: PoliticitError) -> bytes:

@@ -1,52 +1,24 @@
-"""Cutting the text below a header into rows."""
+"""Tables with commas, semicolons or tabs: cutting the text below the header into rows."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import cached_property
 from typing import IO
 
 from politicit.errors import Problem
 from politicit.tables.header import BLANK, Header
+from politicit.tables.lines import MAX_LINE_LENGTH
 from politicit.tables.quoting import (
-    MAX_LINE_LENGTH,
     Lines,
     first_bad_quote,
     swallowed_rows,
     unclosed_quote,
     uses_quoting,
 )
-from politicit.wording import count, quote
-
-
-@dataclass(frozen=True)
-class Rows:
-    """Some consecutive rows, by column. The first wanted column comes trimmed."""
-
-    lines: Sequence[int]
-    cells: dict[str, list[str]]
-
-
-@dataclass
-class Tally:
-    """How many rows share a fault, and the first of them."""
-
-    rows: int = 0
-    line: int = 0
-    example: str = ""
-
-    def add(self, rows: int, line: int, example: str = "") -> None:
-        if not self.rows:
-            self.line, self.example = line, example
-        self.rows += rows
-
-    def __bool__(self) -> bool:
-        return self.rows > 0
-
-    def __str__(self) -> str:
-        return f"{count(self.rows, 'row')}, {'first ' if self.rows > 1 else ''}on line {self.line}"
+from politicit.tables.rows import Rows, Tally
+from politicit.wording import quote
 
 
 class Cutter:

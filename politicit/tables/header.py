@@ -1,8 +1,8 @@
 """Finding a table's header, its separator and the wanted columns in it."""
 
 import csv
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
@@ -13,12 +13,15 @@ from politicit.wording import count, did_you_mean, listing, quote
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs"}
 BLANK = ' \n"' + "".join(SEPARATORS)
+NO_HEADER = "There is no header."
 MAX_TITLE_LINES = 30
 MAX_HEADER_LENGTH = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
+    """A column that a reader wants."""
+
     name: str
     aliases: tuple[str, ...] = ()
     labels: Collection[str] = ()
@@ -26,11 +29,16 @@ class Column:
     required: bool = True
     is_text: bool = False
     """Whether its cells are taken as they are, outer spaces included."""
+    stand_in: Callable[[int], str] | None = None
+    """Gives a row's cell from its line number, if the file lacks the column."""
 
 
 @dataclass(frozen=True)
 class Header:
+    """A file's column names, and where the wanted ones are."""
+
     index: int
+    """Of its line; -1 if the file has none."""
     separator: str
     names: list[str]
     places: dict[Column, list[int]]
@@ -87,26 +95,27 @@ class Header:
                 problems.append(Problem(found, "Keep one of them."))
             elif not places and column.required:
                 found = f"The column {quote(column.name)} is missing."
-                near = [name for name in self._others() if did_you_mean(name, [column.name])]
+                near = [name for name in self.others if did_you_mean(name, [column.name])]
                 hint = f"Rename {quote(near[0])} if that is it. " if near else ""
-                hint += f"Line {self.index + 1} has {listing(self.names)}."
+                hint += f"The file's columns are {listing(self.names)}."
                 problems.append(Problem(found, f"Expected {_expected(columns)}", found, hint))
         return problems
 
     def notes(self) -> list[str]:
         notes = []
-        if self.index:
+        if self.index > 0:
             notes.append(f"Skipped {count(self.index, 'line')} above the header.")
         if self.separator != ",":
             notes.append(f"The columns are separated by {SEPARATORS[self.separator]}.")
         typed = {column.name: self.names[places[0]] for column, places in self.places.items()}
         if renamed := [f"{quote(text)} as {name}" for name, text in typed.items() if text != name]:
             notes.append(f"Read the header {listing(renamed)}.")
-        if others := self._others():
+        if others := self.others:
             notes.append(f"Ignored {count(len(others), 'extra column')}: {listing(others)}.")
         return notes
 
-    def _others(self) -> list[str]:
+    @property
+    def others(self) -> list[str]:
         taken = {place for places in self.places.values() for place in places}
         return [name or "(unnamed)" for at, name in enumerate(self.names) if at not in taken]
 
@@ -127,13 +136,34 @@ def find_header(lines: Sequence[str], columns: Sequence[Column]) -> Header:
         first = next((line for line in lines if line.strip(BLANK)), "")
         fix = f"Start with this line, separated by commas, semicolons or tabs: {_expected(columns)}"
         found = f"There is no header: the file starts with {quote(first)}."
-        raise InputError(Problem(found, fix, "There is no header."))
+        raise InputError(Problem(found, fix, NO_HEADER))
     # Skipping such a line as a title would lose a row, as after sorting a sheet with its header.
     for number, line in enumerate(lines[: best.index], 1):
         if best.fits(line):
             found = f"Line {number} looks like data, but the header is on line {best.index + 1}."
             raise InputError(Problem(found, "Make the header the first line."))
     return best
+
+
+def header_of(names: list[str], columns: Sequence[Column], separator: str = ",") -> Header:
+    """Names that stand on no line of the file."""
+    return Header(-1, separator, names, _places(names, columns))
+
+
+def given_header(lines: Sequence[str], columns: Sequence[Column], names: Sequence[str]) -> Header:
+    """The user's names, and the separator that gives the first lines as many cells."""
+    filled = [at for at, line in enumerate(lines) if line.strip(BLANK)][:MAX_TITLE_LINES]
+
+    def fitting(separator: str) -> int:
+        return sum(lines[at].count(separator) >= len(names) - 1 for at in filled)
+
+    header = header_of(list(names), columns, max(reversed(SEPARATORS), key=fitting))
+    if not header.places:
+        found = f"None of the names {listing(names)} is one of the task's columns."
+        raise InputError(Problem(found, f"Expected {_expected(columns)}"))
+    first = lines[filled[0]]
+    has_them = list(map(fold, _cells(first, header.separator))) == list(map(fold, names))
+    return replace(header, index=filled[0], line=first) if has_them else header
 
 
 def has_header(file: File, columns: Sequence[Column]) -> bool:

@@ -1,4 +1,4 @@
-"""Joining rows to clusters by id, and what can go wrong with ids."""
+"""Checking ids: joining rows to items, and what can go wrong with that."""
 
 import heapq
 import re
@@ -8,29 +8,29 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from politicit.config.task import Task, fold
+from politicit.config.task import LabelColumn, Task, fold
 from politicit.errors import Problem
-from politicit.tables.delimited import Tally
 from politicit.tables.ids import ABSENT, Ids, Positions
-from politicit.tables.labels import Codes
+from politicit.tables.labels import NOT_ENTERED, Codes
+from politicit.tables.rows import Tally
 from politicit.wording import count, listing, quote
 
 ROUNDED = re.compile(r"^\d(?:[.,]\d+)?E\+\d+$", re.IGNORECASE | re.MULTILINE)
 
 
-class Clusters:
-    """Collects each cluster's labels: for the expected ids, or for any id if none are given."""
+class IdCheck:
+    """Collects each item's labels: for the expected ids, or for any id if none are given."""
 
-    def __init__(self, task: Task, expected: Ids | None) -> None:
-        self.task = task
+    def __init__(self, task: Task, columns: Sequence[LabelColumn], expected: Ids | None) -> None:
+        self.task, self._columns = task, columns
         self.takes_any_id = expected is None
         self.ids = Ids() if expected is None else expected
-        # Both may have spare rows at the end. A line is 0 until the cluster's first row.
-        self.codes = np.zeros((len(self.ids), len(task.subtasks)), np.int16)
+        # Both may have spare rows at the end. A line is 0 until the item's first row.
+        self.codes = np.zeros((len(self.ids), len(columns)), np.int16)
         self.lines = np.zeros(len(self.ids), np.int32)
         self.rows = 0
         self._empty, self._rounded, self._unknown = Tally(), Tally(), Tally()
-        self._conflicts = {column: Tally() for column in task.label_columns}
+        self._conflicts = {column.name: Tally() for column in columns}
 
     def add(self, ids: list[str], codes: Codes, line_numbers: Sequence[int]) -> None:
         self.rows += len(ids)
@@ -55,7 +55,7 @@ class Clusters:
     def _record(
         self, slots: Positions, ids: list[str], codes: Codes, lines: NDArray[np.int32]
     ) -> None:
-        # Backwards, so that a cluster's first row is written last and stays.
+        # Backwards, so that an item's first row is written last and stays.
         new = np.flatnonzero(self.lines[slots] == 0)[::-1]
         self.lines[slots[new]] = lines[new]
         self.codes[slots[new]] = codes[new]
@@ -97,7 +97,8 @@ class Clusters:
             found = f"{column}: unknown ids such as {quote(tally.example)} ({tally})."
             fix = "Copy the ids from test.csv unchanged, as text (in pandas, dtype=str)."
             if not self.lines.any():
-                fix = f"No id matches, so this file may be for another phase's clusters. {fix}"
+                other = f"another phase's {self.task.items}"
+                fix = f"No id matches, so this file may be for {other}. {fix}"
             problems.append(Problem(found, fix, f"{column}: unknown ids ({tally})."))
         return problems + [self._conflict(*pair) for pair in self._conflicts.items() if pair[1]]
 
@@ -105,22 +106,33 @@ class Clusters:
         lines = f"lines {self.lines[self.ids.find([tally.example])[0]]} and {tally.line}"
         found = f"{column}: rows with the same id disagree ({count(tally.rows, 'row')})"
         # With its columns mixed up, a reference has labels where the ids should be.
-        mixed_up = any(fold(tally.example) in subtask.spellings for subtask in self.task.subtasks)
+        mixed_up = any(fold(tally.example) in own.spellings for own in self._columns)
         return Problem(
             f"{found}, first {quote(tally.example)} on {lines}.",
-            "Give each cluster one label.",
+            f"Give each {self.task.item} one label.",
             f"{found}, first on {lines}.",
             only_ids=not mixed_up,
         )
 
-    def missing(self) -> list[Problem]:
-        absent = self.lines[: len(self.ids)] == 0
+    def labels(self) -> Codes:
+        """Each id's codes, with NOT_ENTERED for an empty cell or a missing row."""
+        codes = self.codes[: len(self.ids)]
+        if self.task.partial_entries and not self.takes_any_id:
+            empty = codes == [len(column.values) for column in self._columns]
+            # A wrong cell has its own problem, and is no empty one.
+            codes = np.where(empty | (self.lines == 0)[:, None], NOT_ENTERED, np.maximum(codes, 0))
+        return codes
+
+    def missing(self, needed: NDArray[np.bool_]) -> list[Problem]:
+        absent = needed & (self.lines == 0)
         if not absent.any():
             return []
         # The smallest ids, because the reference's own order might follow its labels.
         examples = listing(heapq.nsmallest(3, compress(self.ids, absent.tolist())))
-        found = f"{absent.sum():,} of {len(absent):,} clusters have no prediction"
+        found = f"{absent.sum():,} of {count(int(needed.sum()), self.task.item)} have no prediction"
         fix = "Every id in test.csv needs a row."
+        if self.task.partial_entries and self.task.test_sets:
+            fix = "Every id of a test set that you enter needs a row."
         return [Problem(f"{found}, for example {examples}.", fix, f"{found}.")]
 
 

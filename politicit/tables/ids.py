@@ -1,4 +1,4 @@
-"""Cluster ids and their positions.
+"""Ids and their positions.
 
 A dict of a million ids spends most of its time waiting for memory, one id after another.
 This hash table looks a whole block up at once, so the waits overlap.

@@ -1,4 +1,4 @@
-"""Turning a column's cells into label codes. Each distinct cell is examined once."""
+"""Checking labels: a column's cells become codes. Each distinct cell is examined once."""
 
 import re
 from collections.abc import Sequence
@@ -6,10 +6,10 @@ from itertools import repeat
 
 import numpy as np
 
-from politicit.config.task import Subtask, fold
+from politicit.config.task import LabelColumn, fold
 from politicit.errors import Problem
-from politicit.tables.delimited import Tally
 from politicit.tables.labels import Codes
+from politicit.tables.rows import Tally
 from politicit.wording import count, did_you_mean, listing, quote
 
 # A label's code is its position. The first wrong value gets -2, the next -3, and so on.
@@ -19,10 +19,17 @@ MOST_SHOWN = 3
 NUMBER = re.compile(r"[\[(]?[-+]?[.,]?\d[-+\d\s.,eE%]*[\])]?")
 
 
-class LabelColumn:
-    def __init__(self, subtask: Subtask) -> None:
-        self.subtask = subtask
-        self._codes = {label: code for code, label in enumerate(subtask.labels)}
+class LabelCheck:
+    """Encodes one column, and counts the cells that hold none of its values."""
+
+    def __init__(
+        self, column: LabelColumn, *, may_be_empty: bool = False, noun: str = "label"
+    ) -> None:
+        self.column, self._noun = column, noun
+        self.empty = len(column.values)
+        """The code of a cell that was left out."""
+        self._spellings = column.spellings | ({"": self.empty} if may_be_empty else {})
+        self._codes = {value: code for code, value in enumerate(column.values)}
         self._wrong: dict[str, Tally] = {}
         self._untracked = Tally()
 
@@ -48,29 +55,29 @@ class LabelColumn:
         for cell in dict.fromkeys(cells):
             if cell in self._codes:
                 continue
-            if (code := self.subtask.spellings.get(fold(cell))) is not None:
+            if (code := self._spellings.get(fold(cell))) is not None:
                 self._codes[cell] = code
             elif len(self._wrong) < MOST_TRACKED:
                 self._wrong.setdefault(cell.strip(), Tally())
                 self._codes[cell] = UNSEEN - 1 - list(self._wrong).index(cell.strip())
 
     def notes(self) -> list[str]:
-        labels = self.subtask.labels
+        labels = self.column.values
         respelt = [
             f"{quote(cell)} as {labels[code]}"
             for cell, code in self._codes.items()
-            if code >= 0 and cell != labels[code]
+            if 0 <= code < self.empty and cell != labels[code]
         ]
-        return [f"{self.subtask.column}: read {listing(respelt, 4)}."] if respelt else []
+        return [f"{self.column.name}: read {listing(respelt, 4)}."] if respelt else []
 
     def problems(self) -> list[Problem]:
-        column, labels = self.subtask.column, self.subtask.labels
-        known = f"The labels are {listing(labels, 12)}."
+        column, labels = self.column.name, self.column.values
+        known = f"The {self._noun}s are {listing(labels, 12)}."
         wrong = dict(self._wrong)
         problems = []
         if empty := wrong.pop("", None):
             found = f"{column}: the cell is empty ({empty})."
-            problems.append(Problem(found, f"Every row needs a label. {known}", found))
+            problems.append(Problem(found, f"Every row needs a {self._noun}. {known}", found))
         if not wrong:
             return problems
 
@@ -79,7 +86,7 @@ class LabelColumn:
             return Tally(rows, wrong[values[0]].line)
 
         values = list(wrong)
-        kind = f"{column}: a cell is not one of the task's labels ({together(values)})."
+        kind = f"{column}: a cell is not one of the task's {self._noun}s ({together(values)})."
         if all(map(NUMBER.fullmatch, values)):
             sort = "integer codes" if all(map(str.isdecimal, values)) else "probabilities or scores"
             found = f"{column}: holds {sort} such as {quote(values[0])} ({together(values)})."
@@ -91,10 +98,10 @@ class LabelColumn:
             )
             return [*problems, Problem(found, f"{fix} {known}", kind)]
         for value in values[:MOST_SHOWN]:
-            found = f"{column}: {quote(value)} is not a label ({wrong[value]})."
+            found = f"{column}: {quote(value)} is not a {self._noun} ({wrong[value]})."
             problems.append(Problem(found, known, kind, did_you_mean(value, labels)))
         if rest := values[MOST_SHOWN:]:
             amount = "many other values" if self._untracked else count(len(rest), "other value")
-            found = f"{column}: also not labels: {amount} ({together(rest)})."
+            found = f"{column}: also not {self._noun}s: {amount} ({together(rest)})."
             problems.append(Problem(found, known, kind))
         return problems

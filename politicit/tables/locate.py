@@ -6,16 +6,16 @@ from dataclasses import replace
 from politicit.archives import MAX_ENTRIES, TOO_MANY, File, Source, list_files, require_small
 from politicit.errors import InputError, Problem
 from politicit.tables.header import Column, has_header
+from politicit.tables.workbooks import AS_CSV, with_workbooks_opened
 from politicit.wording import count, listing
 
 TRAIN, TEST, GOLD, RESULTS = "train.csv", "test.csv", "gold.csv", "results.csv"
 MODEL = "model.py"
+TABLES = (".csv", ".tsv", ".jsonl", ".ndjson")
 MAX_NESTING = 3
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 WORKBOOK_PARTS = ("xl/workbook.xml", "content.xml", "Index/Document.iwa")
-WORKBOOK = Problem(
-    "This is a spreadsheet workbook, not a text table.", 'Use "Save as" and choose "CSV UTF-8".'
-)
+WORKBOOK = Problem("This is a spreadsheet workbook, not a text table.", AS_CSV)
 
 
 def unpack(source: Source, wanted: str = RESULTS) -> list[File]:
@@ -55,7 +55,7 @@ def find_table(files: Sequence[File], wanted: str, columns: Sequence[Column]) ->
     """The file with the wanted name, unless another table lies above it; else the only table."""
     named = _topmost([file for file in files if file.path.name.lower() == wanted])
     rivals = [file for file in files if not named or file.depth < named[0].depth]
-    candidates = named + [file for file in rivals if _is_table(file, columns, len(files) == 1)]
+    candidates = named + [file for file in rivals if is_table(file, columns, len(files) == 1)]
     if not candidates:
         if any(file.name.endswith(WORKBOOK_PARTS) for file in files):
             raise InputError(WORKBOOK)
@@ -71,12 +71,13 @@ def find_table(files: Sequence[File], wanted: str, columns: Sequence[Column]) ->
 
 
 def locate_table(source: Source, wanted: str, columns: Sequence[Column]) -> File:
-    return find_table(unpack(source, wanted), wanted, columns)
+    """The table in an organizer's file, folder or zip. It may be a workbook."""
+    return find_table(unpack(with_workbooks_opened(source, columns), wanted), wanted, columns)
 
 
-def _is_table(file: File, columns: Sequence[Column], alone: bool) -> bool:
+def is_table(file: File, columns: Sequence[Column], alone: bool) -> bool:
     """A README.txt is no rival to the predictions, so among others it must show a header."""
-    if file.suffix in (".csv", ".tsv", *WORKBOOKS) or (alone and file.suffix == ".txt"):
+    if file.suffix in (*TABLES, *WORKBOOKS) or (alone and file.suffix in (".txt", ".json")):
         return True
     return (alone or file.suffix in (".txt", "")) and has_header(file, columns)
 

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 
 from politicit.errors import InputError, Problem
 from politicit.tables.header import BLANK, Header
+from politicit.tables.lines import MAX_LINE_LENGTH
 
-MAX_LINE_LENGTH = 1 << 20
 QUOTED = r'"(?:[^"]++|"")*+"'
 
 Lines = Callable[[], Iterable[tuple[int, str]]]

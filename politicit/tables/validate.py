@@ -6,87 +6,102 @@ from dataclasses import replace
 import numpy as np
 
 from politicit.archives import File
-from politicit.config.task import Task
+from politicit.config.task import LabelColumn, Task
 from politicit.errors import InputError, Problem
-from politicit.tables.delimited import Rows
 from politicit.tables.header import Column
-from politicit.tables.id_checks import Clusters
-from politicit.tables.ids import Ids
-from politicit.tables.label_checks import LabelColumn
+from politicit.tables.id_checks import IdCheck
+from politicit.tables.label_checks import LabelCheck
 from politicit.tables.labels import Labels
+from politicit.tables.partial import partial_problems
 from politicit.tables.reader import Table
+from politicit.tables.rows import Rows
 from politicit.wording import count
 
 
-def table_columns(task: Task) -> list[Column]:
-    labelled = [Column(subtask.column, labels=subtask.spellings) for subtask in task.subtasks]
+def prediction_columns(task: Task) -> list[Column]:
+    required = not task.partial_entries
+    labelled = [Column(c.name, labels=c.spellings, required=required) for c in task.columns]
     return [Column(task.id_column, task.id_aliases), *labelled]
 
 
-def unlabelled(task: Task) -> Task:
-    """The task as a test file has it: ids, but no subtask."""
-    return replace(task, subtasks=())
+def gold_columns(task: Task) -> list[Column]:
+    coded = [Column(c.name, labels=c.spellings) for c in task.columns + task.set_columns]
+    return [Column(task.id_column, task.id_aliases), *coded]
 
 
-def read_predictions(file: File, task: Task, expected: Ids) -> Labels:
-    """Labels for exactly the expected ids, in their order. Gold labels never come near this."""
-    return _validate(Table(file, table_columns(task)), Clusters(task, expected))
+def read_predictions(file: File, task: Task, asked: Labels) -> Labels:
+    """Labels for exactly the items that are asked for, in their order."""
+    asked = asked.without_labels()  # So that no refusal can depend on a gold label.
+    table = Table(file, prediction_columns(task))
+    ids = IdCheck(task, task.columns, asked.ids)
+    checks = [LabelCheck(column, may_be_empty=task.partial_entries) for column in task.columns]
+    _fill(table, ids, checks)
+    problems = table.problems + ids.problems()
+    readable = table.read_to_end and task.id_column in table.found
+    if readable and not task.partial_entries:
+        problems += ids.missing(np.ones(len(asked), bool))
+    problems += [problem for check in checks for problem in check.problems()]
+    predictions = Labels(task, asked.ids, ids.labels(), asked.sets, _notes(table, ids, checks))
+    if readable and task.partial_entries:
+        problems += partial_problems(predictions, ids, table.others, sound=not problems)
+    if problems:
+        raise InputError(*problems)
+    return predictions
 
 
-def read_gold(
-    file: File,
-    task: Task,
-    extra: Sequence[Column] = (),
-    on_rows: Callable[[Rows], None] | None = None,
-) -> Labels:
-    """Labels for whatever ids the table has. `on_rows` sees the rows, with any extra columns."""
-    clusters = Clusters(task, None)
-    gold = _validate(Table(file, [*table_columns(task), *extra]), clusters, on_rows)
+def read_gold(table: Table, task: Task, on_rows: Callable[[Rows], None] | None = None) -> Labels:
+    """Labels for whatever ids the table has. `on_rows` sees the rows, with any further columns."""
+    columns: Sequence[LabelColumn] = task.columns + task.set_columns
+    ids = IdCheck(task, columns, None)
+    checks = list(map(LabelCheck, task.columns))
+    checks += [LabelCheck(column, noun="test set") for column in task.set_columns]
+    _fill(table, ids, checks, on_rows)
+    problems = table.problems + ids.problems() + [p for check in checks for p in check.problems()]
+    if problems:
+        raise InputError(*problems)
+    codes, sets = np.split(ids.labels(), [len(task.columns)], axis=1)
+    gold = Labels(task, ids.ids, codes, sets.ravel(), _notes(table, ids, checks))
     problems = [
         Problem(
-            f"{column} and {other} contradict each other in {count(len(rows), 'cluster')}, "
-            f"first on line {clusters.lines[rows[0]]}.",
+            f"{column} and {other} contradict each other in {count(len(rows), task.item)}, "
+            f"first on line {ids.lines[rows[0]]}.",
             "Correct the labels, or `implies` in competition.yaml.",
         )
         for column, other, rows in gold.contradictions()
     ]
     if problems:
         raise InputError(*problems)
-    return gold
+    return replace(gold, doubts=tuple(table.doubts))
 
 
 def contradiction_notes(predictions: Labels) -> list[str]:
+    item = predictions.task.item
     return [
-        f"{column} and {other} disagree in {count(len(rows), 'cluster')}; each is scored as given."
+        f"{column} and {other} disagree in {count(len(rows), item)}; each is scored as given."
         for column, other, rows in predictions.contradictions()
     ]
 
 
-def _validate(
-    table: Table, clusters: Clusters, on_rows: Callable[[Rows], None] | None = None
-) -> Labels:
-    task = clusters.task
-    columns = [LabelColumn(subtask) for subtask in task.subtasks]
+def _fill(
+    table: Table,
+    ids: IdCheck,
+    checks: Sequence[LabelCheck],
+    on_rows: Callable[[Rows], None] | None = None,
+) -> None:
     for rows in table:
-        codes = np.full((len(rows.lines), len(columns)), -1, np.int16)
-        for at, column in enumerate(columns):
-            if cells := rows.cells.get(column.subtask.column):
-                codes[:, at] = column.encode(cells, rows.lines)
-        if ids := rows.cells.get(task.id_column):
-            clusters.add(ids, codes, rows.lines)
+        codes = np.empty((len(rows.lines), len(checks)), np.int16)
+        for at, check in enumerate(checks):
+            cells = rows.cells.get(check.column.name)
+            codes[:, at] = check.encode(cells, rows.lines) if cells else check.empty
+        if own := rows.cells.get(ids.task.id_column):
+            ids.add(own, codes, rows.lines)
         if on_rows and not table.problems:
             on_rows(rows)
 
-    problems = table.problems + clusters.problems()
-    if table.read_to_end and task.id_column in table.found:
-        problems += clusters.missing()
-    problems += [problem for column in columns for problem in column.problems()]
-    if problems:
-        raise InputError(*problems)
 
-    notes = table.notes + [note for column in columns for note in column.notes()]
-    if clusters.rows > len(clusters.ids):
-        merged = count(len(clusters.ids), "cluster")
-        notes.append(f"Merged {clusters.rows:,} rows into {merged}: rows with the same id agree.")
-    codes = clusters.codes[: len(clusters.ids)]
-    return Labels(task, clusters.ids, codes, tuple(notes), tuple(table.doubts))
+def _notes(table: Table, ids: IdCheck, checks: Sequence[LabelCheck]) -> tuple[str, ...]:
+    notes = table.notes + [note for check in checks for note in check.notes()]
+    if ids.rows > (seen := int(np.count_nonzero(ids.lines))):
+        merged = count(seen, ids.task.item)
+        notes.append(f"Merged {ids.rows:,} rows into {merged}: rows with the same id agree.")
+    return tuple(notes)

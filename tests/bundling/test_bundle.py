@@ -52,9 +52,9 @@ def test_each_program_holds_only_what_it_runs(dist):
 
 def test_a_rebuild_clears_only_its_own_unchanged_files(tmp_path, secret_data):
     dist = built(tmp_path, "--data", secret_data)
-    mine = write(dist / "later/notes.txt", "mine"), write(dist / "later/CHECKLIST.md", "ticked")
+    mine = write(dist / "later/notes.txt", "mine"), write(dist / "later/steps.json", "changed")
     built(tmp_path, "--data", secret_data, "--release", "labels")
-    assert set((dist / "later").iterdir()) == set(mine)
+    assert set((dist / "later").iterdir()) == {*mine, dist / "later/CHECKLIST.md"}
 
 
 def test_a_file_that_no_build_made_is_not_overwritten(tmp_path):
@@ -148,7 +148,7 @@ def test_each_secret_is_absent_until_its_moment(tmp_path, secret_data, release):
         # The sample submission is constant, so it matches a few gold rows by chance.
         assert (sum(row in everything for row in gold_rows) > 30) == (release == "labels")
     assert ("Test</th>" in (dist / "preview.html").read_text()) == (release == "labels")
-    assert (dist / "later/CHECKLIST.md").exists() == (release != "labels")
+    assert "export the submissions" in (dist / "later/CHECKLIST.md").read_text()
     for path in (dist / "later").glob("1-*/*/*.zip"):
         assert gold not in dict(leaves(path.read_bytes())).values()
 

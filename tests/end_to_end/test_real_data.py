@@ -98,7 +98,7 @@ def test_the_official_practice_files_are_stopped(tmp_path):
         shutil.copy(IT / "development.csv", tmp_path / side / "train.csv")
         shutil.copy(IT / "development_test.csv", tmp_path / side / "gold.csv")
     politicit("bundle", "--data", tmp_path, "--out", tmp_path / "dist").refused(
-        "48 clusters", "row order"
+        "48 ids", "row order"
     )
 
 

@@ -20,6 +20,8 @@ def folder(tmp_path):
 
 def test_a_folder_bundles_and_rehearses_with_its_own_pages_and_kit(folder, tmp_path):
     dist = tmp_path / "dist"
+    for path in [*folder.glob("html/*.html"), *folder.glob("starting_kit/*.*")]:
+        path.write_bytes(path.read_bytes() + b"\n")  # Edited, so that it stays in use.
     out = politicit("bundle", "--config", folder / "competition.yaml", "--out", dist).ok().out
     assert "synthetic data" in out
     assert "<strong>0.6703</strong>" in (dist / "preview.html").read_text()
@@ -29,6 +31,18 @@ def test_a_folder_bundles_and_rehearses_with_its_own_pages_and_kit(folder, tmp_p
     assert (kit / "kit.py").read_bytes() == (folder / "starting_kit/kit.py").read_bytes()
     pack = "kit.py", "pack", "model.py", "--test", "practice/test.csv", "--out", "code.zip"
     assert "The model works" in python(*pack, exe=IMAGE_PYTHON, cwd=kit).ok().out
+
+
+def test_pages_and_kit_files_that_nobody_edited_give_way_to_todays(folder, tmp_path):
+    config = folder / "competition.yaml"
+    config.write_text(
+        config.read_text().replace("[female, male]", "[female, male]\n      metric: mcc")
+    )
+    politicit("bundle", "--config", config, "--out", tmp_path / "dist").ok()
+    assert "Matthews" in (tmp_path / "dist/preview.html").read_text()
+    (page := folder / "html/evaluation.html").write_text(page.read_text() + "Edited.")
+    notes = politicit("bundle", "--config", config, "--out", tmp_path / "dist").ok().err
+    assert "html/evaluation.html does not name MCC" in notes
 
 
 def test_a_ranking_comes_out_as_it_did(folder, tmp_path):

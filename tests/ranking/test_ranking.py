@@ -10,7 +10,7 @@ from sklearn.metrics import f1_score
 from support import CONFIG, as_bytes, configured, labelled, noisy, politicit, read, scores, write
 
 from politicit import load_task
-from politicit.ranking.significance import measure
+from politicit.ranking.significance import PairedTests, measure
 from politicit.scoring.scores import compare
 from politicit.tables.ids import Ids
 from politicit.tables.labels import Labels
@@ -167,7 +167,7 @@ def test_a_codalab_export(tmp_path, rank, mean):
     result = rank(export).ok()
     assert result.means == {"user_b": 1, ODD: mean(run(0.4))}
     assert result.statuses.keys() == files.keys()
-    assert not any(b"private@" in path.read_bytes() for path in (tmp_path / "out").iterdir())
+    assert not any(b"private@" in path.read_bytes() for path in (tmp_path / "out").rglob("*.*"))
     rank(export, "--config", configured(tmp_path, counted_run="best")).refused("CodaLab", status=2)
 
 
@@ -443,19 +443,21 @@ def simulate(draw, wrong, clusters):
         for share in wrong
     ]
     gold = Labels(task, index, truth)
-    return measure(
-        gold, runs, np.array([compare(gold, run).mean_f1 for run in runs]), lambda *_: None
-    )
+    overall = task.measures[0]
+    figures = [tuple((run, cell) for cell in overall.cells) for run in runs]
+    tests = PairedTests(figures, [compare(gold, run).mean for run in runs])
+    measure(gold, figures, [tests], lambda *_: None)
+    return tests
 
 
 def test_equally_good_systems_are_rarely_told_apart(monkeypatch):
     monkeypatch.setattr("politicit.ranking.significance.RESAMPLES", 1000)
     draw = np.random.default_rng(0)
-    false_alarms = [simulate(draw, [0.4] * 4, 200).p_holm.min() < 0.05 for _ in range(500)]
+    false_alarms = [simulate(draw, [0.4] * 4, 200).p_values()[1].min() < 0.05 for _ in range(500)]
     assert 0.01 < np.mean(false_alarms) < 0.07
 
 
 def test_with_many_teams_a_corrected_p_can_still_be_significant():
     found = simulate(np.random.default_rng(0), [0] + [0.9] * 39, 100)
-    assert found.p_holm[0, 1:].max() < 0.05
-    assert found.rank_intervals[0].tolist() == [1, 1]
+    assert found.p_values()[1][0, 1:].max() < 0.05
+    assert found.rank_intervals()[0] == [1, 1]

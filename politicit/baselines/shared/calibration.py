@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 
-from politicit.scoring.scores import Floats
+from politicit.metrics import Floats
 
 BALANCE = 0.5  # 0 favours accuracy and 1 recall; macro-F1 lies between.
 STRENGTH = 0.3  # Of the data against the penalty.

@@ -1,6 +1,6 @@
-"""Linear SVMs that also give each training cluster's margins as if it had been left out.
+"""Linear SVMs that also give each training item's margins as if it had been left out.
 
-With many more terms than clusters, margins on the training data are all near 1 and tell nothing.
+With many more terms than items, margins on the training data are all near 1 and tell nothing.
 Held-out margins show where the boundary between the classes should really lie.
 """
 
@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from politicit.baselines.shared.base import Targets
-from politicit.scoring.scores import Floats
+from politicit.metrics import Floats
 from politicit.version import SEED
 
 RIDGE = 0.2
 FOLDS = 3
-DENSE_FROM = 1 / 30  # Terms in a larger share of the clusters are multiplied as dense blocks.
+DENSE_FROM = 1 / 30  # Terms in a larger share of the items are multiplied as dense blocks.
 DENSE_BLOCK = 10_000
 
 
@@ -35,7 +35,7 @@ class Machines:
 def least_squares_svms(features: sparse.csr_matrix, targets: Targets) -> Machines:
     """Least-squares SVMs, which are ridge regression on labels of +1 and -1.
 
-    The exact solution gives the leave-one-out margins too. Its time is cubic in the clusters.
+    The exact solution gives the leave-one-out margins too. Its time is cubic in the items.
     """
     signs = _signs(targets)
     inverse = np.linalg.inv(_gram(features) + 1 + RIDGE * np.eye(len(signs)))
@@ -67,10 +67,10 @@ def hinge_svms(features: sparse.csr_matrix, targets: Targets) -> Machines:
 
 
 def _signs(targets: Targets) -> Floats:
-    """+1 or -1 for each cluster and machine.
+    """+1 or -1 for each item and machine.
 
-    Two classes need only one machine. A class of one cluster gets none unless no other is left:
-    with that cluster held out, the machine's margin would mean the opposite.
+    Two classes need only one machine. A class of one item gets none unless no other is left:
+    with that item held out, the machine's margin would mean the opposite.
     """
     wanted = [
         classes == code

@@ -7,8 +7,8 @@ from typing import Any
 from politicit.config.competition import Competition
 from politicit.config.phases import Phase
 from politicit.config.reader import Section
-from politicit.platforms.portable import as_html
-from politicit.platforms.upload import PUBLIC_SLOTS, TASK_SLOTS, Part
+from politicit.platforms.portable import as_html, page_title
+from politicit.platforms.upload import PUBLIC_SLOTS, TASK_SLOTS, Part, column_titles
 from politicit.scoring.scores import DECIMALS
 from politicit.wording import quote
 
@@ -17,12 +17,13 @@ LONGEST_COLUMN = 36  # Characters in a leaderboard column's key or title.
 
 
 def check_limits(competition: Competition, config: Section) -> None:
-    for subtask in competition.task.subtasks:
-        for kind, name in {"key": subtask.key, "title": subtask.title}.items():
+    task, block = competition.task, config.section("task").section("subtasks")
+    for measure in task.measures[1:]:
+        subtask = task.subtasks[measure.cells[0][0]]
+        for kind, name in {"key": measure.key, "title": subtask.title}.items():
             if len(name) > LONGEST_COLUMN:
                 found = f"the leaderboard {kind} {quote(name)} is too long."
-                fix = f"Codabench takes {LONGEST_COLUMN} characters."
-                config.section("task").section("subtasks").complain(subtask.column, found, fix)
+                block.complain(subtask.name, found, f"Codabench takes {LONGEST_COLUMN} characters.")
 
 
 def manifest(
@@ -33,7 +34,9 @@ def manifest(
     optional = {"contact_email": competition.contact_email, "queue": competition.queue}
     columns = [
         {"title": title, "key": key, "index": index, "sorting": "desc", "precision": DECIMALS}
-        for index, (key, title) in enumerate(competition.columns.items())
+        for index, (key, title) in enumerate(
+            column_titles(competition.task, LONGEST_COLUMN).items()
+        )
     ]
     return {
         "version": 2,
@@ -48,7 +51,7 @@ def manifest(
         "enable_detailed_results": True,
         "make_programs_available": False,
         "make_input_data_available": False,
-        "pages": [{"title": page.title(), "file": f"{page}.html"} for page in pages],
+        "pages": [{"title": page_title(page), "file": f"{page}.html"} for page in pages],
         # A task for each phase, so that each can be given its files at its own time.
         "tasks": [_task(competition, index, phase, own) for index, (phase, own) in phases],
         "phases": [_phase(index, phase, own) for index, (phase, own) in phases],
@@ -87,6 +90,6 @@ def _phase(index: int, phase: Phase, parts: Mapping[str, Part]) -> dict[str, Any
     }
 
 
-def _date(moment: datetime) -> str:
+def _date(time: datetime) -> str:
     """Text in UTC: Codabench drops the time of a YAML timestamp and the offset of a text."""
-    return f"{moment:%Y-%m-%d %H:%M:%S}"
+    return f"{time:%Y-%m-%d %H:%M:%S}"

@@ -97,14 +97,14 @@ def _phase_faults(manifest: Manifest, files: Files) -> Iterator[str]:
 
 
 def _date_faults(phases: list[Manifest]) -> Iterator[str]:
-    moments = []
+    times = []
     for at, phase in enumerate(phases):
         for key in filter(phase.get, ("start", "end")):
             if isinstance(phase[key], str) and re.fullmatch(UTC_TEXT, phase[key]):
-                moments.append((datetime.fromisoformat(phase[key][:19]), f"Phase {at}: `{key}`"))
+                times.append((datetime.fromisoformat(phase[key][:19]), f"Phase {at}: `{key}`"))
             else:
                 yield f"Phase {at}: `{key}` would be misread; it must be a quoted time in UTC."
-    for (earlier, _), (later, where) in pairwise(moments):
+    for (earlier, _), (later, where) in pairwise(times):
         if later <= earlier:
             yield f"{where} is not after the date before it."
 

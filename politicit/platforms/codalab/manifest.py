@@ -6,10 +6,11 @@ from typing import Any
 
 from politicit.config.competition import Competition
 from politicit.config.phases import SECOND
-from politicit.platforms.upload import EMPTY, Part
+from politicit.platforms.upload import EMPTY, Part, column_titles
 from politicit.scoring.scores import DECIMALS
 
 CLOSED = "Closed"
+LONGEST_COLUMN = 50
 UNLIMITED = 999_999  # Here 0 allows none.
 
 
@@ -26,7 +27,9 @@ def manifest(
             "numeric_format": DECIMALS,
             "selection_default": int(rank == 1),  # This, not the rank, orders the rows.
         }
-        for rank, (key, title) in enumerate(competition.columns.items(), 1)
+        for rank, (key, title) in enumerate(
+            column_titles(competition.task, LONGEST_COLUMN).items(), 1
+        )
     }
     end = competition.phases[-1].end
     return {
@@ -80,6 +83,6 @@ def _phases(
             }
 
 
-def _date(moment: datetime) -> datetime:
+def _date(time: datetime) -> datetime:
     """A YAML timestamp without an offset, which CodaLab takes as UTC."""
-    return moment.replace(tzinfo=None)
+    return time.replace(tzinfo=None)

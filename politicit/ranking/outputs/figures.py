@@ -1,16 +1,23 @@
 """Figures for the overview paper, as PDF."""
 
 import io
+import textwrap
 import warnings
 
 import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from politicit.config.task import MEAN_KEY
+from politicit.metrics import ratio
+from politicit.ranking.board import Board
+from politicit.ranking.outputs.analysis import pooled
 from politicit.ranking.result import Ranking
-from politicit.scoring.scores import ratio
-from politicit.wording import printable
+from politicit.scoring.report import MOST_IN_A_MATRIX, matrix_labels
+from politicit.scoring.scores import Confusion
+from politicit.wording import capitalized, printable
 
+MOST_MATRICES, MOST_INCHES, NAME_WIDTH = 12, 10, 40
 BLUE, GREY = "#17527f", "#8592a0"
 # Dollar signs in a name stay text, and publishers want TrueType fonts.
 STYLE = {"text.parse_math": False, "text.usetex": False, "pdf.fonttype": 42, "font.size": 9}
@@ -20,49 +27,82 @@ def figures(ranking: Ranking) -> dict[str, bytes]:
     drawings = {"intervals.pdf": _intervals, "confusion.pdf": _confusions}
     # A letter that the font lacks is drawn as a box; the warning would add nothing.
     with matplotlib.rc_context(STYLE), warnings.catch_warnings(action="ignore"):  # type: ignore[arg-type]
-        return {name: _pdf(draw(ranking), ranking.signature) for name, draw in drawings.items()}
+        return {
+            name: _pdf(draw(ranking.leading), ranking.signature) for name, draw in drawings.items()
+        }
 
 
-def _intervals(ranking: Ranking) -> Figure:
-    teams = ranking.standings
+def _intervals(board: Board) -> Figure:
+    teams = board.standings
     figure = Figure(figsize=(5.5, 0.8 + 0.22 * len(teams)), layout="constrained")
     axes = figure.subplots()
     places, colours = range(len(teams)), [BLUE if team.rank else GREY for team in teams]
-    lows, highs = zip(*(team.intervals[MEAN_KEY] for team in teams), strict=True)
+    lows, highs = zip(*(team.intervals[board.measure.key] for team in teams), strict=True)
     axes.hlines(places, lows, highs, colors=colours)
-    axes.scatter([team.scores.mean_f1 for team in teams], places, s=16, c=colours)
-    axes.set_yticks(places, [printable(team.team, 40) for team in teams])
-    axes.set(
-        xlabel="Mean macro-F1 with 95% interval", ylim=(len(teams) - 0.5, -0.5), axisbelow=True
-    )
+    axes.scatter([team.score for team in teams], places, s=16, c=colours)
+    axes.set_yticks(places, [printable(team.name, 40) for team in teams])
+    label = f"{capitalized(board.measure.metric_title)} with 95% interval"
+    axes.set(xlabel=label, ylim=(len(teams) - 0.5, -0.5), axisbelow=True)
     axes.grid(axis="x", color="#e3e8ee")
     axes.spines[["top", "right"]].set_visible(False)
     return figure
 
 
-def _confusions(ranking: Ranking) -> Figure:
-    confusions = ranking.teams[0].scores.confusions
-    widths = [1.5 + 0.4 * len(confusion.matrix) for confusion in confusions]
-    figure = Figure(figsize=(sum(widths), max(widths) + 0.4), layout="constrained")
-    row = figure.subplots(1, len(widths), squeeze=False, width_ratios=widths)[0]
-    for axes, confusion in zip(row, confusions, strict=True):
-        labels, shares = (
-            confusion.subtask.labels,
-            ratio(confusion.matrix, confusion.support[:, None]),
-        )
-        axes.pcolormesh(shares, cmap="Blues", vmin=0, vmax=1)
-        for gold, counts in enumerate(confusion.matrix):
-            for said, number in enumerate(counts):
-                ink = "white" if shares[gold, said] > 0.6 else "black"
-                axes.text(said + 0.5, gold + 0.5, str(number), ha="center", va="center", color=ink)
-        middles = [at + 0.5 for at in range(len(labels))]
-        axes.set_xticks(middles, labels, rotation=35, ha="right")
-        axes.set_yticks(middles, labels)
-        axes.set(
-            title=confusion.subtask.title, xlabel="Predicted", ylabel="Gold", aspect=1, anchor="N"
-        )
-        axes.invert_yaxis()
+def _confusions(board: Board) -> Figure:
+    """The winner's matrices side by side, or one below the other if that would be too wide."""
+    confusions = pooled(board.ranked[0].entrant, board.measure)[:MOST_MATRICES]
+    widths, heights = zip(*map(_inches, confusions), strict=True)
+    if sum(widths) <= MOST_INCHES:
+        figure = Figure(figsize=(sum(widths), max(heights)), layout="constrained")
+        places = figure.subfigures(1, len(widths), squeeze=False, width_ratios=widths)
+    else:
+        figure = Figure(figsize=(max(widths), sum(heights)), layout="constrained")
+        places = figure.subfigures(len(heights), 1, squeeze=False, height_ratios=heights)
+    for place, confusion in zip(places.flat, confusions, strict=True):
+        _matrix(place.subplots(), confusion)
     return figure
+
+
+def _inches(confusion: Confusion) -> tuple[float, float]:
+    rows, columns = np.minimum(confusion.matrix.shape, MOST_IN_A_MATRIX + 1).tolist()
+    names = min(NAME_WIDTH, max(map(len, matrix_labels(confusion)[0])))
+    side = max(0.4, 0.1 * len(str(confusion.matrix.max())))
+    return 0.7 + 0.07 * names + side * columns, 1.4 + side * rows
+
+
+def _matrix(axes: Axes, confusion: Confusion) -> None:
+    """Of very many classes, the commonest."""
+    multi_label = bool(confusion.subtask.columns)
+    rows = np.sort(np.argsort(-confusion.support, kind="stable")[:MOST_IN_A_MATRIX])
+    whole = multi_label or len(rows) == len(confusion.matrix)
+    columns = np.arange(len(confusion.across)) if whole else rows
+    counts = confusion.matrix[rows][:, columns]
+    shares = ratio(counts, confusion.matrix[rows].sum(axis=1, keepdims=True))
+    axes.pcolormesh(shares, cmap="Blues", vmin=0, vmax=1)
+    for (gold, said), number in np.ndenumerate(counts):
+        ink = "white" if shares[gold, said] > 0.6 else "black"
+        axes.text(
+            said + 0.5,
+            gold + 0.5,
+            str(number),
+            ha="center",
+            va="center",
+            color=ink,
+            in_layout=False,
+        )
+    down, across = (
+        [textwrap.fill(names[at], NAME_WIDTH, max_lines=2) for at in shown]
+        for names, shown in zip(matrix_labels(confusion), (rows, columns), strict=True)
+    )
+    slanted = {"rotation": 35, "ha": "right"} if max(map(len, across)) > 4 else {}
+    axes.set_xticks(np.arange(len(across)) + 0.5, across, **slanted)  # type: ignore[arg-type]
+    axes.set_yticks(np.arange(len(down)) + 0.5, down)
+    axes.set(
+        title=confusion.subtask.title + ", commonest classes" * (not whole), aspect=1, anchor="N"
+    )
+    if not multi_label:
+        axes.set(xlabel="Predicted", ylabel="Gold")
+    axes.invert_yaxis()
 
 
 def _pdf(figure: Figure, signature: str) -> bytes:

@@ -4,44 +4,70 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import jinja2
+from matplotlib.ticker import MaxNLocator
 
-from politicit.config.task import MEAN_KEY
 from politicit.markup import table
-from politicit.ranking.outputs import latex
-from politicit.ranking.outputs import plain as tables
+from politicit.ranking.board import Board
+from politicit.ranking.outputs import plain
+from politicit.ranking.outputs.analysis import hardest_items, participation
 from politicit.ranking.outputs.figures import figures
+from politicit.ranking.outputs.paper import paper_files
+from politicit.ranking.outputs.rows import as_strings, fields
 from politicit.ranking.result import Ranking
+from politicit.ranking.runs import Status
 from politicit.ranking.significance import ALPHA, RESAMPLES
+from politicit.saving import spreadsheet_bytes
 from politicit.scoring import report
 from politicit.tables.labels import Labels, distribution
+from politicit.wording import capitalized
+
+PRIVATE = "private"
 
 
 def ranking_files(
-    ranking: Ranking, splits: Mapping[str, Labels], changes: Sequence[str]
+    ranking: Ranking,
+    title: str,
+    splits: Mapping[str, Labels],
+    texts: Mapping[str, str],
+    changes: Sequence[str],
 ) -> dict[str, bytes]:
-    labels = distribution(splits)
-    return figures(ranking) | {
-        "ranking.json": tables.as_json(ranking, changes),
-        "ranking.csv": tables.as_csv(ranking),
-        "ranking.tex": latex.ranking_table(ranking),
-        "ranking.html": _page(ranking, labels, changes),
-        "labels.tex": latex.distribution_table(labels, ranking.signature),
+    """By path. Only those under PRIVATE say anything of single items."""
+    labels = distribution(splits, shares=True)
+    return {
+        "ranking.json": plain.as_json(ranking, changes),
+        "ranking.csv": plain.as_csv(ranking),
+        "boards.csv": plain.boards_csv(ranking),
+        "ranking.html": _page(ranking, title, labels, changes),
+        **paper_files(ranking, labels),
+        **figures(ranking),
+        f"{PRIVATE}/.gitignore": b"*\n",
+        f"{PRIVATE}/hardest_items.csv": spreadsheet_bytes(hardest_items(ranking, texts)),
     }
 
 
-def _page(ranking: Ranking, labels: list[list[str]], changes: Sequence[str]) -> bytes:
+def _page(ranking: Ranking, title: str, labels: list[list[str]], changes: Sequence[str]) -> bytes:
     source = Path(__file__).with_name("ranking.html.jinja").read_text(encoding="utf-8")
-    ends = [end for team in ranking.standings for end in team.intervals[MEAN_KEY]]
     page: str = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined).render(
         ranking=ranking,
-        summary=tables.summary_rows(ranking),
+        title=title,
+        task=ranking.task,
+        board_table=lambda board: table(*as_strings(fields(ranking, board))),
+        participation=participation(ranking, ranking.overall),
+        counted=[run for run in ranking.runs if run.status is Status.COUNTED],
         labels=labels,
         changes=changes,
         report=report,
         table=table,
-        low=min(ends) - 0.005,
-        high=max(ends) + 0.005,
+        ticks=_ticks,
+        capitalized=capitalized,
         alpha=ALPHA,
-        resamples=RESAMPLES,
+        most_for_intervals=RESAMPLES,
     )
     return page.encode("ascii", "xmlcharrefreplace")
+
+
+def _ticks(board: Board) -> list[float]:
+    """Round values that span the board's scores and intervals."""
+    ends = [v for own in board.standings for v in (own.score, *own.intervals[board.measure.key])]
+    locator = MaxNLocator(5, steps=[1, 2, 5, 10])
+    return [round(tick, 9) + 0 for tick in locator.tick_values(min(ends) - 1e-3, max(ends))]

@@ -2,41 +2,25 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
-from politicit.config.task import MEAN_KEY
+from politicit.ranking.board import Board
 from politicit.ranking.exports import BESIDE
-from politicit.ranking.result import Ranking, Standing
+from politicit.ranking.outputs.analysis import participation
+from politicit.ranking.outputs.rows import as_strings, fields, record
+from politicit.ranking.result import Ranking
 from politicit.ranking.runs import Status
-from politicit.saving import csv_bytes
-from politicit.scoring.scores import DECIMALS
+from politicit.saving import spreadsheet_bytes
 from politicit.wording import columns, printable
 
 
-def summary_rows(ranking: Ranking) -> list[list[str]]:
-    """The main table with its header, for the terminal and the page."""
-    titles = [subtask.title for subtask in ranking.task.subtasks]
-    rows = [["Rank", "Team", "Mean", "95% interval", "Ranks", *titles]]
-    for team in ranking.standings:
-        mean, *others = team.scores.as_dict().items()
-        rows.append(
-            [
-                str(team.rank or "-"),
-                team.team + ("" if team.rank else " (baseline)"),
-                f"{mean[1]:.{DECIMALS}f}",
-                "{:.3f}-{:.3f}".format(*team.intervals[MEAN_KEY]),
-                "-".join(map(str, dict.fromkeys(team.rank_interval))),
-                *(f"{f1:.4f}" + (f" ({team.ranks[k]})" if team.rank else "") for k, f1 in others),
-            ]
-        )
-    return rows
-
-
 def as_text(ranking: Ranking, changes: Sequence[str]) -> str:
+    # Without partial entries, the overall table already has every board's scores and ranks.
+    boards = ranking.shown if ranking.task.partial_entries else [ranking.overall]
+    tables = [_board_text(ranking, board, titled=len(boards) > 1) for board in boards]
     statuses = Counter(item.status for item in ranking.inputs)
-    lines = [ranking.conclusion, ""]
-    lines.append("Files: " + ", ".join(f"{n} {status}" for status, n in statuses.items()) + ".")
+    lines = ["Files: " + ", ".join(f"{n} {status}" for status, n in statuses.items()) + "."]
     lines += [
         f"  {item.status}: {item.file} ({item.reason})"
         for item in ranking.inputs
@@ -50,19 +34,26 @@ def as_text(ranking: Ranking, changes: Sequence[str]) -> str:
     if changes:
         lines += ["Since the earlier ranking:", *(f"  {change}" for change in changes)]
     rest = "\n".join(printable(line, 2000) for line in [*lines, ranking.signature])
-    return f"{columns(summary_rows(ranking), left=2)}\n\n{rest}"
+    return "\n\n".join([*tables, rest])
+
+
+def _board_text(ranking: Ranking, board: Board, *, titled: bool) -> str:
+    title = "Overall" if board is ranking.overall else board.measure.title
+    table = columns(*as_strings(fields(ranking, board))) + "\n\n" if board.standings else ""
+    return f"{printable(title)}\n" * titled + table + printable(board.conclusion, 2000)
 
 
 def as_json(ranking: Ranking, changes: Sequence[str]) -> bytes:
-    def entry(team: Standing) -> dict[str, object]:
-        scores = {"team": team.team, "rank": team.rank, **team.scores.as_dict()}
-        tests = {key: getattr(team, key) for key in ("ranks", "rank_interval", "p", "p_holm")}
-        return scores | {"intervals": team.intervals} | (tests if team.rank else {})
-
+    overall, *others = ranking.boards
     content = {
-        "teams": list(map(entry, ranking.teams)),
-        "baselines": list(map(entry, ranking.baselines)),
-        "level_with_winner": ranking.level_with_winner,
+        "teams": [record(ranking, overall, own) for own in overall.ranked],
+        "baselines": [record(ranking, overall, own) for own in overall.baselines],
+        "level_with_winner": overall.level_with_winner,
+        "boards": {b.measure.key: [record(ranking, b, own) for own in b.ranked] for b in others},
+        "board_baselines": {
+            b.measure.key: [record(ranking, b, own) for own in b.baselines] for b in others
+        },
+        "participation": {b.measure.key: participation(ranking, b) for b in ranking.boards},
         "flags": ranking.flags,
         "changes": list(changes),
         "inputs": list(map(asdict, ranking.inputs)),
@@ -72,25 +63,33 @@ def as_json(ranking: Ranking, changes: Sequence[str]) -> bytes:
 
 
 def as_csv(ranking: Ranking) -> bytes:
-    keys = ranking.task.score_keys
+    """The overall board, with every score."""
+    keys = [measure.key for measure in ranking.task.measures]
     header = ["rank", "team", *keys, *(f"{key}_{end}" for key in keys for end in ("low", "high"))]
     header += [*(f"{key}_rank" for key in keys[1:]), "best_rank", "worst_rank", "signature"]
+    records = [record(ranking, ranking.overall, own) for own in ranking.overall.standings]
+    tags = ["tag"] * any(own["tag"] for own in records)
     rows = [
         [
-            team.rank,
-            _as_cell(team.team),
-            *team.scores.as_dict().values(),
-            *(end for key in keys for end in team.intervals[key]),
-            *map(team.ranks.get, keys[1:]),
-            *(team.rank_interval or (None, None)),
+            *(own[key] for key in ("rank", "team", *keys)),
+            *(end for key in keys for end in own["intervals"].get(key, (None, None))),
+            *map(own.get("ranks", {}).get, keys[1:]),
+            *(own.get("rank_interval") or (None, None)),
             ranking.signature,
+            *map(own.get, tags),
         ]
-        for team in ranking.standings
+        for own in records
     ]
-    return csv_bytes([header, *rows])
+    return spreadsheet_bytes([header + tags, *rows])
 
 
-def _as_cell(text: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running the name as a formula."""
-    text = printable(text, len(text))
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+def boards_csv(ranking: Ranking) -> bytes:
+    """Every board, one below the other."""
+    rows: list[Iterable[object]] = [
+        ["board", "rank", "team", "tag", "score", "low", "high", "signature"]
+    ]
+    for board in ranking.shown:
+        for own in (record(ranking, board, standing) for standing in board.standings):
+            cells = [own[key] for key in ("rank", "team", "tag", "score")]
+            rows.append([board.measure.key, *cells, *own["interval"], ranking.signature])
+    return spreadsheet_bytes(rows)

@@ -1,0 +1,78 @@
+"""Whether a simple model can tell the labels from the characters of the ids.
+
+The model sorts the ids into groups by one clue, such as their last character, and learns each
+group's labels as it goes. It has found something if it predicts the labels far better than
+chance. The ratio of the two likelihoods exceeds k at most once in k honest cases, whatever the
+sizes of the classes, so no simulation is needed.
+"""
+
+from collections.abc import Iterator
+from math import log
+
+import numpy as np
+from numpy.typing import NDArray
+
+from politicit.tables.labels import Codes, Labels
+from politicit.wording import quote
+
+FALSE_ALARMS = 1e-4  # At most, for all clues and subtasks together.
+MOST_IDS, MOST_CHARACTERS = 20_000, 64
+
+Groups = NDArray[np.intp]
+
+
+def telling_characters(gold: Labels) -> str:
+    """The strongest clue and what it gives away, in words; nothing if the ids are honest."""
+    ids = list(gold.ids)[:MOST_IDS]
+    clues = dict(_clues(ids))
+    columns = list(zip(gold.task.columns, gold.codes[:MOST_IDS].T, strict=True))
+    bar, found = log(max(1, len(clues) * len(columns)) / FALSE_ALARMS), ""
+    for clue, groups in clues.items():
+        for column, codes in columns:
+            counts = by_group(groups, codes, len(column.values))
+            if (evidence := _evidence(counts)) > bar:
+                right, usual = counts.max(axis=1).sum(), counts.sum(axis=0).max()
+                group = int((counts.max(axis=1) - counts.sum(axis=1) * usual / len(ids)).argmax())
+                at = int(((groups == group) & (codes == counts[group].argmax())).argmax())
+                bar = evidence
+                found = (
+                    f"{clue} gives {column.name} for {right / len(ids):.0%} of them, against "
+                    f"{usual / len(ids):.0%} without. For example, {quote(ids[at])} is "
+                    f"{quote(column.values[codes[at]])}"
+                )
+    return found
+
+
+def by_group(groups: Groups, codes: Codes, labels: int) -> NDArray[np.intp]:
+    """How often each group has each label."""
+    cells = np.bincount(groups * labels + codes, minlength=(groups.max() + 1) * labels)
+    return cells.reshape(-1, labels)
+
+
+def _clues(ids: list[str]) -> Iterator[tuple[str, Groups]]:
+    forwards, backwards = (
+        np.array([name[::step] for name in ids], f"<U{MOST_CHARACTERS}") for step in (1, -1)
+    )
+    letters = forwards.view("<u4").reshape(len(ids), -1)
+    clues: dict[str, NDArray[np.integer]] = {"their length": np.array(list(map(len, ids)))}
+    for end, table in ("start", letters), ("end", backwards.view("<u4").reshape(len(ids), -1)):
+        clues |= {f"character {at} from the {end}": own for at, own in enumerate(table.T, 1)}
+    for letter in np.unique(letters)[1 : 2 * MOST_CHARACTERS]:
+        clues[f"how often they have {quote(chr(letter))}"] = (letters == letter).sum(axis=1)
+    seen = set()
+    for clue, values in clues.items():
+        groups = np.unique(values, return_inverse=True)[1]
+        if groups.any() and groups.tobytes() not in seen:
+            seen.add(groups.tobytes())
+            yield clue, groups
+
+
+def _evidence(counts: NDArray[np.intp]) -> float:
+    """The log of how much likelier the labels are to the model than in a random order."""
+    from scipy.special import gammaln
+
+    counts = counts[:, counts.any(axis=0)]
+    classes = counts.sum(axis=0)
+    prior = classes / classes.sum()
+    model = (gammaln(counts + prior) - gammaln(prior)).sum() - gammaln(counts.sum(axis=1) + 1).sum()
+    return float(model + gammaln(classes.sum() + 1) - gammaln(classes + 1).sum())

@@ -1,0 +1,136 @@
+"""A task's files as they were released: several to a side, with or without header and ids."""
+
+import re
+import secrets
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, combinations
+from pathlib import Path
+
+import numpy as np
+
+from politicit.config.task import DEFAULT_ITEM, Task, fold
+from politicit.data.audit import overlap
+from politicit.errors import InputError, PoliticitError, Problem, reading
+from politicit.tables.header import NO_HEADER
+from politicit.tables.ids import Ids
+from politicit.tables.labels import Labels
+from politicit.tables.locate import TRAIN, locate_table
+from politicit.tables.reader import Table
+from politicit.tables.texts import Texts, read_texts, text_columns
+from politicit.wording import did_you_mean, listing, nearest, printable, quote
+
+
+@dataclass(frozen=True)
+class Released:
+    """One file's rows."""
+
+    path: Path
+    texts: Texts
+    old_ids: dict[str, str]
+    """For each new id, the one in the file, or its line there. Empty if the ids were kept."""
+    notes: list[str]
+
+
+def read_released(argument: str, task: Task, header: Sequence[str], new_ids: bool) -> Released:
+    """`argument` is FILE, or NAME=FILE to put its rows in a test set."""
+    test_set, path = _set_and_path(argument, task)
+    id_column, *columns = text_columns(task)
+    columns.insert(0, replace(id_column, required=False, stand_in="line {}".format))
+    if test_set and task.test_sets:
+        at = [column.name for column in columns].index(task.test_sets.column)
+        columns[at] = replace(columns[at], required=False, stand_in=lambda _: test_set)
+    with reading(path):
+        table = Table(locate_table(path, TRAIN, columns), columns, header)
+        try:
+            texts = read_texts(table, task)
+        except InputError as error:
+            raise InputError(*_with_options(error.problems, task, path)) from None
+        if test_set and (texts.labels.sets != task.set_names.index(test_set)).any():
+            found = f"Its own column puts rows in other test sets than {test_set}."
+            raise InputError(Problem(found, f"Leave `{test_set}=` out, or correct the column."))
+        has_ids = task.id_column in table.found
+        if not (has_ids or header or new_ids):
+            _require_no_id_column(table.others, task)
+    notes = [*texts.labels.notes, *texts.labels.doubts]
+    notes += (
+        [] if has_ids else [f"There is no column {task.id_column}: each row is one {task.item}."]
+    )
+    if has_ids and not new_ids:
+        return Released(path, texts, {}, notes)
+    # A hash of the old id or of the position could be reversed. A leading letter keeps it text.
+    new = {old: secrets.choice("abcdf") + secrets.token_hex(8)[1:] for old in texts.labels.ids}
+    labels = replace(texts.labels, ids=Ids(new.values()))
+    texts = replace(texts, ids=[new[old] for old in texts.ids], labels=labels)
+    return Released(path, texts, {own: old for old, own in new.items()}, notes)
+
+
+def require_distinct_ids(files: Sequence[tuple[str, Ids]]) -> None:
+    problems = [p for first, second in combinations(files, 2) for p in overlap(*first, *second)]
+    if problems:
+        raise PoliticitError("The files' ids collide", problems[:3])
+
+
+def joined(files: Sequence[Released]) -> Texts | None:
+    """One side's files as one table."""
+    if not (tables := [file.texts for file in files]):
+        return None
+    labels = Labels(
+        tables[0].labels.task,
+        Ids(chain.from_iterable(table.labels.ids for table in tables)),
+        np.concatenate([table.labels.codes for table in tables]),
+        np.concatenate([table.labels.sets for table in tables]),
+    )
+    context = {
+        name: [c for table in tables for c in table.context[name]] for name in tables[0].context
+    }
+    ids, texts = (
+        [i for table in tables for i in table.ids],
+        [t for table in tables for t in table.texts],
+    )
+    return Texts(ids, texts, labels, context)
+
+
+def _set_and_path(argument: str, task: Task) -> tuple[str, Path]:
+    name, _, path = argument.partition("=")
+    if not path or Path(argument).exists():
+        return "", Path(argument)
+    if not task.test_sets:
+        raise PoliticitError(
+            f"{printable(argument)} names a test set, so add `test_sets` to the task."
+        )
+    if (code := task.set_columns[0].spellings.get(fold(name))) is None:
+        known = f"{did_you_mean(name, task.set_names)}They are {listing(task.set_names, 20)}."
+        raise PoliticitError(f"{quote(name)} is not a test set. {known}")
+    return task.set_names[code], Path(path).expanduser()
+
+
+def _with_options(problems: Sequence[Problem], task: Task, path: Path) -> Iterator[Problem]:
+    """Name the option of `import` that mends a problem."""
+    for problem in problems:
+        if problem.kind == NO_HEADER:
+            problem = replace(problem, fix=f"Name its columns with --columns. Or: {problem.fix}")
+        elif (
+            task.test_sets
+            and problem.found == f"The column {quote(task.test_sets.column)} is missing."
+        ):
+            example = f"{task.set_names[0]}={printable(path.name)}"
+            problem = Problem(
+                problem.found, f"Add it, or name the file's test set, as in {example}."
+            )
+        yield problem
+
+
+def _require_no_id_column(others: Sequence[str], task: Task) -> None:
+    """An id under another name must not pass for none: a cluster would fall apart into texts."""
+    suspects = [
+        name
+        for name in others
+        if task.item == DEFAULT_ITEM
+        or nearest(name, [task.id_column])
+        or re.search(r"(^|_)id|id$|index", fold(name))
+    ]
+    if suspects:
+        found = f"The column {quote(task.id_column)} is missing; there is {listing(suspects)}."
+        fix = "Name the id in `id_column` or `id_aliases`. If the rows have none, add --new-ids."
+        raise InputError(Problem(found, fix))

@@ -1,0 +1,45 @@
+"""What an organizer should look into, although the ranking stands."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from politicit.config.phases import Phase
+from politicit.ranking.rules import Rules
+from politicit.ranking.runs import Run, Status
+from politicit.ranking.selection import by_team
+from politicit.ranking.teams import Team
+from politicit.wording import listing
+
+
+def flags(runs: Sequence[Run], rules: Rules) -> Iterator[str]:
+    if any(run.entry.board_only and not run.entry.earliest for run in runs):
+        yield (
+            "CodaLab's export has only the leaderboard's entries, so `rank` could not check that "
+            "they are the runs that count. Pass CodaLab's list with --submissions."
+        )
+    yield from (f"The time of {r.entry.name} {r.entry.doubt}." for r in runs if r.entry.doubt)
+    senders = defaultdict(set)
+    for run in runs:
+        if run.predictions is not None and not run.team.baseline:
+            senders[run.predictions.codes.tobytes()].add(run.team.name)
+    for names in dict.fromkeys(
+        tuple(sorted(names)) for names in senders.values() if len(names) > 1
+    ):
+        yield f"Identical predictions from different teams: {listing(names, 100)}."
+    for team, own in by_team(runs).items():
+        statuses = {run.status for run in own}
+        if Status.COUNTED not in statuses:
+            yield f"{team.name} is not ranked: no run counts ({listing(sorted(statuses))})."
+        if rules.phase and not team.baseline:
+            yield from _over_quota(team, own, rules.phase)
+
+
+def _over_quota(team: Team, own: list[Run], phase: Phase) -> Iterator[str]:
+    """The platforms count for each account, so a team with two can exceed a quota."""
+    attempts = [run for run in own if run.status in (Status.COUNTED, Status.SUPERSEDED)]
+    if phase.max_submissions and len(attempts) > phase.max_submissions:
+        yield f"{team.name} is over quota: {len(attempts)} runs, of {phase.max_submissions}."
+    days = Counter(run.entry.earliest.date() for run in attempts if run.entry.earliest)
+    for day, number in sorted(days.items()):
+        if (allowed := phase.max_submissions_per_day) and number > allowed:
+            yield f"{team.name} is over quota on {day}: {number} runs, of {allowed} a day."

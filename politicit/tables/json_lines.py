@@ -1,0 +1,77 @@
+"""JSON Lines: one object on each line, whose keys are the columns."""
+
+import json
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from politicit.archives import File
+from politicit.errors import InputError, Problem
+from politicit.tables.header import Column, Header, header_of
+from politicit.tables.lines import numbered_lines
+from politicit.tables.rows import Rows
+
+MAX_KEYS = 1_000
+AT_A_TIME = 2_000
+FIX = 'Write one object on each line, like {"id": "1", "label": "a"}.'
+WORDS = {None: "", True: "true", False: "false"}
+
+
+def is_json(first_line: str) -> bool:
+    return first_line.lstrip().startswith(("{", "[{")) or first_line.strip() == "["
+
+
+def read_header(file: File, columns: Sequence[Column]) -> Header:
+    """Every key in the file: a run may give a subtask in its last rows only."""
+    keys: dict[str, object] = {}
+    for line, record in _records(file):
+        keys |= record
+        if len(keys) > MAX_KEYS:
+            raise InputError(Problem(f"By line {line} there are over {MAX_KEYS:,} keys.", FIX))
+    return header_of(list(map(_text, keys)), columns)
+
+
+def read_rows(file: File, header: Header) -> Iterator[Rows]:
+    """A key that a line lacks is an empty cell."""
+    records = _records(file)
+    while batch := [
+        (line, [_text(record.get(header.names[at])) for at, *_ in header.places.values()])
+        for line, record in islice(records, AT_A_TIME)
+    ]:
+        lines, rows = zip(*batch, strict=True)
+        cells = zip(header.places, zip(*rows, strict=True), strict=True)
+        yield Rows(
+            lines, {c.name: list(own if c.is_text else map(str.strip, own)) for c, own in cells}
+        )
+
+
+def _records(file: File) -> Iterator[tuple[int, dict[str, object]]]:
+    # Numbers stay as they were typed, so that a long id keeps its digits.
+    decode = json.JSONDecoder(
+        parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_without_repeats
+    ).decode
+    for line, text in numbered_lines(file):
+        if text.strip():
+            try:
+                record = decode(text)
+            except KeyError:
+                raise InputError(Problem(f"Line {line} has a key twice.", "Keep one.")) from None
+            except (ValueError, RecursionError):
+                record = None
+            if not isinstance(record, dict):
+                raise InputError(Problem(f"Line {line} is not one whole JSON object.", FIX))
+            yield line, record
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        raise KeyError
+    return record
+
+
+def _text(value: object) -> str:
+    if isinstance(value, str):  # Half of an emoji, as in a cut-off tweet, cannot be saved.
+        return value if value.isascii() else value.encode(errors="replace").decode()
+    if isinstance(value, list | dict):
+        return _text(json.dumps(value, ensure_ascii=False))
+    return WORDS[value]  # type: ignore[index]

@@ -1,0 +1,61 @@
+"""A text file as blocks of whole lines, within the limits."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import IO
+
+from politicit.archives import File
+from politicit.errors import InputError, Problem
+
+MAX_LINES = 30_000_000
+MAX_LINE_LENGTH = 1 << 20
+BLOCK = 1 << 17  # Small enough for a block's cells to stay in the processor's cache.
+NOT_UTF8 = Problem(
+    "The file is not UTF-8 text.",
+    'Save it as "CSV UTF-8" in a spreadsheet, or with encoding="utf-8" in Python.',
+)
+
+
+@contextmanager
+def opened(file: File) -> Iterator[IO[str]]:
+    with file.open() as stream, io.TextIOWrapper(stream, "utf-8-sig") as text:
+        try:
+            yield text
+        except UnicodeDecodeError:
+            raise InputError(NOT_UTF8) from None
+
+
+def numbered_lines(file: File, first: int = 1) -> Iterator[tuple[int, str]]:
+    with opened(file) as text:
+        start = 1
+        while lines := next_block(text, start).split("\n")[:-1]:
+            yield from islice(enumerate(lines, start), max(0, first - start), None)
+            start += len(lines)
+
+
+def require_few_lines(file: File) -> None:
+    """Counting is some thirty times as fast as reading, so the refusal comes quickly."""
+    if file.size <= MAX_LINES:
+        return
+    lines = 0
+    with file.open() as stream:
+        # A stretch without a line end is the file's end, or a line that the reader will refuse.
+        while chunk := stream.read(4 * MAX_LINE_LENGTH):
+            ends = max(chunk.count(b"\n"), chunk.count(b"\r") if b"\r" in chunk else 0)
+            if (lines := lines + ends) > MAX_LINES:
+                found = f"There are more than {MAX_LINES:,} lines."
+                raise InputError(Problem(found, "Send one row for each id."))
+            if not ends:
+                break
+
+
+def next_block(text: IO[str], line: int) -> str:
+    """Whole lines from this one on, the last with its line end."""
+    block = text.read(BLOCK) + text.readline(MAX_LINE_LENGTH + 1)
+    if len(block) - block.rfind("\n", 0, BLOCK) > MAX_LINE_LENGTH + 2:
+        line += block.count("\n", 0, BLOCK)
+        found = f"Line {line} is longer than {MAX_LINE_LENGTH:,} characters."
+        raise InputError(Problem(found, "Write one row on each line."))
+    return block if not block or block.endswith("\n") else block + "\n"

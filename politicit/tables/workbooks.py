@@ -1,0 +1,125 @@
+"""Spreadsheet workbooks, which organizers may use wherever a table is read.
+
+Each becomes a text table for the one reader. The platforms' image cannot open them, so a
+submission may not be one.
+"""
+
+import csv
+import io
+import re
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from politicit.archives import File, Source, list_files
+from politicit.errors import InputError, Problem
+from politicit.tables.header import Column, has_header
+from politicit.wording import listing, printable, quote
+
+SUFFIXES = (".xlsx", ".xlsm")
+MAX_UNPACKED = 256 << 20
+MAX_CELLS = 20_000_000
+EXACT_BELOW = 1e15  # A spreadsheet keeps 15 digits.
+LONG_AS_TEXT, LONG_AS_NUMBER = re.compile(r"\d{16,}"), re.compile(r"\d\.\d{14}E\+\d\d")
+AS_CSV = 'Use "Save as" and choose "CSV UTF-8".'
+
+
+def with_workbooks_opened(source: Source, columns: Sequence[Column]) -> Source:
+    """The source with a text table in the place of each workbook."""
+    if isinstance(source, Path) and source.is_file():
+        source = File.at(source)
+    if isinstance(source, File) and source.suffix in SUFFIXES:
+        return _as_table(source, columns)
+    return [_as_table(f, columns) if f.suffix in SUFFIXES else f for f in list_files(source)]
+
+
+def _as_table(file: File, columns: Sequence[Column]) -> File:
+    """Opened only when it is read, as it may just lie beside the table that is wanted."""
+    data: list[bytes] = []
+
+    def opener() -> io.BytesIO:
+        data[:] = data or [_the_sheet(file, columns)]
+        return io.BytesIO(data[0])
+
+    return File(f"{file.name}.csv", file.size, opener, file.origin)
+
+
+def _the_sheet(file: File, columns: Sequence[Column]) -> bytes:
+    """The one sheet that has the table."""
+    if sum(part.size for part in list_files(file)) > MAX_UNPACKED:
+        raise InputError(Problem(f"The workbook takes over {MAX_UNPACKED >> 20} MiB.", AS_CSV))
+    sheets = {name: data for name, data in _sheets(file) if data.strip()}
+    headed = [name for name, data in sheets.items() if has_header(File.holding("", data), columns)]
+    if len(names := headed or list(sheets)) > 1:
+        found = f"Several sheets may hold the table: {listing(names)}."
+        raise InputError(Problem(found, "Keep one of them.", "Several sheets may hold the table."))
+    return sheets[names[0]] if names else b""
+
+
+def _sheets(file: File) -> Iterator[tuple[str, bytes]]:
+    from openpyxl import load_workbook
+
+    room = MAX_CELLS
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Of styles and the like.
+            book = load_workbook(io.BytesIO(file.read()), read_only=True, data_only=True)
+            for sheet in book.worksheets:
+                sheet.reset_dimensions()  # Many writers state a wrong size.
+                rows, size = [], 0
+                for row in sheet.values:
+                    rows.append(list(map(_text, row)))
+                    room -= 1 + len(row)
+                    size += sum(map(len, rows[-1]))
+                    if room < 0 or size > MAX_UNPACKED:
+                        raise InputError(Problem(f"There are over {MAX_CELLS:,} cells.", AS_CSV))
+                yield sheet.title, _as_csv(rows)
+    except (InputError, MemoryError, ModuleNotFoundError):
+        raise
+    except Exception as error:  # openpyxl lets the errors of every layer through.
+        found = f"{quote(file.name)} is not a readable workbook ({printable(str(error))})."
+        raise InputError(Problem(found, AS_CSV, "The workbook is damaged.")) from None
+
+
+def _as_csv(rows: list[list[str]]) -> bytes:
+    """A sheet leaves out a row's last cells when they are empty."""
+    for row in rows:
+        while row and not row[-1]:
+            row.pop()
+    width = max(map(len, rows), default=0)
+    if width * sum(map(bool, rows)) > MAX_CELLS:
+        raise InputError(Problem(f"There are over {MAX_CELLS:,} cells.", AS_CSV))
+    _restore_long_numbers(rows)
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
+    writer.writerows(row + [""] * (width - len(row)) if row else row for row in rows)
+    return text.getvalue().encode(errors="replace")
+
+
+def _restore_long_numbers(rows: list[list[str]]) -> None:
+    """Some programs keep a long id as text unless it ends in enough zeros to be exact as a number.
+
+    So where most long ids of a column are text, the numbers among them have lost nothing.
+    """
+    texts, numbers = Counter[int](), defaultdict(list)
+    for row in rows:
+        for at, cell in enumerate(row):
+            if LONG_AS_TEXT.fullmatch(cell):
+                texts[at] += 1
+            elif LONG_AS_NUMBER.fullmatch(cell):
+                numbers[at].append(row)
+    for at, own in numbers.items():
+        for row in own if texts[at] > 10 * len(own) else ():
+            row[at] = f"{Decimal(row[at]):f}"
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int | float):
+        if abs(value) >= EXACT_BELOW:  # In the form by which the id checks know lost digits.
+            return f"{value:.14E}" if float(f"{value:.14E}") == value else f"{value:.16E}"
+        return str(int(value)) if value == int(value) else str(value)
+    return "" if value is None else str(value).replace("_x000D_", "\r")
