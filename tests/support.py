@@ -155,3 +155,14 @@ def built(folder, *options, change=None, **keys):
 
 def dry_run(bundle, *arguments):
     return politicit("dry-run", bundle, *arguments, "--python", IMAGE_PYTHON)
+
+
+def task_file(folder, subtasks, top=None, **keys):
+    """A whole configuration for another task, whose ids are in `id` and whose texts in `text`."""
+    task = {"id_column": "id", "text_column": "text", "item": "post", "subtasks": subtasks} | keys
+    return configured(folder, task=task, description="A trial.", **(top or {}))
+
+
+def sentences(number, seed):
+    draw = random.Random(seed)
+    return [f"frase {draw.getrandbits(96):x} di prova" for _ in range(number)]

@@ -101,7 +101,8 @@ def _is_one_run(files: Sequence[File], task: Task) -> bool:
     tables = named_tables(files, task)
     names = sorted([*task.set_names, *(subtask.name for subtask in task.subtasks)], key=len)
     parts = "|".join(re.escape(fold(name)) for name in reversed(names) if name)
-    return len({(f.path.parent, re.sub(parts, "", fold(f.path.stem))) for f in tables}) == 1
+    word = rf"(?<![^\W_])(?:{parts})(?![^\W_])"
+    return len({(f.path.parent, re.sub(word, "", fold(f.path.stem))) for f in tables}) == 1
 
 
 def _require_one_meaning(folder: Path, top: Sequence[File]) -> None:
