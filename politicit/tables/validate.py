@@ -75,10 +75,12 @@ def read_gold(table: Table, task: Task, on_rows: Callable[[Rows], None] | None =
 
 
 def contradiction_notes(predictions: Labels) -> list[str]:
-    item = predictions.task.item
+    task = predictions.task
     return [
-        f"{column} and {other} disagree in {count(len(rows), item)}; each is scored as given."
+        f"{column} and {other} disagree in {count(len(rows), task.item)}; each is scored as given."
         for column, other, rows in predictions.contradictions()
+        # A subtask with unscored items is labelled on every item, so there they must disagree.
+        if not (task.subtask(column).unscored or task.subtask(other).unscored)
     ]
 
 

@@ -66,9 +66,18 @@ def _dashes(figure: str) -> str:
 
 
 def _labels(rows: Sequence[Sequence[str]], items: str) -> Tabular:
-    header, *body, total = ([*map(wrapped, row[:2]), *map(escape, row[2:])] for row in rows)
+    """Each subtask heads a group of rows, which saves a column."""
+    header, *body, total = rows
+    groups: list[list[list[str]]] = [[list(map(escape, header[1:]))]]
+    for title, label, *counts in body:
+        if title:
+            groups.append(
+                [[rf"\multicolumn{{{len(header) - 1}}}{{l}}{{\emph{{{escape(title)}}}}}"]]
+            )
+        groups[-1].append([wrapped(label), *map(escape, counts)])
+    groups.append([list(map(escape, [total[0], *total[2:]]))])
     caption = escape(f"{capitalized(items)} for each label.")
-    return Tabular([[header], body, [total]], "ll" + "r" * (len(header) - 2), caption, "labels")
+    return Tabular(groups, "l" + "r" * (len(header) - 2), caption, "labels")
 
 
 def _participation(ranking: Ranking) -> Tabular:
