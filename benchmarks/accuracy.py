@@ -17,7 +17,7 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 from speed import PLAIN, POLITICIT, Bench, Case
 
 import politicit
-from politicit.baselines import NAMES
+from politicit.baselines import LIGHT
 from politicit.tables.texts import Texts, load_texts
 
 
@@ -34,7 +34,7 @@ def main() -> None:
     parser.add_argument("train", type=Path)
     parser.add_argument("test", type=Path)
     parser.add_argument("--config", type=Path, default=Path("competition.yaml"))
-    parser.add_argument("--only", nargs="+", default=[*NAMES, "plain"])
+    parser.add_argument("--only", nargs="+", default=[*LIGHT, "plain"])
     args = parser.parse_args()
     time_svm(args)
     task = politicit.load_task(args.config)

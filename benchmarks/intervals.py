@@ -5,9 +5,9 @@ import time
 from pathlib import Path
 
 from politicit import load_task
-from politicit.ranking.significance import PairedTests, measure
 from politicit.scoring.reference import load_gold
 from politicit.scoring.scores import compare
+from politicit.scoring.significance import PairedTests, measure
 from politicit.scoring.submission import read_submission
 
 if __name__ == "__main__":

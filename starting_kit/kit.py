@@ -1,4 +1,4 @@
-"""check, score, pack and baseline: the code that the server runs. See `python kit.py --help`."""
+"""The kit's commands, on the code that the server runs. See `python kit.py --help`."""
 
 import sys
 from pathlib import Path

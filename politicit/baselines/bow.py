@@ -3,16 +3,16 @@
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from politicit.baselines.shared.base import Baseline, Targets
+from politicit.baselines.shared.base import Baseline, Items, Targets, documents
 from politicit.metrics import Floats
 
 
 class Model(Baseline):
-    def learn(self, documents: list[str], targets: Targets) -> None:
+    def learn(self, items: Items, targets: Targets) -> None:
         self.vectorizer = TfidfVectorizer(max_features=5000, min_df=0.1)
-        features = self.vectorizer.fit_transform(documents)
+        features = self.vectorizer.fit_transform(documents(items))
         self.models = {name: LogisticRegression().fit(features, y) for name, y in targets.items()}
 
-    def rate(self, documents: list[str]) -> dict[str, Floats]:
-        features = self.vectorizer.transform(documents)
+    def rate(self, items: Items) -> dict[str, Floats]:
+        features = self.vectorizer.transform(documents(items))
         return {name: model.predict_proba(features) for name, model in self.models.items()}

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from politicit.baselines.shared.base import Baseline, Targets
+from politicit.baselines.shared.base import Baseline, Items, Targets
 from politicit.metrics import Floats
 
 
 class Model(Baseline):
-    def learn(self, documents: list[str], targets: Targets) -> None:
+    def learn(self, items: Items, targets: Targets) -> None:
         self.shares = {
             name: np.bincount(classes) / len(classes) for name, classes in targets.items()
         }
 
-    def rate(self, documents: list[str]) -> dict[str, Floats]:
-        return {name: np.tile(shares, (len(documents), 1)) for name, shares in self.shares.items()}
+    def rate(self, items: Items) -> dict[str, Floats]:
+        return {name: np.tile(shares, (len(items), 1)) for name, shares in self.shares.items()}

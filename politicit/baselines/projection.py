@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer
 from sklearn.svm import SVC
 
-from politicit.baselines.shared.base import Baseline, Targets
+from politicit.baselines.shared.base import Baseline, Items, Targets, documents
 from politicit.baselines.shared.features import Features
 from politicit.metrics import Floats
 from politicit.version import SEED
@@ -19,9 +19,9 @@ SMOOTHING = 3  # Items added to each class, so that a rare term does not look te
 
 
 class Model(Baseline):
-    def learn(self, documents: list[str], targets: Targets) -> None:
+    def learn(self, items: Items, targets: Targets) -> None:
         self.features = Features(min_df=2)
-        words = self.features.fit_transform(documents)["words"]
+        words = self.features.fit_transform(documents(items))["words"]
         self.weights = {name: term_weights(words, classes) for name, classes in targets.items()}
         self.models = {
             name: make_pipeline(
@@ -33,8 +33,8 @@ class Model(Baseline):
             for name, classes in targets.items()
         }
 
-    def rate(self, documents: list[str]) -> dict[str, Floats]:
-        words = self.features.transform(documents)["words"]
+    def rate(self, items: Items) -> dict[str, Floats]:
+        words = self.features.transform(documents(items))["words"]
         return {
             name: np.eye(len(model.classes_))[model.predict(words @ self.weights[name])]
             for name, model in self.models.items()

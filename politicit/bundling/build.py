@@ -4,7 +4,6 @@ import base64
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from pathlib import Path
 
 import yaml
 
@@ -20,7 +19,7 @@ from politicit.config.competition import Competition
 from politicit.config.phases import Release
 from politicit.config.reader import CONFIG
 from politicit.data.audit import audit_data
-from politicit.data.folder import Data, read_data, strays
+from politicit.data.folder import Data
 from politicit.errors import PoliticitError
 from politicit.platforms import PLATFORMS
 from politicit.platforms.codabench.logo import logo_fault
@@ -41,12 +40,11 @@ class Build:
     notes: list[str]
 
 
-def build(competition: Competition, data_folder: Path, release: Release | None) -> Build:
-    data = read_data(data_folder, competition.task)
+def build(competition: Competition, data: Data, release: Release | None) -> Build:
     if release is None:
         release = Release.LABELS if data.synthetic else Release.PRACTICE
     _require_due(release, competition, data)
-    notes = [*audit_data(data), *_remarks(competition, data_folder)]
+    notes = [*audit_data(data), *_remarks(competition, data)]
     try_own_metrics(competition, data)
 
     parts, pages = Parts(competition, data), Pages(competition, data)
@@ -98,12 +96,12 @@ def _logo(competition: Competition) -> tuple[str, bytes]:
     return f"logo{path.suffix.lower()}", path.read_bytes()
 
 
-def _remarks(competition: Competition, data_folder: Path) -> Iterator[str]:
+def _remarks(competition: Competition, data: Data) -> Iterator[str]:
     kit = competition.folder / KIT
     in_kit = [file.name for file in list_files(kit)] if kit.is_dir() else []
     unknown = [name for name in in_kit if name not in (*KIT_FILES, SAMPLE_TABLE)]
-    for folder, names in {kit: unknown, data_folder: strays(data_folder)}.items():
+    for folder, names in {str(kit): unknown, "the data folder": list(data.strays)}.items():
         if names:
-            yield f"Left out of the bundles, from {printable(str(folder))}: {listing(names)}."
+            yield f"Left out of the bundles, from {printable(folder)}: {listing(names)}."
     if set(competition.docker_image) & set("_@"):
         yield "CodaLab drops _ and @ from docker_image, so codalab.zip needs another image name."

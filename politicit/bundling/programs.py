@@ -18,7 +18,9 @@ RUNS_MODELS = ("politicit.ingestion.child", *BASELINES)  # Started or imported b
 def kit_files(competition: Competition) -> dict[str, bytes]:
     """What kit.py runs on. `pack` compares a model's imports with the image."""
     image = yaml.safe_dump({"docker_image": competition.docker_image})
-    code = _commands("check", "score", "pack", "baseline") | package_files(*RUNS_MODELS)
+    code = _commands("check", "score", "pack", "submit", "baseline", "crossval") | package_files(
+        *RUNS_MODELS
+    )
     task = task_files(competition.task)
     return code | task | {CONFIG: image.encode() + task[CONFIG]}
 

@@ -11,7 +11,7 @@ from politicit.ingestion.toolkit import PACKAGE
 # A wheel carries a copy inside the package; a checkout has the originals beside it.
 TEMPLATE = PACKAGE / "_template" if (PACKAGE / "_template").is_dir() else PACKAGE.parent
 IGNORED = b"# Labelled files and submissions stay out of git.\n/*.csv\n/*.tsv\n/*.zip\n"
-IGNORED += b"/*.jsonl\n/*.txt\n/*.xlsx\n"
+IGNORED += b"/*.jsonl\n/*.txt\n/*.xlsx\n/.politicit-lock\n"
 FOLDERS = ("html", "reference_data", "starting_kit")
 TO_EDIT = ("html/logo.png", "html/overview.html", "html/terms.html", "reference_data/")
 # Format 1's `init` copied every page and kit file. Those that nobody has edited since would say

@@ -19,6 +19,7 @@ from politicit.config.mode import Mode
 from politicit.config.phases import Release
 from politicit.config.reader import Config
 from politicit.corpus.settings import parse_settings
+from politicit.data.folder import read_data
 from politicit.platforms import PLATFORMS
 from politicit.saving import files_in, require_not_input
 from politicit.wording import printable
@@ -42,14 +43,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     try:
-        with Config(args.config) as config:
-            competition = parse_competition(config)
-            for platform in PLATFORMS:
-                platform.check_limits(competition, config)
-            parse_settings(config, None)  # So that its mistakes are reported too.
+        competition = load_competition(args.config)
         release = Release[args.release.upper()] if args.release else None
         data = args.data or competition.data
-        built = build(competition, data, release)
+        built = build(competition, read_data(data, competition.task), release)
         require_not_input([args.out / name for name in built.files], files_in(args.config, data))
         write_dist(args.out, built.files)
     except BaseException as error:
@@ -75,6 +72,15 @@ def run(args: Namespace) -> None:
         print(f"Held back in {out}/{LATER}/: {held}.")
         print(f"Attach them as {out}/{LATER}/{CHECKLIST} says. Once their dates have passed,")
         print("--release test or --release labels puts them into the bundles instead.")
+
+
+def load_competition(file: Path) -> Competition:
+    with Config(file) as config:
+        competition = parse_competition(config)
+        for platform in PLATFORMS:
+            platform.check_limits(competition, config)
+        parse_settings(config, None)  # So that its mistakes are reported too.
+    return competition
 
 
 def _schedule(competition: Competition, release: Release) -> str:

@@ -25,14 +25,18 @@ COMMANDS = {
     "sample": "invent a synthetic data folder for the task",
     "bundle": "build the Codabench and CodaLab bundles",
     "dry-run": "rehearse a bundle as its platform would run it",
+    "deploy": "make the competition on Codabench match this folder",
+    "fetch": "download Evaluation's submissions from Codabench",
     "rank": "turn the submissions into the official results",
     "check": "validate predictions, without labels",
     "score": "score predictions against gold labels",
     "pack": "check a submission and zip it",
-    "baseline": "train a baseline and write its predictions",
+    "submit": "check, pack and send a submission to Codabench",
+    "baseline": "train a baseline or your model, and write its predictions",
+    "crossval": "cross-validate models, and test whether they differ",
 }
 MODULES = {"import": "import_", "dry-run": "dry_run"}
-KIT_COMMANDS = ("check", "score", "pack", "baseline")
+KIT_COMMANDS = ("check", "score", "pack", "submit", "baseline", "crossval")
 WITHOUT_CONFIG = ("init", "dry-run")
 
 

@@ -28,32 +28,44 @@ from politicit.wording import listing, printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    check.add_arguments(parser)
+    add_inputs(parser)
     parser.add_argument("--out", metavar="FILE.zip", type=Path, required=True, help="the zip")
+
+
+def add_inputs(parser: ArgumentParser) -> None:
+    check.add_arguments(parser)
     about = "training data to try code on (default: train.csv beside the test file)"
     parser.add_argument("--train", metavar="FILE", type=Path, help=about)
 
 
 def run(args: Namespace) -> None:
-    task = load_task(args.config)
     if args.out.suffix.lower() != ".zip":
         raise PoliticitError("--out must end in .zip: the platforms take nothing else.")
-    train = args.train or args.test.parent / TRAIN
-    require_not_input([args.out], [args.submission, args.config, *files_in(args.test, train)])
-    with reported_as(SubmissionError, REFUSED):
-        # The zip of an earlier run may lie in the folder.
-        files = [file for file in list_files(args.submission) if file.origin != args.out.resolve()]
-        code = find_code(files)
-    if code:
-        if not train.exists():
-            raise PoliticitError(f"{printable(str(train))} was not found. Pass --train FILE.")
-        test = load_texts(args.test, task, labelled=False)
-        packed = pack_code(code, load_texts(train, task), test, relay)
-        print(f"Packed {listing([f.name for f in code])}. {_outlook(code, args.config)}")
-    else:
-        packed = predictions_zip(check.check(files, args.test, task))
-    save({args.out: packed})
+    require_not_input(
+        [args.out], [args.submission, args.config, *files_in(args.test, _train(args))]
+    )
+    # The zip of an earlier run may lie in the folder.
+    save({args.out: packed(args, without=args.out.resolve())})
     print(f"Wrote {printable(str(args.out))}. Upload it as it is.")
+
+
+def packed(args: Namespace, without: Path | None = None) -> bytes:
+    task = load_task(args.config)
+    with reported_as(SubmissionError, REFUSED):
+        files = [f for f in list_files(args.submission) if not without or f.origin != without]
+        code = find_code(files)
+    if not code:
+        return predictions_zip(check.check(files, args.test, task))
+    if not (train := _train(args)).exists():
+        raise PoliticitError(f"{printable(str(train))} was not found. Pass --train FILE.")
+    test = load_texts(args.test, task, labelled=False)
+    zipped = pack_code(code, load_texts(train, task), test, relay)
+    print(f"Packed {listing([f.name for f in code])}. {_outlook(code, args.config)}")
+    return zipped
+
+
+def _train(args: Namespace) -> Path:
+    return Path(args.train or args.test.parent / TRAIN)
 
 
 def _outlook(code: list[File], config: Path) -> str:

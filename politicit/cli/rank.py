@@ -1,10 +1,10 @@
 """Turn the submissions into the official results, with intervals and paired tests.
 
-RUNS are Codabench bulk downloads, CodaLab results downloads, folders with one run in each file,
-or single runs. Submitted code is never run.
+RUNS are what `fetch` saved, Codabench bulk downloads, CodaLab results downloads, folders with one
+run in each file, or single runs. Submitted code is never run.
 
 example:
-  %(prog)s bulk_submissions.zip --submissions list.csv --gold data/evaluation/gold.csv --out results
+  %(prog)s submissions --gold data/evaluation/gold.csv --out results
 """
 
 from argparse import ArgumentParser, Namespace

@@ -19,7 +19,7 @@ from pathlib import Path
 from politicit.cli.printing import configure_streams, print_notes
 from politicit.config.task_block import load_task
 from politicit.errors import PoliticitError
-from politicit.saving import require_not_input
+from politicit.saving import files_in, require_not_input, save, spreadsheet_bytes
 from politicit.scoring.program import (
     OUTPUTS,
     SAVED,
@@ -31,7 +31,7 @@ from politicit.scoring.program import (
 )
 from politicit.scoring.report import score_rows
 from politicit.scoring.submission import what_was_entered
-from politicit.tables.locate import RESULTS
+from politicit.tables.locate import RESULTS, TEST
 from politicit.wording import columns, printable
 
 LINGER = 3  # Seconds. Codabench may miss a quick program's log, and CodaLab its report.
@@ -43,6 +43,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     about = "a folder for scores.json, scores.txt and detailed_results.html"
     parser.add_argument("out", metavar="OUT", type=Path, nargs="?", help=about)
     parser.add_argument("--json", action="store_true", help="print the scores as JSON")
+    about = "write the wrong labels to this CSV, with the texts of a test.csv beside the gold"
+    parser.add_argument("--mistakes", metavar="FILE", type=Path, help=about)
     # The builder writes these two into the program's metadata.
     parser.add_argument("--platform", choices=("codabench", "codalab"), help=SUPPRESS)
     parser.add_argument("--no-code", action="store_true", help=SUPPRESS)
@@ -76,9 +78,23 @@ def run(args: Namespace) -> None:
         raise
     if out:
         save_outputs(verdict, out)
+    if args.mistakes:
+        _save_mistakes(verdict, reference, submission, args)
     print_notes(verdict.predictions.notes)
     print(json.dumps(verdict.leaderboard(), indent=2) if args.json else _summary(verdict))
     print(printable(verdict.signature, 10_000), file=sys.stderr if args.json else sys.stdout)
+
+
+def _save_mistakes(verdict: Verdict, reference: Path, submission: Path, args: Namespace) -> None:
+    from politicit.scoring.mistakes import mistakes, texts_near
+
+    if verdict.scores is None:
+        raise PoliticitError("--mistakes needs gold labels, and this reference has ids only.")
+    inputs = files_in(reference, submission, args.config, reference.parent / TEST)
+    require_not_input([args.mistakes], inputs)
+    gold = verdict.reference.labels
+    rows = mistakes(gold, verdict.predictions, texts_near(reference, gold))
+    save({args.mistakes: spreadsheet_bytes(rows)})
 
 
 def _tables(*inputs: Path) -> Iterator[Path]:

@@ -9,6 +9,7 @@ from politicit.errors import PoliticitError, Problem
 from politicit.wording import did_you_mean, listing, printable, quote
 
 CONFIG = "competition.yaml"
+TOKEN_VARIABLE = "CODABENCH_TOKEN"  # The one setting that never stands in a file.
 MAX_BYTES = 1 << 20
 FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 

@@ -57,6 +57,8 @@ class Data:
     evaluation: Split | None
     """None while there is no test set."""
     synthetic: bool = False
+    strays: tuple[str, ...] = ()
+    """Files in the folder that no command wrote and no bundle takes."""
 
     @classmethod
     def of(cls, train: Texts, dev: Texts | None, test: Texts | None) -> "Data":
@@ -120,7 +122,7 @@ def read_data(folder: Path, task: Task) -> Data:
     # Synthetic by its texts' hash: the shipped sample's, or the one that `sample` noted.
     note = folder / SAMPLE_NOTE
     vouched = SAMPLE_HASH + (note.read_text("utf-8", "replace") if note.is_file() else "")
-    return replace(data, synthetic=data.texts_hash() in vouched)
+    return replace(data, synthetic=data.texts_hash() in vouched, strays=tuple(_strays(folder)))
 
 
 def _read_split(folder: Path, task: Task) -> Split:
@@ -129,8 +131,7 @@ def _read_split(folder: Path, task: Task) -> Split:
     return Split(folder.name, train, test, load_gold(folder / GOLD, task))
 
 
-def strays(folder: Path) -> list[str]:
-    """The files that no command wrote and no bundle takes."""
+def _strays(folder: Path) -> list[str]:
     known = {*TABLES, GITIGNORE, LOCK, SAMPLE_NOTE, TOPICS, ORIGINAL_IDS}
     return [f.name for f in list_files(folder) if known.isdisjoint({f.name, f.path.parts[0]})]
 

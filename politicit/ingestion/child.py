@@ -35,7 +35,8 @@ def predict(train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
     if result.empty:
         raise ContractError("Model.predict returned an empty table. It needs a row for each id.")
     ids_in_index = result.index.name == id_column and id_column not in result.columns
-    return result.reset_index() if ids_in_index else result
+    # One missing value makes pandas hold the labels 0 and 1 as 0.0 and 1.0.
+    return (result.reset_index() if ids_in_index else result).convert_dtypes()
 
 
 def explain(error: BaseException, image: str) -> str:

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from politicit.archives import File
+from politicit.baselines import NEURAL_PACKAGES
+from politicit.ingestion.toolkit import package_files
 
 PACKAGES = {
     "Cython": "3.0.12",
@@ -33,15 +35,22 @@ def imports_beyond_the_image(code: Sequence[File]) -> list[str]:
     for file in code:
         if file.suffix == ".py":
             with suppress(SyntaxError, ValueError, RecursionError):  # The model ran without it.
-                imported.update(name.partition(".")[0] for name in _imports(ast.parse(file.read())))
+                imported.update(_imports(ast.parse(file.read())))
+    toolkit = package_files(*imported).values()
+    indirect = {name for source in toolkit for name in _imports(ast.parse(source))}
+    imported = _packages(imported) | (_packages(indirect) & set(NEURAL_PACKAGES))
     return sorted(imported - own - sys.stdlib_module_names - {*MODULES.split(), "politicit"})
+
+
+def _packages(modules: set[str]) -> set[str]:
+    return {name.partition(".")[0] for name in modules}
 
 
 def _imports(node: ast.AST) -> Iterator[str]:
     if isinstance(node, ast.Import):
         yield from (alias.name for alias in node.names)
     elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-        yield node.module
+        yield from (f"{node.module}.{alias.name}" for alias in node.names)
     elif not (isinstance(node, ast.Try) and node.handlers):
         for child in ast.iter_child_nodes(node):
             yield from _imports(child)

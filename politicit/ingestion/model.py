@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from politicit.archives import File
+from politicit.config.reader import TOKEN_VARIABLE
 from politicit.errors import SubmissionError, reported_as
 from politicit.ingestion.process import Log, run_bounded, scratch_in
 from politicit.ingestion.toolkit import BASELINES, package_files
@@ -57,6 +58,7 @@ def run_model(code: Sequence[File], train: Texts, test: Texts, limits: Limits, l
         flags = "-uPE" if sys.flags.ignore_environment else "-uP"
         child = [sys.executable, flags, "-Xutf8", CHILD, str(work)]
         environment = os.environ | scratch_in(work)
+        environment.pop(TOKEN_VARIABLE, None)  # A model's output is shown, and may be passed on.
         status = run_bounded(child, work / "code", environment, deadline - time.time(), log)
 
         result = work / "predictions.csv"

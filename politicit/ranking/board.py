@@ -11,7 +11,9 @@ import numpy as np
 from politicit.config.task import Cell, Measure, Task
 from politicit.ranking.runs import Run
 from politicit.ranking.selection import by_team
-from politicit.ranking.significance import (
+from politicit.ranking.teams import Team
+from politicit.scoring.scores import DECIMALS, Scores
+from politicit.scoring.significance import (
     ALPHA,
     Figure,
     PairedTests,
@@ -19,8 +21,6 @@ from politicit.ranking.significance import (
     measure,
     shared_ranks,
 )
-from politicit.ranking.teams import Team
-from politicit.scoring.scores import DECIMALS, Scores
 from politicit.tables.labels import Labels
 from politicit.wording import listing
 

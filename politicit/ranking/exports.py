@@ -11,6 +11,7 @@ from politicit.config.task import Task, fold
 from politicit.errors import InputError, PoliticitError, reported_as
 from politicit.platforms import PLATFORMS
 from politicit.platforms.codabench import export as codabench_export
+from politicit.platforms.codabench.fetched import is_fetched, read_fetched
 from politicit.platforms.codalab import export as codalab_export
 from politicit.platforms.entry import Entry
 from politicit.saving import zip_bytes
@@ -40,8 +41,12 @@ class Export:
 def read_exports(sources: Sequence[Path], task: Task, spare: Sequence[Path] = ()) -> Export:
     """`spare` files and folders, such as the gold, are no runs even if they lie among them."""
     places: dict[File, Place] = {}
+    fetched: list[Entry] = []
     for source in {source.resolve(): source for source in sources}.values():
-        places |= _files(source, task, spare, alone=len(sources) == 1)
+        if is_fetched(source):
+            fetched += read_fetched(source)
+        else:
+            places |= _files(source, task, spare, alone=len(sources) == 1)
     names = _unique_names(places)
     entries = {file: entry for file in places if (entry := _exported(file))}
     plain = [file for file in places if file not in entries and not _is_side_file(file)]
@@ -55,7 +60,9 @@ def read_exports(sources: Sequence[Path], task: Task, spare: Sequence[Path] = ()
 
     found = [replace(e, name=names[f], output=outputs.get(f)) for f, e in entries.items()]
     # Overlapping downloads hold a submission twice; a later one may have what failed before.
-    distinct = {e.number or e: e for e in [*codabench_export.not_fetched(list(places)), *found]}
+    distinct = {
+        e.number or e: e for e in [*codabench_export.not_fetched(list(places)), *found, *fetched]
+    }
     paths = [*sources, *(file.origin for file in places if file.origin)]
     return Export(list(distinct.values()), others, paths)
 

@@ -12,9 +12,9 @@ from politicit.ranking.flags import flags
 from politicit.ranking.rules import Rules, require_applicable
 from politicit.ranking.runs import Run, Status, judge_entries
 from politicit.ranking.selection import select
-from politicit.ranking.significance import ALPHA, Progress
 from politicit.ranking.teams import TeamsTable, assign_teams
 from politicit.scoring.signature import signature
+from politicit.scoring.significance import ALPHA, Progress
 from politicit.tables.labels import Labels
 from politicit.wording import printable
 
@@ -30,6 +30,8 @@ class Input:
     id: int | None = None
     """The platform's id of the submission."""
     account: str = ""
+    scores: dict[str, float] | None = None
+    """Of a counted run, as the platform would show them."""
 
 
 @dataclass(frozen=True)
@@ -75,10 +77,7 @@ def rank(
     teams, remarks = assign_teams(export.entries, table)
     runs = judge_entries(export.entries, teams, gold, rules)
     counted = select(runs, gold.task, rules)
-    inputs = [
-        Input(r.entry.name, r.team.name, r.status, r.reason, r.entry.number, r.entry.account)
-        for r in runs
-    ]
+    inputs = list(map(_input, runs))
     if all(run.team.baseline for own in counted.values() for run in own):
         unused = [item for item in inputs if item.status != Status.COUNTED][:18]
         causes = [Problem(printable(f"{i.file}: {i.status}: {i.reason}", 400)) for i in unused]
@@ -91,6 +90,14 @@ def rank(
     rule = counting.rule + f" {counting.runs}" * (counting.runs > 1)
     signed = f"{signature(gold.task, gold)}|resamples:{resamples}|run:{rule}"
     return Ranking(gold, boards, runs, inputs, remarks, counting, signed)
+
+
+def _input(run: Run) -> Input:
+    entry = run.entry
+    scores = run.scores.as_dict() if run.scores and run.status is Status.COUNTED else None
+    return Input(
+        entry.name, run.team.name, run.status, run.reason, entry.number, entry.account, scores
+    )
 
 
 def _without_power(boards: Sequence[Board]) -> Iterator[str]:

@@ -27,6 +27,7 @@ from politicit.tables.labels import Labels
 
 SCORES_JSON, SCORES_TXT, REPORT = "scores.json", "scores.txt", "detailed_results.html"
 SAVED = "scored_predictions.csv"
+BLIND = "This phase is blind: scores follow after the deadline. Until then, all show as zero."
 OUTPUTS = (SCORES_JSON, SCORES_TXT, REPORT, SAVED)
 
 
@@ -50,7 +51,7 @@ class Verdict:
             f"Your submission is valid: {self.predictions.size} read.",
             *what_was_entered(self.predictions),
             f"Hash of the predictions: {self.predictions.digest()}",
-            "This phase is blind: scores follow after the deadline. Until then, all show as zero.",
+            BLIND,
         ]
 
 

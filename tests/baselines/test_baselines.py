@@ -7,7 +7,7 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from support import CONFIG, ROOT, SAMPLE, dry_run, politicit, read, scores, write
 
-from politicit.baselines import NAMES
+from politicit.baselines import LIGHT
 from politicit.baselines.shared.features import Features
 from politicit.baselines.shared.margins import least_squares_svms
 
@@ -19,7 +19,7 @@ def baseline(name, train, test, out, *options):
     return out
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", LIGHT)
 def test_it_learns_repeats_itself_and_runs_as_a_submission(dist, tmp_path, name):
     out = baseline(name, PRACTICE / "train.csv", PRACTICE / "test.csv", tmp_path / "a.csv")
     mean = scores(PRACTICE, out)["mean_f1"]
@@ -34,7 +34,7 @@ def test_it_learns_repeats_itself_and_runs_as_a_submission(dist, tmp_path, name)
     assert float(served.split("mean_f1")[1].split()[0]) == pytest.approx(mean, abs=0.05)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", LIGHT)
 def test_another_task_with_a_lone_class_and_a_constant_subtask(tmp_path, name):
     subtasks = {"stance": {"labels": ["0", "01", "NA", "unseen"]}, "fixed": {"labels": ["a", "b"]}}
     block = {"id_column": "id", "text_column": "text", "subtasks": subtasks}

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from fake_codabench import FakeCodabench
 from nbclient import NotebookClient
 from support import (
     IMAGE_PYTHON,
@@ -62,8 +63,8 @@ def test_the_readme(tmp_path):
     )
 
 
-def test_the_walk_through_with_a_stance_subtask_and_future_dates(tmp_path):
-    start, data, build, rank = blocks(ROOT / "docs/organizers.md", "sh")
+def test_the_walk_through_with_a_stance_subtask_and_future_dates(tmp_path, monkeypatch):
+    start, data, build, *online, rank = blocks(ROOT / "docs/organizers.md", "sh")
     shell(start, tmp_path)
     folder = tmp_path / "my-task"
     config = (folder / "competition.yaml").read_text().replace("2023-", "2099-")
@@ -80,6 +81,15 @@ def test_the_walk_through_with_a_stance_subtask_and_future_dates(tmp_path):
         manifest(folder / "dist/codabench.zip")["leaderboards"][0]["columns"][1]["key"]
         == "stance_f1"
     )
+    server = FakeCodabench()
+    monkeypatch.setenv("CODABENCH_TOKEN", "token-of-organizer")
+    commands = "".join(online).replace("https://www.codabench.org", server.url).splitlines()
+    assert "and public" in shell(f"echo y | {commands[0]}", folder)
+    for command in commands[1], commands[-1]:
+        assert "refused before 2099" in shell(f"! {command} 2>&1", folder)
+    assert "Saved 0 submissions" in shell(commands[2], folder)
+    server.close()
+
     run = {"results.csv": read(folder / "data/evaluation/gold.csv")}
     write(folder / "bulk_submissions.zip", {"1_team_PhaseId2_2099-05-19_00-00_run.zip": run})
     write(
@@ -105,7 +115,11 @@ def test_the_kit_works_by_its_guide_alone(dist, kit):
 
 
 def test_the_notebook_ends_with_a_valid_zip(kit):
-    NotebookClient(nbformat.read(kit / "notebook.ipynb", 4), timeout=120).execute(cwd=kit)
+    notebook = NotebookClient(nbformat.read(kit / "notebook.ipynb", 4), timeout=120).execute(
+        cwd=kit
+    )
+    assert "model.py minus svm" in str(notebook)
+    assert (kit / "mistakes.csv").exists()
     politicit("score", kit / "practice", kit / "submission.zip").ok()
 
 

@@ -10,8 +10,8 @@ from sklearn.metrics import f1_score
 from support import CONFIG, as_bytes, configured, labelled, noisy, politicit, read, scores, write
 
 from politicit import load_task
-from politicit.ranking.significance import PairedTests, measure
 from politicit.scoring.scores import compare
+from politicit.scoring.significance import PairedTests, measure
 from politicit.tables.ids import Ids
 from politicit.tables.labels import Labels
 
@@ -451,7 +451,7 @@ def simulate(draw, wrong, clusters):
 
 
 def test_equally_good_systems_are_rarely_told_apart(monkeypatch):
-    monkeypatch.setattr("politicit.ranking.significance.RESAMPLES", 1000)
+    monkeypatch.setattr("politicit.scoring.significance.RESAMPLES", 1000)
     draw = np.random.default_rng(0)
     false_alarms = [simulate(draw, [0.4] * 4, 200).p_values()[1].min() < 0.05 for _ in range(500)]
     assert 0.01 < np.mean(false_alarms) < 0.07

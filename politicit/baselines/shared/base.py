@@ -1,4 +1,4 @@
-"""What all baselines share: from tables of texts to one document for each item, and back."""
+"""What all baselines share: from tables of texts to each item's texts, and back."""
 
 from abc import ABC, abstractmethod
 
@@ -8,18 +8,21 @@ from numpy.typing import NDArray
 
 from politicit.metrics import Floats
 
+Items = list[list[str]]
+"""Each item's texts, each after its context."""
+
 Targets = dict[str, NDArray[np.intp]]
 """For each subtask, each item's class, counted from 0 over the classes seen in training."""
 
 
 class Baseline(ABC):
-    """A system need only learn from documents and rate them."""
+    """A system need only learn from items and rate them."""
 
     @abstractmethod
-    def learn(self, documents: list[str], targets: Targets) -> None: ...
+    def learn(self, items: Items, targets: Targets) -> None: ...
 
     @abstractmethod
-    def rate(self, documents: list[str]) -> dict[str, Floats]:
+    def rate(self, items: Items) -> dict[str, Floats]:
         """For each subtask, a score for each item and class; the highest wins."""
 
     def fit(self, train: pd.DataFrame) -> None:
@@ -35,24 +38,51 @@ class Baseline(ABC):
         # A subtask with one class leaves nothing to learn.
         self.targets = {name: codes for name, (_, codes) in found.items() if codes.any()}
         if self.targets:
-            self.learn(list(self._documents(train).values()), self.targets)
+            self.learn(list(self._items(train).values()), self.targets)
 
     def predict(self, test: pd.DataFrame) -> pd.DataFrame:
-        documents = self._documents(test)
-        scores = {name: np.zeros((len(documents), 1)) for name in self.classes}
-        scores |= self.rate(list(documents.values())) if self.targets else {}
+        items = self._items(test)
+        scores = {name: np.zeros((len(items), 1)) for name in self.classes}
+        scores |= self.rate(list(items.values())) if self.targets else {}
         for name, value in self.unscored.items():  # Predicting it can only be a miss.
             scores[name] = np.where(self.classes[name] == value, -np.inf, scores[name])
         labels = {name: self.classes[name][best] for name, best in self.decode(scores).items()}
-        return pd.DataFrame({self.id_column: list(documents), **labels})
+        return pd.DataFrame({self.id_column: list(items), **labels})
 
     def decode(self, scores: dict[str, Floats]) -> Targets:
         return {name: own.argmax(axis=1) for name, own in scores.items()}
 
-    def _documents(self, rows: pd.DataFrame) -> dict[str, str]:
-        """Each id's context and texts as one. Sorting keeps the rows' order from mattering."""
+    def _items(self, rows: pd.DataFrame) -> dict[str, list[str]]:
+        """Sorting keeps the rows' order from mattering."""
         texts: dict[str, list[str]] = {}
         names = self.id_column, *self.context, self.text_column
         for item, *inputs in zip(*(rows[n].fillna("").tolist() for n in names), strict=True):
             texts.setdefault(item, []).append("\n".join(inputs))
-        return {item: "\n".join(sorted(texts[item])) for item in sorted(texts)}
+        return {item: sorted(texts[item]) for item in sorted(texts)}
+
+
+class JointBaseline(Baseline):
+    """A system that rates with log-probabilities, so that its labels can follow `implies`."""
+
+    def decode(self, scores: dict[str, Floats]) -> Targets:
+        """A label and those that it implies are chosen together, by their summed scores."""
+        best = super().decode(scores)
+        for fine, rules in self.implies.items():
+            follows = {
+                coarse: [
+                    list(self.classes[coarse]).index(pairs[name]) for name in self.classes[fine]
+                ]
+                for coarse, pairs in rules.items()
+                if pairs.keys() >= set(self.classes[fine])
+                # A label that is given to every item, counted or not, says nothing of another.
+                and (fine in self.unscored) == (coarse in self.unscored)
+            }
+            if follows:
+                total = scores[fine] + sum(scores[name][:, to] for name, to in follows.items())
+                best[fine] = total.argmax(axis=1)
+                best |= {name: np.take(to, best[fine]) for name, to in follows.items()}
+        return best
+
+
+def documents(items: Items) -> list[str]:
+    return ["\n".join(texts) for texts in items]

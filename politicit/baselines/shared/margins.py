@@ -44,6 +44,14 @@ def least_squares_svms(features: sparse.csr_matrix, targets: Targets) -> Machine
     return Machines(features.T @ duals.astype(np.float32), duals.sum(axis=0), held_out)
 
 
+def dense_svms(features: Floats, targets: Targets, ridge: float) -> Machines:
+    """The same for dense features, in time that is linear in the items."""
+    signs, rows = _signs(targets), np.column_stack([features, np.ones(len(features))])
+    solved = np.linalg.solve(rows.T @ rows + ridge * np.eye(rows.shape[1]), rows.T)
+    weights, leverage = solved @ signs, np.einsum("ij,ji->i", rows, solved)[:, None]
+    return Machines(weights[:-1], weights[-1], signs - (signs - rows @ weights) / (1 - leverage))
+
+
 def hinge_svms(features: sparse.csr_matrix, targets: Targets) -> Machines:
     """scikit-learn's LinearSVC, with margins from cross-validation. Time is linear."""
     from sklearn.svm import LinearSVC

@@ -24,7 +24,7 @@ Seconds = NDArray[np.float64]
 
 def with_true_times(entries: Sequence[Entry]) -> list[Entry]:
     """The entries, each with the span of time in which it was sent."""
-    timed = [e for e in entries if e.number is not None and (e.listed or e.upload)]
+    timed = [e for e in entries if e.number is not None and (e.listed or e.earliest)]
     timed.sort(key=lambda entry: entry.number or 0)
     if not timed:
         return list(entries)
@@ -50,7 +50,9 @@ def with_true_times(entries: Sequence[Entry]) -> list[Entry]:
 
     settled = {}
     for at, entry in enumerate(timed):
-        doubt = "does not fit the time in its file's name" if entry.listed and not exact[at] else ""
+        doubt = (
+            "does not fit the time of its upload" if entry.listed and not exact[at] else entry.doubt
+        )
         settled[entry] = replace(
             entry,
             earliest=datetime.fromtimestamp(earliest[at], UTC),

@@ -15,9 +15,9 @@ from politicit.ranking.outputs.paper import paper_files
 from politicit.ranking.outputs.rows import as_strings, fields
 from politicit.ranking.result import Ranking
 from politicit.ranking.runs import Status
-from politicit.ranking.significance import ALPHA, RESAMPLES
 from politicit.saving import spreadsheet_bytes
 from politicit.scoring import report
+from politicit.scoring.significance import ALPHA, RESAMPLES
 from politicit.tables.labels import Labels, distribution
 from politicit.wording import capitalized
 

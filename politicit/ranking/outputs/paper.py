@@ -8,8 +8,8 @@ from politicit.ranking.board import Board
 from politicit.ranking.outputs.analysis import participation, pooled
 from politicit.ranking.outputs.rows import Field, fields
 from politicit.ranking.result import Ranking
-from politicit.ranking.significance import ALPHA
 from politicit.scoring.report import MOST_IN_A_MATRIX, commonest_confusions, matrix_labels
+from politicit.scoring.significance import ALPHA
 from politicit.wording import capitalized
 
 CLASSES_IN_A_TABLE = 3

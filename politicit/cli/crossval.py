@@ -1,0 +1,71 @@
+"""Cross-validate models on a training file, and test whether they differ.
+
+Each item is predicted once, by a model that saw none of its texts. All models get the same folds.
+
+examples:
+  %(prog)s model.py svm --train practice/train.csv
+  %(prog)s svm hybrid --train practice/train.csv --set layers=8
+"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping
+from itertools import combinations
+
+from politicit.cli.baseline import MODEL_HELP, add_training
+from politicit.cli.printing import relay
+from politicit.config.task_block import load_task
+from politicit.errors import PoliticitError
+from politicit.ingestion.crossval import deal, held_out
+from politicit.ingestion.systems import find_systems
+from politicit.scoring.scores import compare
+from politicit.scoring.significance import ALPHA, PairedTests, measure
+from politicit.tables.labels import Labels
+from politicit.tables.texts import load_texts
+from politicit.wording import columns, printable
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("models", metavar="MODEL", nargs="+", help=MODEL_HELP)
+    add_training(parser)
+    parser.add_argument("--folds", metavar="N", type=int, default=5, help="default: 5")
+
+
+def run(args: Namespace) -> None:
+    data = load_texts(args.train, load_task(args.config))
+    folds, runs = deal(data.labels, args.folds), {}
+    for name, system in find_systems(args.models, args.set, relay).items():
+        name = printable(name, 200)
+        for done, so_far in enumerate(held_out(system, data, folds), 1):
+            print(f"{name}: fold {done} of {args.folds}", file=sys.stderr)
+            runs[name] = so_far
+    print(f"{data.labels.size} in {args.folds} folds, with 95% intervals:")
+    print(_comparison(data.labels, runs))
+
+
+def _comparison(gold: Labels, runs: Mapping[str, Labels]) -> str:
+    """On the measures that every model entered. The tests use the first of them."""
+    scores = {name: compare(gold, run) for name, run in runs.items()}
+    shown = [own for own in gold.task.shown_measures if all(s.has(own) for s in scores.values())]
+    if not shown:
+        raise PoliticitError("These models have no subtask in common. Run them one at a time.")
+    figures = {
+        (name, own): tuple((run, cell) for cell in scores[name].cells_of(own))
+        for name, run in runs.items()
+        for own in shown
+    }
+    observed = [own.of(shown[0]) for own in scores.values()]
+    test = PairedTests([figures[name, shown[0]] for name in runs], observed)
+    intervals = measure(gold, figures.values(), [test], lambda *_: None)
+
+    def cell(name: str, at: int) -> str:
+        low, high = intervals[figures[name, shown[at]]]
+        return f"{scores[name].of(shown[at]):.4f} ({low:.3f}-{high:.3f})"
+
+    rows = [[own.title, *(cell(name, at) for name in runs)] for at, own in enumerate(shown)]
+    lines, corrected = [columns([["", *runs], *rows[1:], rows[0]], 1)], test.p_values()[1]
+    for (first, one), (second, other) in combinations(enumerate(runs), 2):
+        gap, p = observed[first] - observed[second], corrected[first, second]
+        verdict = "a real difference" if p < ALPHA else "could be chance"
+        lines.append(f"{shown[0].title}, {one} minus {other}: {gap:+.4f}, p = {p:.4f}: {verdict}.")
+    return "\n".join(lines)

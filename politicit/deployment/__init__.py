@@ -1,0 +1,1 @@
+"""Running a competition on a live Codabench server: deploy, fetch and submit."""

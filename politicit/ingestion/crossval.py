@@ -1,0 +1,33 @@
+"""Predicting every training item with a model that has not seen it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from politicit.errors import PoliticitError
+from politicit.ingestion.systems import System
+from politicit.tables.labels import NOT_ENTERED, Labels
+from politicit.tables.texts import Texts
+from politicit.version import SEED
+
+
+def deal(gold: Labels, folds: int) -> NDArray[np.intp]:
+    """Each item's fold. Items with the same labels are dealt in turn, whatever the file's order."""
+    if not 2 <= folds <= len(gold):
+        raise PoliticitError(f"--folds must be from 2 to the number of items, {len(gold):,}.")
+    shuffled = np.random.default_rng(SEED).permutation(np.argsort(list(gold.ids)))
+    keys = [*gold.codes.T, *([gold.sets] if gold.task.test_sets else [])]
+    order = shuffled[np.lexsort([own[shuffled] for own in keys])]
+    return np.argsort(order) % folds
+
+
+def held_out(system: System, data: Texts, folds: NDArray[np.intp]) -> Iterator[Labels]:
+    """After each fold, the predictions so far."""
+    gold, ids = data.labels, np.array(list(data.labels.ids), object)
+    codes = np.full_like(gold.codes, NOT_ENTERED)
+    for fold in np.unique(folds):
+        test = data.only(ids[folds == fold])
+        codes[folds == fold] = system(data.only(ids[folds != fold]), test).codes
+        yield replace(gold, codes=codes.copy(), notes=(), doubts=())

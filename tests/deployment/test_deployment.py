@@ -1,0 +1,331 @@
+"""deploy, fetch and submit, against a fake server."""
+
+import copy
+import io
+import json
+import shutil
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from fake_codabench import FakeCodabench
+from support import SAMPLE, configured, leaves, noisy, politicit, read, scores, write
+
+from politicit.deployment.target import Target
+
+CODE = {"model.py": "", "metadata": ""}
+
+
+class Organizer:
+    """A competition's folder, and the server that it goes to."""
+
+    def __init__(self, folder, data):
+        self.server, self.folder = FakeCodabench(), folder
+        self.data = shutil.copytree(data, folder / "data")
+        self.gold = read(self.data / "evaluation/gold.csv")
+        self.configure(opens=24, closes=48)
+
+    def configure(self, opens, closes, blind=True, **keys):
+        """Evaluation's dates, in hours from now."""
+
+        def change(config):
+            now = datetime.now(UTC)
+            start, end = ((now + timedelta(hours=h)).isoformat() for h in (opens, closes))
+            practice, evaluation, post = config["phases"]
+            practice["end"], post["start"] = start, end
+            evaluation.update(start=start, end=end, blind=blind)
+
+        self.config = configured(self.folder, change, **{"data": "data"} | keys)
+
+    def run(self, command, *arguments):
+        return politicit(command, *arguments, "--config", self.config)
+
+    def deploy(self, *arguments):
+        return self.run("deploy", "--yes", "--url", self.server.url, *arguments)
+
+    def rank(self):
+        self.run("fetch", "--out", self.folder / "fetched").ok()
+        options = "--gold", self.data / "evaluation/gold.csv", "--out", self.folder / "results"
+        self.run("rank", self.folder / "fetched", *options).ok()
+        return self.folder / "results/ranking.json"
+
+    def close(self):
+        """Move the deadline to just now, and the submissions to before it."""
+        state, past = self.server.state, datetime.now(UTC) - timedelta(hours=1)
+        for own in state.submissions.values():
+            own["created_when"] = past.isoformat()
+            for holder, key in (state.datasets[own["data"]], "path"), (own, "output"):
+                folder, _, *rest = holder[key].strip("/").split("/")
+                moved = "/" + "/".join([folder, f"{past:%Y-%m-%d}-{int(past.timestamp())}", *rest])
+                state.storage[moved], holder[key] = state.storage[holder[key]], moved
+        self.configure(opens=-24, closes=-0.5)
+
+    def send(self, user, share, **more):
+        return self.server.send(
+            user, self.phase(1), {"results.csv": noisy(self.gold, share)}, **more
+        )
+
+    def phase(self, index):
+        return list(self.server.state.phases)[index]
+
+    def holds(self, secret):
+        """Whether any file on the server has these bytes, attached or not."""
+        zips = {own for own in self.server.state.storage.values() if own.startswith(b"PK")}
+        return any(secret in content for own in zips for _, content in leaves(own))
+
+    @property
+    def holds_gold(self):
+        return self.holds((self.data / "evaluation/gold.csv").read_bytes())
+
+    def board(self):
+        held = self.server.get_phases_get_leaderboard(key=self.phase(1))["submissions"]
+        return {own["owner"]: float(own["scores"][0]["score"]) for own in held}
+
+    def writes(self):
+        return [request for request in self.server.requests if request[1] != "GET"]
+
+
+@pytest.fixture
+def organizer(tmp_path, secret_data, monkeypatch):
+    monkeypatch.setenv("CODABENCH_TOKEN", "token-of-organizer")
+    monkeypatch.setattr("politicit.platforms.codabench.connection.PAUSES", (0, 0))
+    monkeypatch.setattr("politicit.deployment.creation.UNANSWERED_WAIT", 0)
+    made = Organizer(tmp_path, secret_data)
+    yield made
+    made.server.close()
+    assert not any(token for server, _, _, token in made.server.requests if server == "storage")
+    assert not any(
+        b"token-of" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()
+    )
+
+
+def opened(organizer, **keys):
+    organizer.configure(opens=-24, closes=48, **keys)
+    organizer.deploy("--release", "test", "--public").ok()
+
+
+def test_the_whole_timeline(organizer, tmp_path):
+    out = organizer.deploy().ok().out
+    assert "sample_code_submission.zip in Practice: mean_f1 0." in out
+    (competition,) = organizer.server.state.competitions.values()
+    assert (competition["published"], organizer.server.state.submissions) == (False, {})
+    organizer.deploy("--release", "test").refused("refused before", status=2)
+    before = organizer.writes()
+    assert "already matches" in organizer.deploy().ok().out
+    assert organizer.writes() == before
+
+    organizer.configure(opens=-24, closes=48)
+    organizer.deploy("--public").ok()
+    assert not organizer.holds(b"TESTMARKER")
+    organizer.deploy("--release", "test").ok()
+    assert organizer.holds(b"TESTMARKER")
+    organizer.send("ada", 0.2)
+    organizer.server.send("bea", organizer.phase(1), CODE)
+    organizer.send("cai", 0.6, organization=1)
+    organizer.send("dan", 0.4, organization=1)
+    organizer.server.send("ada", organizer.phase(1), {"results.csv": "broken"})
+    organizer.deploy("--release", "labels").refused("refused before", status=2)
+
+    organizer.close()
+    organizer.deploy("--release", "labels").refused("on the server, Evaluation is open", status=2)
+    organizer.deploy().ok()
+    organizer.server.hold = True
+    late = organizer.send(
+        "ada", 0.1, created_when=(datetime.now(UTC) - timedelta(hours=1)).isoformat()
+    )
+    organizer.deploy("--release", "labels").refused("queued or running", status=2)
+    organizer.server.hold = False
+    organizer.server.score(late)
+    organizer.deploy("--release", "labels").refused("politicit fetch", status=2)
+    assert not organizer.holds_gold
+
+    def expected(share):
+        run = write(tmp_path / "run.csv", noisy(organizer.gold, share))
+        return pytest.approx(scores(organizer.data / "evaluation", run)["mean_f1"])
+
+    ranking = tmp_path / "results/ranking.json"
+    for corrected in (False, True):
+        if corrected:
+            write(organizer.data / "evaluation/gold.csv", noisy(organizer.gold, 0.1, seed=9))
+            organizer.deploy("--ranking", ranking).refused("other gold labels", status=2)
+        ranking = organizer.rank()
+        teams = {team["team"]: team["mean_f1"] for team in json.loads(ranking.read_text())["teams"]}
+        assert teams.keys() == {"ada", "bea", "The Lab"}
+        assert (teams["ada"], teams["The Lab"]) == (expected(0.2), expected(0.4))
+        out = organizer.deploy("--release", "labels", "--ranking", ranking).ok().out
+        assert "cai is on the leaderboard, but has no run that counts" in out
+        board = organizer.board()
+        assert [board[own] for own in ("ada", "bea", "dan")] == pytest.approx(
+            [teams[own] for own in ("ada", "bea", "The Lab")]
+        )
+    assert organizer.holds_gold
+
+
+def first_deployment(organizer):
+    return lambda: organizer.deploy("--public")
+
+
+def release_test(organizer):
+    organizer.deploy().ok()
+    write(organizer.folder / "html/news.html", "<p>News</p>")
+    organizer.configure(opens=-24, closes=48)
+    return lambda: organizer.deploy("--release", "test")
+
+
+def release_labels(organizer):
+    opened(organizer)
+    organizer.send("ada", 0.2)
+    organizer.close()
+    organizer.deploy().ok()
+    ranking = organizer.rank()
+    return lambda: organizer.deploy("--release", "labels", "--ranking", ranking)
+
+
+def summary(organizer):
+    """What matters on the server, without ids and keys."""
+    server = organizer.server
+    (competition,) = server.state.competitions.values()
+    phases = [
+        {
+            k: server.content(v) if v in server.state.datasets else v
+            for k, v in phase.items()
+            if k not in ("id", "competition", "tasks")
+        }
+        for phase in server.state.phases.values()
+    ]
+    pages = [(page["title"], page["content"]) for page in competition["pages"]]
+    runs = [(own["owner"], own["scores"]) for own in server.state.submissions.values()]
+    return phases, pages, runs, competition["published"], competition["whitelist_emails"]
+
+
+@pytest.mark.parametrize("step", [first_deployment, release_test, release_labels])
+@pytest.mark.parametrize("when", ["before", "after"])
+@pytest.mark.parametrize("lasts", [1, 10**6])
+def test_a_failure_at_any_request_is_made_good(organizer, monkeypatch, step, when, lasts):
+    """One lost answer, or a connection that stays down until the next run."""
+    deploy, server, record = step(organizer), organizer.server, organizer.folder / "codabench.json"
+    built, build = {}, Target.built
+    monkeypatch.setattr(
+        Target, "built", lambda c, d, r: built.get(r) or built.setdefault(r, build(c, d, r))
+    )
+    state, recorded = copy.deepcopy(server.state), record.read_bytes() if record.exists() else None
+    server.requests.clear()
+    deploy().ok()
+    whole, methods = summary(organizer), [request[1] for request in server.requests]
+    assert len(methods) > 20
+    for first, method in enumerate(methods):
+        if method == "GET" and (when, lasts) != ("before", 10**6):
+            continue  # A read has no effect, and is simply tried again.
+        server.state = copy.deepcopy(state)
+        record.write_bytes(recorded) if recorded else record.unlink(missing_ok=True)
+        server.requests.clear()
+        server.fault = lambda n, first=first: (
+            (when if n == first else "before") if 0 <= n - first < lasts else None
+        )
+        result = deploy()
+        server.fault = lambda n: None
+        if result.status:
+            assert "502" in result.refused("again", status=2).err.splitlines()[-1]
+            deploy().ok()
+        assert summary(organizer) == whole, (first, server.requests[first])
+    assert organizer.holds_gold == (step is release_labels)
+    assert organizer.holds(b"TESTMARKER") == (step is not first_deployment)
+
+
+def test_a_trial_on_the_sample_never_brings_real_gold_out(organizer, tmp_path):
+    organizer.configure(opens=-48, closes=-24)
+    assert "release practice" in organizer.deploy("--data", SAMPLE).ok().out
+    assert "release labels" in organizer.deploy("--release", "labels").ok().out
+    assert "release practice" in organizer.deploy("--data", organizer.data).ok().out
+    assert not organizer.holds(b"TESTMARKER")
+    assert list(organizer.server.state.phases.values())[2]["public_data"] is None
+    organizer.deploy("--release", "test").ok()
+    organizer.deploy("--data", SAMPLE).refused("other test ids", status=2)
+    record = json.loads((tmp_path / "codabench.json").read_text())
+    write(tmp_path / "codabench.json", json.dumps({k: record[k] for k in ("url", "competition")}))
+    organizer.deploy("--data", SAMPLE).refused("other test ids", status=2)
+    assert "already matches" in organizer.deploy().ok().out
+
+
+@pytest.mark.parametrize(("answer", "safe"), [(302, False), (500, False), (403, True), (404, True)])
+def test_live_gold_waits_for_a_server_that_keeps_it_from_visitors(organizer, answer, safe):
+    organizer.server.visitors_get = answer
+    organizer.configure(opens=-24, closes=48, blind=False)
+    organizer.deploy("--release", "test").refused("--public", status=2)
+    result = organizer.deploy("--release", "test", "--public")
+    assert (result.status, organizer.holds_gold) == (0 if safe else 2, safe)
+    assert f"release {'test' if safe else 'practice'}" in organizer.deploy().ok().out
+
+
+def test_only_what_differs_changes_and_the_rest_is_named(organizer):
+    opened(organizer)
+    (competition,) = organizer.server.state.competitions.values()
+    competition["pages"].append({"id": 999, "index": 9, "title": "By hand", "content": "Mine"})
+    config = organizer.config.read_text().replace("time_limit: 600", "time_limit: 900")
+    write(organizer.config, config.replace("title: Ideology (binary)", "title: Side"))
+    out = organizer.deploy().ok().out
+    assert "set it under Edit: Practice: execution_time_limit to 900" in out
+    assert "ideology_binary_f1 (Side)" in out
+    assert "reference data" not in out
+    assert [page["title"] for page in competition["pages"]][-1] == "By hand"
+    write(organizer.config, config.replace("- male\n", "- male\n      metric: mcc\n"))
+    organizer.deploy().refused("columns that this task does not score", status=2)
+
+
+def test_it_asks_first_and_signs_in_without_a_token(organizer, monkeypatch):
+    monkeypatch.delenv("CODABENCH_TOKEN")
+    for typed, words in {
+        "": "CODABENCH_TOKEN",
+        "a\nwrong\n": "password",
+        "a\nright\nn\n": "--yes",
+    }.items():
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+        organizer.run("deploy", "--url", organizer.server.url).refused(words, status=2)
+    assert not organizer.server.state.datasets
+    monkeypatch.setattr("sys.stdin", io.StringIO("organizer\nright\ny\n"))
+    organizer.run("deploy", "--url", organizer.server.url).ok()
+    organizer.run("deploy", "--url", "https://example.org").refused("move codabench.json", status=2)
+
+
+def test_plain_http_is_for_the_loopback_address_only(organizer):
+    organizer.run("deploy", "--url", "http://example.org").refused("HTTPS", status=2)
+    organizer.server.storage = "http://storage.invalid"
+    assert "SIGNED" not in organizer.deploy().refused("storage.invalid", "HTTPS", status=2).err
+
+
+def test_fetch_resumes_and_names_from_the_server_stay_text(organizer, tmp_path):
+    opened(organizer)
+    server, out = organizer.server, tmp_path / "fetched"
+    for user in ("../../up", "\x1b[2J", *(f"user{n}" for n in range(20))):
+        server.state.submissions[organizer.send(user, 0.5)]["filename"] = "../../../run.zip"
+    start = len(server.requests)
+    server.fault = lambda n: "before" if n > start + 40 else None
+    organizer.run("fetch", "--out", out).refused("502", status=2)
+    options = "--gold", organizer.data / "evaluation", "--out", tmp_path / "results"
+    organizer.run("rank", out, *options).refused("politicit fetch", status=2)
+    server.fault, server.delay, start = lambda n: None, 0.01, len(server.requests)
+    organizer.run("fetch", "--out", out).ok()
+    assert len(server.requests) - start < 3 * 22
+    assert 2 < server.most_at_once <= 8
+    assert "\x1b" not in organizer.run("rank", out, *options).ok().out
+    assert len(list(out.glob("*/submission.zip"))) == 22
+    assert not list(tmp_path.parent.glob("run.zip"))
+
+
+def test_submit(organizer, tmp_path, monkeypatch):
+    opened(organizer)
+    monkeypatch.setenv("CODABENCH_TOKEN", "token-of-ada")
+    page = f"{organizer.server.url}/competitions/{min(organizer.server.state.competitions)}/"
+
+    def submit(side):
+        files = organizer.data / side / "gold.csv", "--test", organizer.data / side / "test.csv"
+        return organizer.run("submit", *files, "--competition", page)
+
+    submit("practice").refused("costs no quota", "another phase")
+    for _ in range(5):
+        assert "This phase is blind" in submit("evaluation").ok().out
+    submit("evaluation").refused("Reached maximum", status=2)
+    phases = list(organizer.server.state.phases.values())
+    phases[1]["start"] = phases[1]["end"]
+    submit("evaluation").refused("No phase is open", status=2)
+    phases[0]["end"] = phases[1]["end"]
+    assert "Mean macro-F1          1.000000" in submit("practice").ok().out

@@ -1,0 +1,78 @@
+"""A participant's loop: baseline on their own model, crossval, and score --mistakes."""
+
+import re
+import sys
+
+import pytest
+from sklearn.metrics import f1_score
+from support import ROOT, SAMPLE, labelled, politicit, read, with_tweets, write
+
+TRAIN, TEST = (SAMPLE / "evaluation" / name for name in ("train.csv", "test.csv"))
+# Right on any item that it has seen, and otherwise as the id's last digit says.
+MEMORY = """
+class Model:
+    def fit(self, train):
+        self.seen = set(train.label)
+
+    def predict(self, test):
+        assert not self.seen & set(test.label) and "gender" not in test
+        ids = test[["label"]].drop_duplicates()
+        gender = ["male" if own[-1] in "02468" else "female" for own in ids.label]
+        return ids.assign(gender=gender, ideology_binary="left", ideology_multiclass="left")
+"""
+
+
+def test_a_file_and_a_folder_run_as_the_baseline_of_that_name(tmp_path):
+    source = ROOT / "politicit/baselines/bow.py"
+    write(tmp_path / "entry/model.py", "from helper import Model")
+    write(tmp_path / "entry/helper.py", source.read_text())
+    for n, model in enumerate(["bow", source, tmp_path / "entry"]):
+        out = tmp_path / f"{n}.csv"
+        politicit("baseline", model, "--train", TRAIN, "--test", TEST, "--out", out).ok()
+        assert read(out) == read(tmp_path / "0.csv")
+
+
+def test_crossval_scores_each_item_once_and_unseen(tmp_path):
+    model = write(tmp_path / "model.py", MEMORY)
+    out = politicit("crossval", model, "svm", "--train", TRAIN, "--folds", "3").ok().out
+    gender = {row[0]: row[1] for row in read(TRAIN)[1:]}
+    said = ["male" if own[-1] in "02468" else "female" for own in gender]
+    score, low, high = re.search(r"gender +(\S+) \((\S+)-(\S+)\)", out).groups()
+    assert score == f"{f1_score(list(gender.values()), said, average='macro'):.4f}"
+    assert float(low) < float(score) < float(high)
+    assert re.search(r"minus svm: -0\.\d+, p = 0\.000\d: a real difference", out)
+
+
+def test_the_order_of_the_rows_does_not_change_the_folds(tmp_path):
+    header, *rows = read(TRAIN)
+    turned = write(tmp_path / "train.csv", [header, *rows[::-1]])
+    first, second = (politicit("crossval", "bow", "--train", own).ok() for own in (TRAIN, turned))
+    assert first.out == second.out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["smv"], "The baselines are majority"),
+        (["svm", "--folds", "1"], "--folds must be from 2"),
+        (["svm", "--set", "epochs=1"], "There is no setting epochs"),
+        (["encoder"], 'pip install ".[neural]"'),
+    ],
+)
+def test_wrong_usage(arguments, message, monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    monkeypatch.delitem(sys.modules, "politicit.baselines.encoder", raising=False)
+    politicit("crossval", *arguments, "--train", TRAIN).refused(message, status=2)
+
+
+def test_mistakes_are_listed_with_their_texts(tmp_path):
+    header, *rows = labelled(6)
+    write(tmp_path / "gold.csv", [header, *rows])
+    write(tmp_path / "test.csv", [["label", "tweet"], *([row[0], "=1+1"] for row in rows)])
+    truth = rows[2][1]
+    rows[2][1] = "male" if truth == "female" else "female"
+    run = write(tmp_path / "results.csv", with_tweets([header, *rows[::-1]], "x"))
+    politicit("score", tmp_path / "gold.csv", run, "--mistakes", tmp_path / "wrong.csv").ok()
+    assert read(tmp_path / "wrong.csv")[1:] == [[rows[2][0], "gender", truth, rows[2][1], "'=1+1"]]
+    for own in run, tmp_path / "test.csv":
+        politicit("score", tmp_path / "gold.csv", run, "--mistakes", own).refused("", status=2)
