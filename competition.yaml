@@ -67,7 +67,21 @@ corpus:
   min_authors: 3            # in each cluster
   max_author_share: 0.5     # of a cluster
   # topics: {scuola: [scuola, studenti], energia: [energia, bollette]}   # or let it propose some
-  parties:                  # three rows of the paper's table; add the other parties
-    Movimento 5 Stelle: {ideology_multiclass: left, aliases: [M5S, Movimento Cinque Stelle]}
+  # keep: [Lega Calcio]     # never masked; see review.html in the data folder
+  # mask: [dem, renzian*]   # always masked; * stands for any ending
+  parties:
+    # These three placements are the paper's.
+    Movimento 5 Stelle:
+      ideology_multiclass: left
+      aliases: [M5S, Movimento Cinque Stelle, 5 Stelle, Cinque Stelle]
+      stems: [grillin, pentastellat]
     Azione: {ideology_multiclass: moderate_left}
-    Italia Viva: {ideology_multiclass: moderate_left}
+    Italia Viva: {ideology_multiclass: moderate_left, aliases: [IV]}
+    # These are the usual placements in the XIX legislature. The paper's are not known.
+    Alleanza Verdi e Sinistra: {ideology_multiclass: left, aliases: [AVS, Alleanza Verdi Sinistra]}
+    Partito Democratico: {ideology_multiclass: moderate_left, aliases: [PD], stems: [piddin, pidiot]}
+    +Europa: {ideology_multiclass: moderate_left, aliases: [Più Europa]}
+    Forza Italia: {ideology_multiclass: moderate_right, aliases: [FI], stems: [forzist]}
+    Noi Moderati: {ideology_multiclass: moderate_right}
+    Fratelli d'Italia: {ideology_multiclass: right, aliases: [FdI]}
+    Lega: {ideology_multiclass: right, aliases: [Lega Nord], stems: [leghist, leghism]}

@@ -7,7 +7,7 @@ holds labels, aliases, initials or numbers.
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,11 +46,17 @@ class LabelLists:
     def _stretches(self) -> dict[bytes, str]:
         stretches: dict[bytes, str] = {}
         for order in self._orders():
-            rows = self._gold.ids.find(order[:MOST_ENTRIES])
-            for column in self._gold.task.label_columns:
+            for rows, column in product(self._parts(order), self._gold.task.label_columns):
                 codes = self._gold.column(column)[rows]
                 stretches |= dict.fromkeys(_unlikely_stretches(codes[1:] == codes[:-1]), column)
         return stretches
+
+    def _parts(self, order: Sequence[str]) -> Iterator[NDArray[np.intp]]:
+        """The rows of the whole test file, and of each test set."""
+        rows = self._gold.ids.find(order)
+        yield rows[:MOST_ENTRIES]
+        for test_set in np.unique(self._gold.sets):
+            yield rows[self._gold.sets[rows] == test_set][:MOST_ENTRIES]
 
     def _orders(self) -> Iterator[Sequence[str]]:
         by_text = sorted(self._gold.ids)

@@ -1,6 +1,6 @@
 """Label, filter, anonymize and cluster raw tweets into a data folder.
 
-Its settings are the `corpus` block of competition.yaml. Nothing is fetched from the network.
+Its settings are the `corpus` block of competition.yaml.
 
 example:
   %(prog)s --tweets tweets.csv --authors authors.csv --out data
@@ -15,8 +15,10 @@ from politicit.cli.printing import print_data_folder, print_notes
 from politicit.config.reader import Config
 from politicit.config.task_block import parse_task
 from politicit.corpus.settings import parse_settings
-from politicit.data.folder import TOPICS, Data
+from politicit.data import corpus_figures
+from politicit.data.folder import REVIEW, TOPICS, Data
 from politicit.folders import require_new_folder, write_new_folder
+from politicit.wording import count, printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,8 +32,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from tqdm import tqdm
 
-    from politicit.corpus.filters import language_detector
     from politicit.corpus.labelling import read_authors, read_raw_tweets
+    from politicit.corpus.language import load_language
+    from politicit.corpus.masking.review import review_page
     from politicit.corpus.pipeline import build_corpus, funnel_text
 
     with Config(args.config) as config:
@@ -41,18 +44,24 @@ def run(args: Namespace) -> None:
             found = "`corpus` makes neither `context_columns` nor `test_sets`."
             config.complain("task", found, "Remove those keys, or use `import`.")
     require_new_folder(args.out)
-    detect = language_detector()
+    language = load_language(settings.language)
+    if not language.words:
+        print_notes(
+            ["There is no lexicon for this language, so letter case alone tells names from words."]
+        )
     authors = read_authors(args.authors, task, settings)
     corpus = build_corpus(
         read_raw_tweets(args.tweets),
         authors,
         task,
         settings,
-        detect,
+        language,
         lambda texts, stage: tqdm(texts, stage, unit=" tweets", mininterval=1),
     )
     data = Data.of(corpus.train, None, corpus.test)
     files = data.files()
+    files[corpus_figures.FILE] = corpus.figures.as_json()
+    files[REVIEW] = review_page(corpus.masked, corpus.suspects)
     print_notes(corpus.dropped_groups)
     if corpus.proposed_topics:
         block = {"corpus": {"topics": corpus.proposed_topics}}
@@ -61,5 +70,10 @@ def run(args: Namespace) -> None:
             [f"Topics were proposed in {TOPICS}; edit them into competition.yaml to steer."]
         )
     write_new_folder(args.out, files)
-    print(funnel_text(corpus.funnel), end="\n\n")
+    print(funnel_text(corpus.figures.stages), end="\n\n")
     print_data_folder(args.out, data.labels())
+    masks = count(sum(form.count for form in corpus.masked.values()), "name")
+    print(
+        f"Masked {masks} and left {count(len(corpus.suspects), 'suspect')}. "
+        f"Review them in {printable(str(args.out / REVIEW))}, which is private."
+    )

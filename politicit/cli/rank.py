@@ -11,10 +11,11 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from politicit.config.competition import parse_competition, parse_counting
+from politicit.config.competition import OTHER_KEYS, parse_competition, parse_counting
 from politicit.config.reader import Config
 from politicit.config.task import Task
 from politicit.config.task_block import parse_task
+from politicit.data.corpus_figures import corpus_tables
 from politicit.data.folder import beside_the_gold
 from politicit.ranking.changes import changes_since, read_previous
 from politicit.ranking.exports import read_exports
@@ -25,6 +26,8 @@ from politicit.ranking.teams import TeamsTable, read_teams
 from politicit.saving import files_in, require_not_input, save
 from politicit.scoring.reference import load_gold
 from politicit.wording import printable
+
+BOARD_FILES = ("ranking", "classes", "confusion")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -64,15 +67,19 @@ def run(args: Namespace) -> None:
 
         ranking = rank(export, gold, teams, rules, progress)
 
-    from politicit.ranking.outputs.files import (
-        ranking_files,
-    )  # matplotlib, which --help can do without.
+    # It imports matplotlib, which --help can do without.
+    from politicit.ranking.outputs.files import ranking_files
+    from politicit.ranking.outputs.paper import corpus_files
 
     changes = [] if previous is None else changes_since(previous, ranking)
     files = ranking_files(ranking, title, splits | {"Test": gold}, texts, changes)
+    files |= corpus_files(corpus_tables(args.gold))
     inputs = [*export.paths, *files_in(args.gold), args.submissions, args.teams, args.config]
     require_not_input([args.out / name for name in files], inputs)
     save({args.out / name: data for name, data in files.items()})
+    for old in args.out.glob("boards/*/*.tex"):  # An earlier run's would reach the paper.
+        if old.relative_to(args.out).as_posix() not in files and old.stem in BOARD_FILES:
+            old.unlink()
     written = sorted({name.partition("/")[0] + "/" * ("/" in name) for name in files})
     print(as_text(ranking, changes))
     print(f"Wrote {', '.join(written)} to {printable(str(args.out))}.")
@@ -86,5 +93,6 @@ def _settings(args: Namespace) -> tuple[str, Task, Rules]:
             task, counting, phase = competition.task, competition.counting, competition.evaluation
         else:
             task, counting, phase = parse_task(config), parse_counting(config), None
+            config.refuse_other_keys(*OTHER_KEYS)
         title = config.text("title", "")
     return title, task, Rules(counting, phase, args.phase_id, args.choose, task.partial_entries)

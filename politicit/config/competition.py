@@ -15,6 +15,11 @@ from politicit.wording import quote
 DEFAULT_IMAGE = "codalab/codalab-legacy:py312"
 EMAIL = r"[\w.%+-]+@(?:[\w-]+\.)+[A-Za-z]{2,}"
 UUID = r"[0-9a-fA-F]{8}(?:-?[0-9a-fA-F]{4}){3}-?[0-9a-fA-F]{12}"
+# What a file without phases may have, besides the task and the rules for counting.
+OTHER_KEYS = (
+    *("title", "description", "image", "contact_email", "docker_image", "queue", "data"),
+    *("registration_auto_approve", "forum_enabled", "timezone", "corpus"),
+)
 
 
 @dataclass(frozen=True)

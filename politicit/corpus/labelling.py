@@ -1,5 +1,6 @@
 """Stage 1: read the raw tables, and label each author from their party and `implies`."""
 
+import re
 import sys
 import unicodedata
 from collections import defaultdict
@@ -27,6 +28,7 @@ class Author:
     surname: str
     """Empty unless the authors table gives it."""
     labels: tuple[int, ...]
+    stems: tuple[str, ...] = ()
 
 
 def read_raw_tweets(path: Path) -> pd.DataFrame:
@@ -39,7 +41,7 @@ def read_raw_tweets(path: Path) -> pd.DataFrame:
 
 
 def read_authors(path: Path, task: Task, settings: Settings) -> dict[str, Author]:
-    optional = [Column(name, required=False) for name in ("surname", *task.label_columns)]
+    optional = [Column(name, required=False) for name in ("surname", "stems", *task.label_columns)]
     parties = {
         plain_words(name): party
         for party in settings.parties
@@ -120,7 +122,8 @@ def _author(row: Mapping[str, str], party: Party | None, task: Task) -> Author:
             fix = "Make the row agree with its party and `implies`, or leave its party empty."
             raise _RowError(f"Contradicting labels for {column}", fix)
         codes.append(values[column].index(names.pop()))
-    return Author(_handle(row["author"]), row["name"], row["surname"], tuple(codes))
+    stems = tuple(re.findall(r"\w+", row["stems"]))
+    return Author(_handle(row["author"]), row["name"], row["surname"], tuple(codes), stems)
 
 
 def _handle(typed: str) -> str:

@@ -10,10 +10,14 @@ from politicit.config.task import Task
 from politicit.corpus import filters
 from politicit.corpus.clustering import form_clusters, split_authors
 from politicit.corpus.labelling import Author, label
+from politicit.corpus.language import Language
+from politicit.corpus.masking.forms import Form
 from politicit.corpus.masking.masker import Masker
-from politicit.corpus.masking.names import collect_names
+from politicit.corpus.masking.suspects import find_suspects
 from politicit.corpus.settings import Settings
 from politicit.corpus.topics import Topics, propose_topics, select_by_topic
+from politicit.corpus.words import plain_words
+from politicit.data.corpus_figures import Authors, CorpusFigures, PartyLabels, Step, stages_table
 from politicit.errors import PoliticitError
 from politicit.tables.ids import Ids
 from politicit.tables.labels import Labels
@@ -24,19 +28,14 @@ Progress = Callable[[Sequence[str], str], Iterable[str]]
 
 
 @dataclass(frozen=True)
-class Step:
-    name: str
-    tweets: int
-    authors: int
-
-
-@dataclass(frozen=True)
 class Corpus:
     train: Texts
     test: Texts
-    funnel: list[Step]
+    figures: CorpusFigures
     dropped_groups: list[str]
     proposed_topics: Topics
+    masked: Mapping[str, Form]
+    suspects: Mapping[str, Form]
 
 
 def build_corpus(
@@ -44,10 +43,10 @@ def build_corpus(
     authors: Mapping[str, Author],
     task: Task,
     settings: Settings,
-    detect: Callable[[str], str],
+    language: Language,
     progress: Progress = lambda texts, _: texts,
 ) -> Corpus:
-    funnel = []
+    funnel: list[Step] = []
 
     def step(name: str, table: pd.DataFrame) -> pd.DataFrame:
         funnel.append(Step(name, len(table), table["author"].nunique()))
@@ -60,20 +59,24 @@ def build_corpus(
     tweets = step("raw", label(raw, authors))
     tweets = step("retweets", filters.drop_retweets(tweets))
     tweets = step("duplicates", filters.drop_duplicates(tweets, settings.seed))
-    languages = map(detect, progress(tweets["bare"].tolist(), "Languages"))
+    languages = map(language.detect, progress(tweets["bare"].tolist(), "Languages"))
     tweets = step("other languages", filters.drop_other_languages(tweets, languages, settings))
     tweets = step("news", filters.drop_news(tweets, settings))
     tweets = step("authors with few tweets", filters.drop_quiet_authors(tweets, settings))
 
-    names = collect_names(list(authors.values()), settings)
-    usage = tweets["bare"].tolist()
-    barred = (word for words in names for word in words)
-    proposed = {} if settings.topics else propose_topics(usage, settings.seed, barred)
+    texts = tweets["bare"].tolist()
+    masker = Masker(list(authors.values()), settings, language, texts)
+    barred = language.stop_words | {word for words in masker.names for word in words}
+    proposed = (
+        {}
+        if settings.topics
+        else propose_topics(texts, settings, lambda w: w in barred or masker.is_name(w))
+    )
     tweets = step(
         "cap by topic", select_by_topic(tweets, settings.topics or proposed, settings.max_tweets)
     )
 
-    masked = map(Masker(names, usage).mask, progress(tweets["tweet"].tolist(), "Anonymizing"))
+    masked = map(masker.mask, progress(tweets["tweet"].tolist(), "Anonymizing"))
     tweets = tweets.assign(tweet=pd.array(list(masked), dtype=object))
     tweets = step("duplicates once masked", filters.drop_repeats(tweets, "tweet"))
 
@@ -87,15 +90,23 @@ def build_corpus(
     train, test = (
         _as_tweets(clustered[clustered["side"] == side], task) for side in ("train", "test")
     )
-    return Corpus(train, test, funnel, dropped, proposed)
+    sets = {"Training": ["train"], "Test": ["test"], "All": ["train", "test"]}
+    figures = CorpusFigures(
+        funnel,
+        [_authors(name, clustered[clustered["side"].isin(sides)]) for name, sides in sets.items()],
+        [PartyLabels(party.name, dict(party.labels)) for party in settings.parties],
+    )
+    suspects = find_suspects(clustered, masker.names, map(plain_words, settings.keep), task)
+    return Corpus(train, test, figures, dropped, proposed, masker.masked, suspects)
 
 
-def funnel_text(funnel: Sequence[Step]) -> str:
-    rows = [
-        [step.name, f"{before.tweets - step.tweets:,}", f"{step.tweets:,}", f"{step.authors:,}"]
-        for before, step in zip([funnel[0], *funnel], funnel, strict=False)
-    ]
-    return columns([["Stage", "Removed", "Texts left", "Authors left"], *rows])
+def funnel_text(funnel: list[Step]) -> str:
+    return columns(stages_table(funnel))
+
+
+def _authors(name: str, tweets: pd.DataFrame) -> Authors:
+    each = tweets.groupby("author").size()
+    return Authors(name, len(each), float(each.mean()), float(np.nan_to_num(each.std())))
 
 
 def _dropped_groups(

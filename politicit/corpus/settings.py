@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from politicit.config.reader import Section
 from politicit.config.task import Task
 from politicit.config.task_block import require_label
+from politicit.corpus.words import plain_words
 from politicit.version import SEED
+from politicit.wording import listing
 
 NEWS_CLUES = ("|", "via @")
 
@@ -17,17 +19,22 @@ class Party:
     labels: Mapping[str, str]
     aliases: tuple[str, ...] = ()
     accounts: tuple[str, ...] = ()
+    stems: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Settings:
     parties: tuple[Party, ...] = ()
     other_names: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    mask: tuple[str, ...] = ()
     language: str = "it"
     news_clues: tuple[str, ...] = NEWS_CLUES
     min_tweets: int = 25
     max_tweets: int = 500
     topics: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    topic_method: str = "nmf"
+    sentence_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     test_share: float = 0.25
     cluster_size: int = 80
     min_authors: int = 3
@@ -47,11 +54,15 @@ def parse_settings(config: Section, task: Task | None) -> Settings:
     settings = Settings(
         parties=tuple(_party(name, parties.section(name), task) for name in parties if task),
         other_names=block.texts("other_names"),
+        keep=block.texts("keep"),
+        mask=block.texts("mask"),
         language=block.text("language", default.language).lower(),
         news_clues=block.texts("news_clues", default.news_clues),
         min_tweets=block.integer("min_tweets", default.min_tweets),
         max_tweets=block.integer("max_tweets", default.max_tweets),
         topics={name: topics.texts(name) for name in topics},
+        topic_method=block.choice("topic_method", ("nmf", "bertopic")),
+        sentence_model=block.text("sentence_model", default.sentence_model),
         test_share=block.share("test_share", default.test_share),
         cluster_size=block.integer("cluster_size", default.cluster_size),
         min_authors=block.integer("min_authors", default.min_authors),
@@ -59,6 +70,10 @@ def parse_settings(config: Section, task: Task | None) -> Settings:
         seed=block.integer("seed", default.seed, least=0),
     )
     block.refuse_other_keys()
+    if both := [
+        own for own in settings.keep if plain_words(own) in map(plain_words, settings.mask)
+    ]:
+        block.complain("keep", f"{listing(both)} is in `mask` too.", "Remove it from one.")
     if settings.min_authors > settings.cluster_size or not settings.most_per_author:
         fix = "Raise it, or lower min_authors or raise max_author_share."
         block.complain("cluster_size", "is too small for any cluster to be formed.", fix)
@@ -70,6 +85,8 @@ def _party(name: str, section: Section, task: Task) -> Party:
     for column in filter(lambda column: section.has(column.name), task.columns):
         labels[column.name] = section.text(column.name)
         require_label(section, column.name, labels[column.name], column.values)
-    party = Party(name, labels, section.texts("aliases"), section.texts("accounts"))
+    party = Party(
+        name, labels, section.texts("aliases"), section.texts("accounts"), section.texts("stems")
+    )
     section.refuse_other_keys()
     return party

@@ -13,6 +13,7 @@ import pandas as pd
 
 from politicit.config.task import DEFAULT_ITEM, Task
 from politicit.corpus.labelling import Author, with_implied
+from politicit.corpus.language import Language
 from politicit.corpus.pipeline import build_corpus
 from politicit.corpus.settings import Party, Settings
 from politicit.errors import PoliticitError
@@ -100,7 +101,7 @@ def sample(task: Task) -> tuple[Texts, Texts]:
     plain = task.input_columns == [task.text_column] and len(task.columns) == len(task.subtasks)
     few = prod(len(column.values) for column in task.columns) <= MOST_COMBINATIONS
     if task.item == DEFAULT_ITEM and plain and few:
-        corpus = build_corpus(*invent(task), task, SAMPLE_SETTINGS, detect=lambda _: "it")
+        corpus = build_corpus(*invent(task), task, SAMPLE_SETTINGS, Language(lambda _: "it"))
         return corpus.train, corpus.test
     draw = random.Random(SAMPLE_SETTINGS.seed)
     size = max(LEAST_ITEMS, 8 * max(len(c.values) for c in task.columns)) * len(task.set_names)

@@ -2,40 +2,84 @@
 
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import pandas as pd
 
+from politicit.corpus.settings import Settings
 from politicit.corpus.words import WORD, plain, plain_words
+from politicit.errors import PoliticitError
+from politicit.wording import printable
 
 Topics = Mapping[str, Sequence[str]]
 NO_TOPIC = -1
 PROPOSED, KEYWORDS, SAMPLE = 20, 8, 10_000
+LEAST_FOR_BERTOPIC = 100
+Analyzer = Callable[[str], list[str]]
 
 
-def propose_topics(texts: Sequence[str], seed: int, barred: Iterable[str]) -> dict[str, list[str]]:
-    """Keyword lists from a non-negative factorization of TF-IDF, without the `barred` words."""
+def propose_topics(
+    texts: Sequence[str], settings: Settings, barred: Callable[[str], bool]
+) -> Topics:
+    """Keyword lists from the first texts, which are in a seeded order."""
+
+    def keywords(text: str) -> list[str]:
+        return [w for w in plain_words(text) if len(w) > 3 and w.isalpha() and not barred(w)]
+
+    method = _bertopic if settings.topic_method == "bertopic" else _factorization
+    return {words[0]: words for words in method(texts[:SAMPLE], keywords, settings) if words}
+
+
+def _factorization(texts: Sequence[str], keywords: Analyzer, settings: Settings) -> list[list[str]]:
     from sklearn.decomposition import NMF
     from sklearn.feature_extraction.text import TfidfVectorizer
 
-    names = set(barred)
-    # Short and very common words stand in for a stop list, which would tie this to one language.
-    vectorizer = TfidfVectorizer(
-        analyzer=lambda text: [w for w in plain_words(text) if len(w) > 5 and w not in names],
-        max_df=0.2,
-        min_df=3,
-        max_features=3000,
-    )
+    vectorizer = TfidfVectorizer(analyzer=keywords, max_df=0.2, min_df=3, max_features=3000)
     try:
-        matrix = vectorizer.fit_transform(texts[:SAMPLE])
+        matrix = vectorizer.fit_transform(texts)
     except ValueError:  # No word recurs, so there is no topic to speak of.
-        return {}
+        return []
     with warnings.catch_warnings(action="ignore"):
-        model = NMF(min(PROPOSED, *matrix.shape), init="nndsvd", max_iter=60, random_state=seed)
-        weights = model.fit(matrix).components_
+        size = min(PROPOSED, *matrix.shape)
+        weights = (
+            NMF(size, init="nndsvd", max_iter=60, random_state=settings.seed)
+            .fit(matrix)
+            .components_
+        )
     words = vectorizer.get_feature_names_out()
-    ranked = ([str(words[at]) for at in (-row).argsort()[:KEYWORDS] if row[at]] for row in weights)
-    return {keywords[0]: keywords for keywords in ranked if keywords}
+    return [[str(words[at]) for at in (-row).argsort()[:KEYWORDS] if row[at]] for row in weights]
+
+
+def _bertopic(texts: Sequence[str], keywords: Analyzer, settings: Settings) -> list[list[str]]:
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    if len(texts) < LEAST_FOR_BERTOPIC:
+        raise PoliticitError(f"BERTopic needs {LEAST_FOR_BERTOPIC} tweets. Remove `topic_method`.")
+    try:
+        from bertopic import BERTopic
+        from sentence_transformers import SentenceTransformer
+        from umap import UMAP
+
+        encoder = SentenceTransformer(settings.sentence_model)
+    except ImportError:
+        fix = 'In the toolkit\'s folder, run: pip install ".[topics]"'
+        raise PoliticitError(f"`topic_method: bertopic` needs BERTopic. {fix}") from None
+    except (OSError, ValueError):
+        raise PoliticitError(
+            f"The model {printable(settings.sentence_model, 200)} could not be loaded. Check "
+            "`sentence_model` and the network, or name a folder that holds the model."
+        ) from None
+    model = BERTopic(
+        language="multilingual",  # Otherwise it drops accented letters.
+        umap_model=UMAP(
+            n_components=5, min_dist=0, metric="cosine", random_state=settings.seed, n_jobs=1
+        ),
+        vectorizer_model=CountVectorizer(analyzer=keywords),
+        top_n_words=KEYWORDS,
+    ).fit(list(texts), encoder.encode(list(texts), show_progress_bar=True))
+    # They are numbered by size, after the outliers.
+    largest = (model.get_topic(number) or [] for number in range(PROPOSED))
+    return [[str(word) for word, _ in topic if word] for topic in largest]
 
 
 def select_by_topic(tweets: pd.DataFrame, topics: Topics, cap: int) -> pd.DataFrame:

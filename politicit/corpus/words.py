@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from itertools import chain
+
+Words = tuple[str, ...]
 
 WORD = re.compile(r"[^\W\d_]+|\d+")
 HASHTAG = re.compile(r"#(\w{1,140})")
@@ -45,17 +47,23 @@ def bare(text: str) -> str:
 
 
 class Usage:
-    """How the corpus writes each word outside hashtags."""
+    """Whether a plain word is an ordinary one, by the lexicon and by the corpus's letter case."""
 
-    def __init__(self, texts: Iterable[str]) -> None:
+    def __init__(self, texts: Iterable[str], lexicon: Collection[str]) -> None:
+        self._lexicon = lexicon
         self._lower_minus_capital: Counter[str] = Counter()
         for piece, times in Counter(chain.from_iterable(map(str.split, texts))).items():
             for word in WORD.findall(HASHTAG.sub("", piece)):
                 self._lower_minus_capital[plain(word)] += times if word.islower() else -times
 
+    def is_word(self, word: str) -> bool:
+        """If either says so."""
+        return word in self._lexicon or self._lower_minus_capital[word] > 0
+
     def is_ordinary(self, word: str) -> bool:
-        """Whether a plain word is mostly written in lower case."""
-        return self._lower_minus_capital[word] > 0
+        """If both say so, as a name's spelling needs before it is left unmasked."""
+        balance = self._lower_minus_capital[word]
+        return word in self._lexicon and balance >= 0 if self._lexicon else balance > 0
 
     def means_acronym(self, typed: str) -> bool:
         """One that is also an ordinary word, like SI, needs its capitals."""

@@ -1,5 +1,6 @@
 """Whether a public column all but determines a label, as a finer label left in the data does."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,6 +14,7 @@ from politicit.wording import quote
 MOST_ERRORS_SAVED = 0.9  # Of those that always giving the commonest label makes.
 LEAST_ERRORS = 5
 STEPS = 64  # Into which a column of numbers is cut.
+WORD, PARTS = re.compile(r"[^\W\d_]+|\d+"), 6
 
 
 def context_findings(split: Split) -> Iterator[Problem]:
@@ -21,16 +23,18 @@ def context_findings(split: Split) -> Iterator[Problem]:
     rows = split.gold.ids.find(split.test.ids)
     tested = np.unique(rows, return_index=True)[1]
     trained = np.unique(split.train.labels.ids.find(split.train.ids), return_index=True)[1]
+    size = len(tested)
     train, test = split.train.columns(), split.test.columns()
     for name in task.input_columns[:-1]:
         cells = [test[name][at] for at in tested] + [train[name][at] for at in trained]
-        groups, size = _groups(cells), len(tested)
+        views = [*map(_groups, [cells, *_parts(cells)])]
         for at, column in enumerate(task.columns):
             codes = np.concatenate([split.gold.codes[:, at], split.train.labels.codes[:, at]])
             # The column may mean something else in training, or be empty there.
             right = max(
                 (
                     _guesses(groups[:n], codes[:n], len(column.values))[:size] == codes[:size]
+                    for groups in views
                     for n in (size, len(cells))
                 ),
                 key=np.count_nonzero,
@@ -48,6 +52,15 @@ def context_findings(split: Split) -> Iterator[Problem]:
                 key = "context_columns" if name in task.context_columns else "test_sets"
                 yield Problem(found, f"Participants would see it. Remove it from `{key}`.")
                 break
+
+
+def _parts(cells: list[str]) -> Iterator[list[str]]:
+    """The words and numbers near either end, as the folder in img/hate/123.jpg."""
+    words = [WORD.findall(cell) for cell in cells]
+    if (most := min(PARTS, max(map(len, words)))) > 1:
+        for at in range(most):
+            yield ["".join(own[at : at + 1]) for own in words]
+            yield [own[-at - 1] if at < len(own) else "" for own in words]
 
 
 def _groups(cells: list[str]) -> Groups:

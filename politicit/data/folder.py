@@ -6,6 +6,7 @@ from pathlib import Path
 
 from politicit.archives import list_files
 from politicit.config.task import Task
+from politicit.data import corpus_figures
 from politicit.data.practice import practice_split
 from politicit.errors import PoliticitError, Problem
 from politicit.folders import DRAFT, GITIGNORE, LOCK
@@ -18,6 +19,7 @@ from politicit.wording import printable
 
 PRACTICE, EVALUATION = "practice", "evaluation"
 SAMPLE_NOTE, TOPICS, ORIGINAL_IDS = "README.md", "topics.yaml", "original_ids"
+REVIEW = "review.html"
 TABLES = [f"{side}/{name}" for side in (PRACTICE, EVALUATION) for name in (TRAIN, TEST, GOLD)]
 TEST_SET = [f"{EVALUATION}/{GOLD}", f"{EVALUATION}/{TEST}"]  # These may come later.
 # Not read from reference_data/, which an organizer may have filled with real data.
@@ -132,7 +134,16 @@ def _read_split(folder: Path, task: Task) -> Split:
 
 
 def _strays(folder: Path) -> list[str]:
-    known = {*TABLES, GITIGNORE, LOCK, SAMPLE_NOTE, TOPICS, ORIGINAL_IDS}
+    known = {
+        *TABLES,
+        GITIGNORE,
+        LOCK,
+        SAMPLE_NOTE,
+        TOPICS,
+        ORIGINAL_IDS,
+        REVIEW,
+        corpus_figures.FILE,
+    }
     return [f.name for f in list_files(folder) if known.isdisjoint({f.name, f.path.parts[0]})]
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from politicit.archives import File, list_files
-from politicit.config.task import Task, fold
+from politicit.config.task import Cell, Task, fold
 from politicit.errors import InputError, PoliticitError, reported_as
 from politicit.platforms import PLATFORMS
 from politicit.platforms.codabench import export as codabench_export
@@ -15,8 +15,10 @@ from politicit.platforms.codabench.fetched import is_fetched, read_fetched
 from politicit.platforms.codalab import export as codalab_export
 from politicit.platforms.entry import Entry
 from politicit.saving import zip_bytes
+from politicit.tables.header import has_header
 from politicit.tables.locate import MODEL, TABLES
 from politicit.tables.several import named_tables
+from politicit.tables.validate import prediction_columns
 from politicit.wording import listing, printable
 
 SIDE_FILE = re.compile(r"failed\.txt|(readme|licen[cs]e)(\..*)?|\..*|.*\.(md|pdf|html)", re.I)
@@ -59,12 +61,24 @@ def read_exports(sources: Sequence[Path], task: Task, spare: Sequence[Path] = ()
     others |= {n: "a side file" for f, n in names.items() if f not in entries and n not in others}
 
     found = [replace(e, name=names[f], output=outputs.get(f)) for f, e in entries.items()]
+    _require_one_file_each(found)
     # Overlapping downloads hold a submission twice; a later one may have what failed before.
     distinct = {
         e.number or e: e for e in [*codabench_export.not_fetched(list(places)), *found, *fetched]
     }
     paths = [*sources, *(file.origin for file in places if file.origin)]
     return Export(list(distinct.values()), others, paths)
+
+
+def _require_one_file_each(entries: Sequence[Entry]) -> None:
+    first: dict[int, Entry] = {}
+    for entry in entries:
+        other = first.setdefault(entry.number, entry) if entry.number else entry
+        if other.account != entry.account:
+            raise PoliticitError(
+                f"{listing([other.name, entry.name])} have the same submission id, but not the "
+                "same account. Rank one competition's exports at a time, or rename a file."
+            )
 
 
 def _files(
@@ -105,11 +119,28 @@ def _with_sets_joined(files: dict[File, Place], task: Task) -> dict[File, Place]
 
 def _is_one_run(files: Sequence[File], task: Task) -> bool:
     """Only if what the names have besides is the same: teamA_ts and teamB_twi are two runs."""
-    tables = named_tables(files, task)
     names = sorted([*task.set_names, *(subtask.name for subtask in task.subtasks)], key=len)
-    parts = "|".join(re.escape(fold(name)) for name in reversed(names) if name)
-    word = rf"(?<![^\W_])(?:{parts})(?![^\W_])"
-    return len({(f.path.parent, re.sub(word, "", fold(f.path.stem))) for f in tables}) == 1
+    parts = [fold(name) for name in reversed(names) if name]
+    # In teamA/en.csv, the team is the folder.
+    if files[0].depth and any(fold(f.path.stem) in parts for f in files if f.suffix in TABLES):
+        return len({file.path.parent for file in files}) == 1
+    tables = named_tables(files, task)
+    word = rf"(?<![^\W_])(?:{'|'.join(map(re.escape, parts))})(?![^\W_])"
+    if len({(f.path.parent, re.sub(word, "", fold(f.path.stem))) for f in tables}) != 1:
+        return False
+    if any(_has_other_subtasks(file, cells, task) for file, cells in tables.items()):
+        raise PoliticitError(
+            f"{listing([file.name for file in tables])} are named after subtasks, but have "
+            "columns for others too, so they may be one run or several. Put each run into a zip "
+            "or folder of its own."
+        )
+    return True
+
+
+def _has_other_subtasks(file: File, cells: Sequence[Cell], task: Task) -> bool:
+    own = {column.name for at, _ in cells for column in task.subtasks[at].label_columns}
+    others = (column for column in prediction_columns(task)[1:] if column.name not in own)
+    return any(has_header(file, [replace(column, required=True)]) for column in others)
 
 
 def _require_one_meaning(folder: Path, top: Sequence[File]) -> None:

@@ -59,8 +59,9 @@ class Ranking:
         """Without any board that only repeats an earlier one."""
         task = self.task
         boards = [board for board in self.boards if board.measure in task.shown_measures]
-        # With one subtask, the overall board has teams where the subtask's has runs.
-        differs = task.partial_entries and len(task.subtasks) == 1 and self.counting.runs > 1
+        # With one subtask, the overall board may join runs where the subtask's has whole ones.
+        overall, first = ([(s.entrant.name, s.score) for s in b.standings] for b in self.boards[:2])
+        differs = len(task.subtasks) == 1 and overall != first
         return [boards[0], *self.boards[1:2] * differs, *boards[1:]]
 
     @property

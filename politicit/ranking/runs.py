@@ -16,6 +16,7 @@ from politicit.scoring.submission import REFUSED, CodeNotRunError, read_submissi
 from politicit.tables.labels import Labels
 from politicit.tables.validate import prediction_columns
 from politicit.tables.workbooks import with_workbooks_opened
+from politicit.wording import printable
 
 
 class Status(StrEnum):
@@ -71,7 +72,11 @@ def judge_entries(
         if run.status is Status.CANDIDATE:
             _read(run, tries, gold)
         if run.predictions:
-            run.scores = compare(gold, run.predictions)
+            try:
+                run.scores = compare(gold, run.predictions)
+            except PoliticitError as error:  # From the organizer's own metric.
+                error.add_note(f"This was on {printable(run.entry.name, 300)}.")
+                raise
         runs.append(run)
     return runs
 

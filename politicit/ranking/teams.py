@@ -15,8 +15,8 @@ from politicit.wording import listing, quote
 COLUMNS = (
     Column("account", ("user", "username", "owner")),
     Column("team"),
-    Column("baseline", required=False),
-    Column("tag", required=False),
+    Column("baseline", ("is_baseline", "baselines"), required=False),
+    Column("tag", ("tags",), required=False),
 )
 MARKS = FLAGS | {"1": True, "x": True, "y": True, "0": False, "n": False, "": False}
 
@@ -65,6 +65,9 @@ def read_teams(path: Path) -> TeamsTable:
             if teams.setdefault(row["account"], replace(known, tag=row["tag"])) != known:
                 found = f"Line {line}: {quote(row['account'])} is in two teams."
                 problems.append(Problem(found, "Keep one of its rows."))
+            elif teams[row["account"]].tag != row["tag"]:
+                found = f"Line {line}: {quote(row['account'])} has two tags."
+                problems.append(Problem(found, "To tag single runs, name their files instead."))
         if problems:
             raise InputError(*problems)
     return TeamsTable(teams, list(dict.fromkeys(remarks)))

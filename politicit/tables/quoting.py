@@ -30,6 +30,7 @@ def uses_quoting(header: Header, lines: Lines) -> bool:
     for number, row in _rows_if_quoted(lines()):
         if '"' not in row:
             all_rows &= not row.strip(BLANK)
+            all_commas &= "," not in row
             continue
         if not well_quoted.fullmatch(row):
             return False

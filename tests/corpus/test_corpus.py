@@ -2,14 +2,15 @@ import random
 import re
 import sys
 from collections import Counter, defaultdict
+from statistics import mean, stdev
 
 import pytest
 import yaml
-from support import SAMPLE, built, configured, dry_run, politicit, read, write
+from support import SAMPLE, built, configured, dry_run, leaves, politicit, read, write
 
 from politicit.corpus.labelling import Author
+from politicit.corpus.language import load_language
 from politicit.corpus.masking.masker import Masker
-from politicit.corpus.masking.names import collect_names
 from politicit.corpus.settings import Party, Settings
 
 PARTIES = {
@@ -190,8 +191,20 @@ MASKED = {
     "su bianchi.it e t.co/abc": "su [URL] e [URL]",
     "con Slancio, la lista blu, il plb e #ListaBlu": f"con {Y}, la {Y}, il {Y} e #{Y}",
     "scrivete a @blu_ufficiale": f"scrivete a {Y}",
+    "con esempietti, d'esempio e il grillo": f"con {P}, d'esempio e il {P}",
+    "con de provettix, #viadeprovettix": f"con {P}, #{P}",
+    "#m7xtour M7Xtelle": f"#{Y} {Y}",
+    "i bluisti e #NoBluismo #NoBluisti": f"i {Y} e #NoBluismo #{Y}",
+    "con Quartetti, Lia Quartetti, Quintetti e Sestetti": f"con {P}, {P}, {P} e {P}",
+    "con Settetti e Anna Maria Settetti": f"con {P} e {P}",
+    "anti-FI, PLB-FI e Fi": f"anti-{Y}, {Y}-{Y} e {Y}",
 }
+OTHERS = ("Quartetti, Lia", "QUINTETTI Ugo", "SESTETTI MARIO", "Anna Maria Settetti")
+OTHERS += ("Ivo Baldino", "Ivo Grillo", "Ivo De Provettix")
 KEPT = [
+    "Wi-Fi, WI-FI, wi-fi e #WiFi",
+    "#garibaldino",
+    "con Maria, Lia e Ugo",
     "di sera la porta è aperta",
     "La porta è aperta",
     "vini bianchi e un vestito di rosa",
@@ -219,9 +232,59 @@ def test_masking(text):
     parties = (
         Party("Slancio", {}),
         Party("+Oltre", {}, ("SI", "M7X")),
-        Party("Lista Blu", {}, ("PLB",), ("blu_ufficiale",)),
+        Party("Lista Blu", {}, ("PLB", "FI"), ("blu_ufficiale",), ("bluist", "blu7")),
     )
-    masker = Masker(
-        collect_names(authors, Settings(parties)), ["si fanno vini bianchi"] * 3 + ["con Bianchi"]
-    )
+    usage = ["si fanno vini bianchi"] * 3 + ["con Bianchi", "Grillo", "Grillo", "esempietti"]
+    masker = Masker(authors, Settings(parties, OTHERS), load_language("it"), usage)
     assert masker.mask(text) == MASKED.get(text, text)
+
+
+def test_the_review_and_a_second_run_that_settles_it(tmp_path):
+    tweets, authors = raw_tables(0)
+    for row in tweets[1:]:
+        left = int(re.search(r"\((\d+)/", row[1])[1]) % 2 == 0
+        row[1] = (
+            f"<b> {row[1]} con i {'celestini' if left else 'provettiani'} alla Lista Blu Basket"
+        )
+    corpus(tmp_path / "a", tweets, authors, other_names=["Ugo Provetti"]).ok()
+    page = (tmp_path / "a/data/review.html").read_text()
+    suspects, masked = page.split("Masked forms")
+    assert re.search(r"celestini</td><td[^>]*>100% ideology", suspects)
+    assert "near provetti" in suspects
+    assert "<mark>Lista Blu</mark> Basket" in masked
+    assert "<b>" not in page
+
+    settled = {"keep": ["lista blu basket"], "mask": ["celestini", "provettian*"]}
+    corpus(tmp_path / "b", tweets, authors, **settled).ok()
+    texts = [row[-1] for row in read(tmp_path / "b/data/evaluation/train.csv")[1:]]
+    assert all(text.endswith(f"con i {P} alla Lista Blu Basket") for text in texts)
+    dist = built(tmp_path, "--data", tmp_path / "b/data")
+    assert not any(b"Inventat" in data for _, data in leaves((dist / "codabench.zip").read_bytes()))
+
+
+def test_the_papers_tables_count_the_authors_and_name_none(tmp_path):
+    corpus(tmp_path, *raw_tables(0)).ok()
+    gold = tmp_path / "data/evaluation/gold.csv"
+    run = write(tmp_path / "team.csv", read(gold))
+    politicit("rank", run, "--gold", gold, "--out", tmp_path / "out").ok()
+    tex = (tmp_path / "out/corpus.tex").read_text()
+    rows = read(tmp_path / "data/evaluation/test.csv")[1:]
+    each = Counter(re.search(r"\((\d+)/", row[-1])[1] for row in rows).values()
+    assert f"Test & {len(each)} & {mean(each):.1f} & {stdev(each):.1f}" in tex
+    assert "Lista Ocra & right" in tex
+    assert not re.search("inventat|conto", tex + (tmp_path / "data/corpus.json").read_text(), re.I)
+
+
+def test_proposed_topics_have_no_stop_words(tmp_path):
+    tweets, authors = raw_tables(0)
+    for n, row in enumerate(tweets[1:]):
+        row[1] = f"{['Ancora', 'Quando', 'Sempre', 'Oppure', 'Invece', 'Perché'][n % 6]} {row[1]}"
+    corpus(tmp_path, tweets, authors).ok()
+    topics = (tmp_path / "data/topics.yaml").read_text()
+    assert "castello" in topics
+    assert not re.search("ancora|quando|perche", topics)
+
+
+def test_bertopic_without_its_extra(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "bertopic", None)
+    corpus(tmp_path, *raw_tables(0), topic_method="bertopic").refused('".[topics]"', status=2)

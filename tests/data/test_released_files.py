@@ -160,6 +160,7 @@ CONTEXTS = {
     "finer label": (lambda draw, y: f"{y}{draw.randrange(5)}", True),
     "nearly the label": (lambda draw, y: y if draw.random() < 0.98 else "?", True),
     "annotators' mean": (lambda draw, y: str(draw.random() + (y == "a")), True),
+    "in a path": (lambda draw, y: f"img/{y}/{draw.getrandbits(40)}.jpg", True),
     "only helps": (lambda draw, y: y if draw.random() < 0.6 else draw.choice("ab"), False),
     "a second text": (lambda draw, y: f"reply to {draw.random()}", False),
 }

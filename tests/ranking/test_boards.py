@@ -144,3 +144,36 @@ def test_every_table_fits_a_page_with_long_labels_and_large_counts(tmp_path):
     status = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False).returncode
     log = (tmp_path / "paper.log").read_text(errors="replace")
     assert (status, "Overfull" in log, "too large" in log) == (0, False, False), log
+
+
+def test_whole_runs_that_are_named_like_subtasks_are_not_joined(tmp_path):
+    for name, wrong in ("team_a", 1), ("team_b", 5):
+        write(tmp_path / f"runs/{name}.csv", table(a=wrong, b=wrong))
+    ranked(tmp_path, []).refused("one run or several", status=2)
+
+
+def test_a_file_that_is_named_after_a_part_belongs_to_its_folder(tmp_path):
+    write(tmp_path / "runs/ada/a.csv", table(a=1))
+    write(tmp_path / "runs/bea/b.csv", table(b=2))
+    boards = ranked(tmp_path, [], partial_entries=True).ok().boards
+    assert (boards["a_f1"], boards["b_f1"]) == ({"ada": f1(1)}, {"bea": f1(2)})
+
+
+def test_a_board_that_is_gone_leaves_no_table(tmp_path):
+    ranked(tmp_path, RUNS, partial_entries=True).ok()
+    assert (tmp_path / "out/boards/b_f1/classes.tex").exists()
+    ranked(tmp_path, RUNS[1:3], partial_entries=True).ok()
+    assert not (tmp_path / "out/boards/b_f1/classes.tex").exists()
+
+
+def test_one_account_with_two_tags(tmp_path):
+    teams = write(tmp_path / "teams.csv", "account,team,tags\nada,A,open\nada,A,closed")
+    ranked(tmp_path, RUNS[:1], "--teams", teams).refused("two tags", status=2)
+
+
+def test_a_misspelt_rule_is_refused_without_phases_too(tmp_path):
+    write(tmp_path / "runs/ada.csv", table(a=1, b=1))
+    config = {"task": {"id_column": "id", "subtasks": SUBTASKS}, "runs_per_teams": 2}
+    options = "--config", write(tmp_path / "c.yaml", json.dumps(config)), "--out", tmp_path / "o"
+    result = politicit("rank", tmp_path / "runs", "--gold", tmp_path / "runs/ada.csv", *options)
+    result.refused("runs_per_team", status=2)

@@ -45,6 +45,7 @@ def test_random_texts(tmp_path, seed):
         (",", ['"Great" service', "x"], None),
         ("\t", ['"""Great"""', "x"], ['"Great"', "x"]),
         ("\t", ['"as Excel, saves it"', "x"], ["as Excel, saves it", "x"]),
+        ("\t", ['"Veni, vidi, vici"', "so, he said"], None),
         ("\t", ['"every"', '"text"'], ["every", "text"]),
     ],
 )

@@ -1,22 +1,16 @@
 """The names to mask, as sequences of plain words."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import combinations
 
 from politicit.corpus.labelling import Author
+from politicit.corpus.masking.people import parse_name
 from politicit.corpus.settings import Settings
-from politicit.corpus.words import plain_words
+from politicit.corpus.words import Words, plain_words
 
 POLITICIAN, PARTY = "[POLITICIAN]", "[POLITICAL_PARTY]"
-PARTICLES = frozenset(
-    plain_words(
-        "d da dal dall dalla dalle de degli dei del dell della delle dello di "
-        "l la le li lo los las san van von der"
-    )
-)
 SHORT_WORD = 5
-Words = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -29,12 +23,13 @@ class Name:
     """What must stand before it, as in "+Europa"."""
 
 
-def collect_names(authors: Collection[Author], settings: Settings) -> dict[Words, Name]:
+def collect_names(
+    authors: Collection[Author], settings: Settings, given_names: Collection[str]
+) -> dict[Words, Name]:
     names: dict[Words, Name] = {}
     people = [(name, "") for name in settings.other_names] + [(a.name, a.surname) for a in authors]
     for full, surname in people:
-        words = plain_words(full)
-        surnames = _runs(plain_words(surname)) if surname else _surnames(words)
+        words, surnames = parse_name(full, surname, given_names)
         for lone in surnames:
             names.setdefault(lone, Name(POLITICIAN, certain=False))
         shortened = [words[:1] + lone for lone in surnames if lone[:1] != words[:1]]
@@ -51,6 +46,10 @@ def collect_names(authors: Collection[Author], settings: Settings) -> dict[Words
         if len(handle) > 2 and not handle.isdecimal():
             certain = len(handle) > SHORT_WORD or not handle.isalpha()
             names.setdefault(plain_words(handle), Name(token, certain))
+    for typed in settings.mask:
+        if not typed.endswith("*"):
+            known = names.get(plain_words(typed))
+            names[plain_words(typed)] = Name(known.token if known else POLITICIAN, certain=True)
     for words, name in list(names.items()):
         if len(words) > 1:  # As in "DiRosa".
             names.setdefault(("".join(words),), name)
@@ -58,18 +57,14 @@ def collect_names(authors: Collection[Author], settings: Settings) -> dict[Words
     return names
 
 
-def _surnames(words: Words) -> list[Words]:
-    """Where the given names end is unknown, so any later run of words may be a surname."""
-    surname_first = bool(words) and words[0] in PARTICLES
-    return _runs(words if surname_first else words[1:])
-
-
-def _runs(words: Words) -> list[Words]:
-    """Runs of words that keep each particle with the word after it."""
-    ends = [at for at, word in enumerate(words, 1) if word not in PARTICLES or at == len(words)]
-    runs = (words[start:end] for start, end in combinations([0, *ends], 2))
-    # Neither an initial nor a number is a surname.
-    return [run for run in runs if any(len(word) > 1 and word.isalpha() for word in run)]
+def collect_stems(authors: Collection[Author], settings: Settings) -> dict[str, str]:
+    """Each plain stem's token. An acronym around a digit is one too: no word holds it."""
+    typed = {stem: POLITICIAN for stem in settings.mask if stem.endswith("*")}
+    typed |= {stem: POLITICIAN for author in authors for stem in author.stems}
+    for party in settings.parties:
+        coded = [own for own in party.aliases if re.fullmatch(r"[^\W\d]+\d+[^\W\d]+", own)]
+        typed |= dict.fromkeys([*party.stems, *coded], PARTY)
+    return {"".join(words): token for stem, token in typed.items() if (words := plain_words(stem))}
 
 
 def _party_name(typed: str) -> Name:

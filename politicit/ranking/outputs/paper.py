@@ -1,7 +1,7 @@
 """The overview paper's tables, in LaTeX."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from politicit.latex import Tabular, document, escape, stacked, wrapped
 from politicit.ranking.board import Board
@@ -29,6 +29,28 @@ def paper_files(ranking: Ranking, labels: Sequence[Sequence[str]]) -> dict[str, 
             files[f"boards/{key}/classes.tex"] = list(_classes(board))
             files[f"boards/{key}/confusion.tex"] = [_confusion(board)]
     return {name: document(tables, ranking.signature) for name, tables in files.items()}
+
+
+def corpus_files(tables: Mapping[str, Sequence[Sequence[str]]]) -> dict[str, bytes]:
+    captions = {
+        "stages": "What each stage of building the corpus removed.",
+        "authors": "The authors, and the texts that each has in the corpus.",
+        "parties": "The labels that each party decides.",
+    }
+    made = [
+        Tabular(
+            [
+                [list(map(stacked, header))],
+                [[wrapped(row[0]), *map(escape, row[1:])] for row in rows],
+            ],
+            "l" + ("l" if name == "parties" else "r") * (len(header) - 1),
+            captions[name],
+            f"corpus-{name}",
+        )
+        for name, (header, *rows) in tables.items()
+        if rows
+    ]
+    return {"corpus.tex": document(made, "How the corpus was built")} if made else {}
 
 
 def _board(ranking: Ranking, board: Board, label: str) -> Tabular:

@@ -1,6 +1,7 @@
 """A board's rows, which the terminal, the page, LaTeX, JSON and CSV all render.
 
-To add a column to the tables, add a line to `_entries`. To add a field to the JSON, use `record`.
+To add a column to the tables, add a line to `_entries`. A field of the JSON goes in `record`,
+and plain.py picks the CSV's columns from those.
 """
 
 from collections.abc import Iterator
