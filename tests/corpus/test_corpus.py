@@ -197,6 +197,7 @@ MASKED = {
     "i bluisti e #NoBluismo #NoBluisti": f"i {Y} e #NoBluismo #{Y}",
     "con Quartetti, Lia Quartetti, Quintetti e Sestetti": f"con {P}, {P}, {P} e {P}",
     "con Settetti e Anna Maria Settetti": f"con {P} e {P}",
+    "con Ugo #LaPorta": f"con #{P}",
     "anti-FI, PLB-FI e Fi": f"anti-{Y}, {Y}-{Y} e {Y}",
 }
 OTHERS = ("Quartetti, Lia", "QUINTETTI Ugo", "SESTETTI MARIO", "Anna Maria Settetti")

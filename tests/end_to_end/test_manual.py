@@ -146,3 +146,12 @@ def test_links_in_the_manual_lead_somewhere():
         for file, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text()):
             headings = re.findall(r"^#+ (.*)", (page.parent / file).read_text(), re.MULTILINE)
             assert anchor in ["", *(heading.lower().replace(" ", "-") for heading in headings)]
+
+
+def test_the_first_corpus_run(tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    shell(blocks(ROOT / "docs/corpus.md", "sh")[0], tmp_path)
+    texts = (tmp_path / "trial/evaluation/train.csv").read_text()
+    assert "[POLITICIAN]" in texts
+    assert not re.search("Esempio|bluist|Lista", texts)
+    assert "ocristi" in (tmp_path / "trial/review.html").read_text().split("Masked forms")[0]

@@ -39,6 +39,7 @@ HOLD = {token: chr(0xE000 + at) for at, token in enumerate(TOKENS)}
 HELD = re.compile(f"[{''.join(HOLD.values())}]")
 INVISIBLE = re.compile(f"{HELD.pattern}|[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 LETTERS_AND_DIGITS = re.compile(r"[^\W_]+")
+BEFORE_A_HASHTAG = re.compile(rf"\b(\w+) (?=#{HOLD[POLITICIAN]})")
 SPLIT = re.compile(f"({WORD.pattern})")
 APOSTROPHES = "'`\N{RIGHT SINGLE QUOTATION MARK}\N{LEFT SINGLE QUOTATION MARK}\N{ACUTE ACCENT}"
 WITHIN_NAME = re.compile(rf"[\s_{APOSTROPHES}-]*|\.")
@@ -83,6 +84,8 @@ class Masker:
             Usage(corpus, language.words),
             Stems(collect_stems(authors, settings)),
         )
+        starts = {w[0] for w, name in names.items() if len(w) > 1 and name.token == POLITICIAN}
+        self._given = starts & language.given_names
         self._keep = list(map(plain_words, settings.keep))
         self._keep_joined = set(map("".join, self._keep))
         self._joined = {w[0]: name for w, name in names.items() if len(w) == 1 and not name.sign}
@@ -96,6 +99,8 @@ class Masker:
         text = INVISIBLE.sub("", text).replace("\\n", "\n")  # Some exports escape line breaks.
         text = replace_addresses(text, HOLD["[EMAIL]"], HOLD["[URL]"], self._mask_mention)
         text = HASHTAG.sub(self._mask_hashtag, text)
+        if HOLD[POLITICIAN] in text:
+            text = BEFORE_A_HASHTAG.sub(self._without_given_name, text)
         text = self._mask_names(text)
         if any(map(self._has_stem, text.split())):
             text = self._mask_derived(text)
@@ -114,6 +119,11 @@ class Masker:
         if not token or "".join(plain_words(hashtag[1])) in self._keep_joined:
             return hashtag[0]
         return "#" + self._replace(hashtag[0], token, hashtag.string)
+
+    def _without_given_name(self, before: re.Match[str]) -> str:
+        """As in "Ada #Bianchi"."""
+        word = plain(before[1])
+        return "" if word in self._given and not self._usage.is_ordinary(word) else before[0]
 
     def _derived_in(self, piece: str) -> dict[str, str]:
         words = {typed: plain(typed) for typed in LETTERS_AND_DIGITS.findall(piece)}
