@@ -8,14 +8,16 @@ all: .venv/installed
 	$(BIN)/politicit dry-run dist/codabench.zip
 	$(BIN)/politicit dry-run dist/codalab.zip
 
-test: .venv/installed
+test: .venv/installed-dev
 	$(BIN)/pytest -n auto --dist worksteal
+	@$(BIN)/python -c "import peft" 2>/dev/null || echo 'To test the neural baselines too: $(BIN)/pip install -e ".[neural]"'
 
-lint: .venv/installed
+# The types of the neural baselines need the extra "neural".
+lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	$(BIN)/mypy
 
 # Made aside and copied over, because `politicit sample` never overwrites a folder.
 sample: .venv/installed
@@ -23,5 +25,10 @@ sample: .venv/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable .
+	@echo 'Extras: $(BIN)/pip install -e ".[neural]" for the neural baselines, ".[corpus]" for raw tweets.'
+	touch $@
+
+.venv/installed-dev: .venv/installed
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	touch $@

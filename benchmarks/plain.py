@@ -18,6 +18,7 @@ def score(gold_file: str, results_file: str) -> None:
 
 
 def svm(train_file: str, test_file: str, out: str) -> None:
+    """The id is the first column and the text the last."""
     import pandas as pd
 
     train, test = (
@@ -39,18 +40,25 @@ class PlainSvm:
         characters = CountVectorizer(analyzer="char", ngram_range=(1, 6), lowercase=False, min_df=2)
         counts = make_union(characters, CountVectorizer(ngram_range=(1, 2), min_df=2))
         self.features = make_pipeline(counts, TfidfTransformer(sublinear_tf=True))
-        clusters = train.groupby("label")
-        matrix = self.features.fit_transform(clusters["tweet"].agg(" ".join))
+        self.id, *columns, self.text = train.columns
+        labels = train.attrs.get("label_columns", columns)
+        self.inputs = [*(name for name in columns if name not in labels), self.text]
+        clusters = train.groupby(self.id)[labels].first()
+        matrix = self.features.fit_transform(self.texts(train))
         self.models = {
-            column: LinearSVC(class_weight="balanced").fit(matrix, clusters[column].first())
-            for column in train.columns[1:-1]
+            column: LinearSVC(class_weight="balanced").fit(matrix, clusters[column])
+            for column in labels
         }
 
     def predict(self, test: Any) -> Any:
-        texts = test.groupby("label")["tweet"].agg(" ".join)
+        texts = self.texts(test)
         matrix = self.features.transform(texts)
         labels = {column: model.predict(matrix) for column, model in self.models.items()}
         return texts.index.to_frame(index=False).assign(**labels)
+
+    def texts(self, table: Any) -> Any:
+        rows = sum((table[name] + " " for name in self.inputs[:-1]), "") + table[self.text]
+        return rows.groupby(table[self.id]).agg(" ".join)
 
 
 def zip_files(folder: str, out: str) -> None:

@@ -1,18 +1,33 @@
 """Scoring and checking from Python, with the server's reader and validator."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from politicit.archives import File
-from politicit.config.task import Task, fold
+from politicit.config.task import Task
 from politicit.config.task_block import load_task
-from politicit.errors import PoliticitError, SubmissionError
-from politicit.scoring.reference import load_gold, load_test
+from politicit.errors import (
+    InputError,
+    PoliticitError,
+    Problem,
+    SubmissionError,
+    reading,
+    reported_as,
+)
+from politicit.scoring.reference import load_gold
 from politicit.scoring.scores import Scores, compare
-from politicit.scoring.submission import read_submission
+from politicit.scoring.submission import Submission, read_submission
+from politicit.tables.header import Column
+from politicit.tables.labels import Labels
+from politicit.tables.reader import Table
 from politicit.tables.texts import load_texts
+from politicit.tables.validate import (
+    gold_columns,
+    prediction_columns,
+    read_gold,
+    validate_predictions,
+)
 from politicit.wording import printable
 
 if TYPE_CHECKING:
@@ -31,9 +46,8 @@ def score(gold: TableLike, predictions: TableLike, task: Task | str | Path) -> S
         scores.mean_f1, scores.as_dict(), scores.confusions[0].matrix
     """
     task = _task(task)
-    labels = load_gold(_source(gold, "gold", task), task)
-    submission = read_submission(_source(predictions, "predictions", task), task, labels)
-    return compare(labels, submission.with_all_notes())
+    labels = _labels(gold, "gold", task)
+    return compare(labels, _predictions(predictions, task, labels))
 
 
 def check(predictions: TableLike, test: TableLike, task: Task | str | Path) -> list[str]:
@@ -43,9 +57,8 @@ def check(predictions: TableLike, test: TableLike, task: Task | str | Path) -> l
         politicit.check(predictions, "practice/test.csv", "competition.yaml")
     """
     task = _task(task)
-    asked = load_test(_source(test, "test", task), task)
-    submission = read_submission(_source(predictions, "predictions", task), task, asked)
-    return [*asked.doubts, *submission.with_all_notes().notes]
+    asked = _labels(test, "test", task.unlabelled())
+    return [*asked.doubts, *_predictions(predictions, task, asked).notes]
 
 
 def read_data(file: str | Path, task: Task | str | Path, *, labelled: bool = True) -> "DataFrame":
@@ -67,28 +80,29 @@ def _task(task: object) -> Task:
     return task
 
 
-def _source(table: Any, name: str, task: Task) -> Path | File:
+def _labels(table: Any, name: str, task: Task) -> Labels:
     if isinstance(table, str | os.PathLike):
-        return Path(table)
+        return load_gold(Path(table), task, f"{name}.csv")
+    with reading(f"`{name}`"):
+        return read_gold(_frame(table, name, gold_columns(task)), task)
+
+
+def _predictions(table: Any, task: Task, asked: Labels) -> Labels:
+    if isinstance(table, str | os.PathLike):
+        return read_submission(Path(table), task, asked).with_all_notes()
+    with reported_as(SubmissionError, "`predictions` cannot be scored"):
+        frame = _frame(table, "predictions", prediction_columns(task))
+        return Submission(validate_predictions(frame, task, asked)).with_all_notes()
+
+
+def _frame(table: Any, name: str, columns: Sequence[Column]) -> Table:
     import pandas as pd
 
+    from politicit.tables.frames import FrameTable
+
     try:
-        frame = pd.DataFrame(table)
+        return FrameTable(pd.DataFrame(table), name, columns)
     except (ValueError, TypeError) as error:
-        kind = SubmissionError if name == "predictions" else PoliticitError
-        raise kind(
-            f"`{name}` is not a table ({printable(str(error))}). "
-            "Pass a DataFrame, a dict of equally long columns, or a path."
-        ) from None
-    if frame.index.name is not None and frame.index.name not in frame.columns:
-        frame = frame.reset_index()
-    used = set(map(fold, [task.id_column, *task.id_aliases, *task.label_columns]))
-    used |= {fold(column.name) for column in task.set_columns}
-    frame = frame.copy(deep=False)
-    for at, column in enumerate(frame.columns):
-        if fold(str(column)) not in used:  # Its name stays, for "did you mean".
-            frame.isetitem(at, "")
-        elif frame.dtypes.iloc[at].kind == "f" and frame.iloc[:, at].hasnans:
-            # One missing value makes pandas hold the labels 0 and 1 as 0.0 and 1.0.
-            frame.isetitem(at, frame.iloc[:, at].convert_dtypes().array)
-    return File.holding(f"{name}.csv", frame.to_csv(index=False).encode(errors="replace"))
+        found = f"It is not a table ({printable(str(error))})."
+        fix = "Pass a DataFrame, a dict of equally long columns, or a path."
+        raise InputError(Problem(found, fix)) from None

@@ -5,6 +5,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.stats import entropy
 from sklearn.decomposition import TruncatedSVD
+from sklearn.kernel_approximation import Nystroem
+from sklearn.linear_model import RidgeClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer
 from sklearn.svm import SVC
@@ -15,6 +17,7 @@ from politicit.metrics import Floats
 from politicit.version import SEED
 
 DIMENSIONS = 16
+MOST_EXACT, LANDMARKS = 3_000, 300
 SMOOTHING = 3  # Items added to each class, so that a rare term does not look telling.
 
 
@@ -28,7 +31,7 @@ class Model(Baseline):
                 Normalizer(),
                 TruncatedSVD(min(DIMENSIONS, *words.shape), random_state=SEED),
                 Normalizer(),
-                SVC(class_weight="balanced"),
+                *kernel_svm(len(items)),
             ).fit(words @ self.weights[name], classes)
             for name, classes in targets.items()
         }
@@ -39,6 +42,14 @@ class Model(Baseline):
             name: np.eye(len(model.classes_))[model.predict(words @ self.weights[name])]
             for name, model in self.models.items()
         }
+
+
+def kernel_svm(items: int) -> list[object]:
+    """The exact one's time is quadratic in the items."""
+    if items <= MOST_EXACT:
+        return [SVC(class_weight="balanced")]
+    kernel = Nystroem(gamma=1, n_components=LANDMARKS, random_state=SEED)
+    return [kernel, RidgeClassifier(class_weight="balanced")]
 
 
 def term_weights(words: sparse.csr_matrix, classes: NDArray[np.intp]) -> sparse.dia_matrix:

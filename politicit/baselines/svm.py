@@ -5,11 +5,11 @@ from scipy import sparse
 from politicit.baselines.shared.base import Items, JointBaseline, Targets, documents
 from politicit.baselines.shared.calibration import Calibration
 from politicit.baselines.shared.features import Features
-from politicit.baselines.shared.margins import hinge_svms, least_squares_svms
+from politicit.baselines.shared.margins import iterated_svms, least_squares_svms
 from politicit.metrics import Floats
 
 SHARES = {"characters": 0.5, "words": 0.25, "pairs": 0.25}
-MOST_EXACT = 5_000  # Training items; with more, the exact solution takes too long.
+MOST_EXACT = 2_000  # Training items; with more, the exact solution takes too long.
 
 
 class Model(JointBaseline):
@@ -24,7 +24,7 @@ class Model(JointBaseline):
     def held_out_margins(self, items: Items, targets: Targets) -> Floats:
         """Trains the machines."""
         self.features = Features(idf_power=2)
-        train = least_squares_svms if len(items) <= MOST_EXACT else hinge_svms
+        train = least_squares_svms if len(items) <= MOST_EXACT else iterated_svms
         self.machines = train(joined(self.features.fit_transform(documents(items))), targets)
         return self.machines.held_out
 

@@ -31,8 +31,11 @@ def gold_columns(task: Task) -> list[Column]:
 
 def read_predictions(file: File, task: Task, asked: Labels) -> Labels:
     """Labels for exactly the items that are asked for, in their order."""
+    return validate_predictions(Table(file, prediction_columns(task)), task, asked)
+
+
+def validate_predictions(table: Table, task: Task, asked: Labels) -> Labels:
     asked = asked.without_labels()  # So that no refusal can depend on a gold label.
-    table = Table(file, prediction_columns(task))
     ids = IdCheck(task, task.columns, asked.ids)
     checks = [LabelCheck(column, may_be_empty=task.partial_entries) for column in task.columns]
     _fill(table, ids, checks)

@@ -20,7 +20,7 @@ from support import (
     write,
 )
 
-from politicit.corpus.filters import language_detector
+from politicit.corpus.language import load_language
 from politicit.corpus.words import bare
 
 pytestmark = needs_real_data
@@ -115,7 +115,7 @@ def test_svm_beats_the_plain_svm(tmp_path, es23):
 
 
 def test_the_language_filter():
-    detect = language_detector()
+    detect = load_language("it").detect
 
     def kept(path):
         texts = [row[-1] for row in read(path)[1:]]

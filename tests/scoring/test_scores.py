@@ -172,3 +172,19 @@ def test_an_input_named_like_an_output_is_kept(tmp_path, gold, rows, name):
     said = write(tmp_path / "out" / name, rows)
     politicit("score", gold, said, tmp_path / "out").refused("overwrite", status=2)
     assert read(said) == rows
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_frame_scores_as_its_file_does(tmp_path, seed):
+    config = task_file(tmp_path, {"y": {"labels": [0, 1, 2]}})
+    draw = np.random.default_rng(seed)
+    gold, run = (pd.DataFrame({"ID": range(60), "y": draw.integers(3, size=60)}) for _ in "ab")
+    expected = f1_score(gold.y, run.y, average="macro")
+    untidy = pd.concat([gold] * 3).assign(text=[[n] for n in range(180)]).sample(frac=1)
+    with_a_gap = run.reindex([*range(60), 99]).rename(columns={"ID": " id "})
+    assert toolkit.score(untidy, with_a_gap, config).mean == pytest.approx(expected)
+    untidy.iloc[0, 1] = (untidy.iloc[0, 1] + 1) % 3
+    with pytest.raises(toolkit.PoliticitError, match="`gold`"):
+        toolkit.score(untidy, run, config)
+    with pytest.raises(toolkit.SubmissionError, match="no row"):
+        toolkit.score(gold, run[:0], config)

@@ -15,12 +15,20 @@ class Calibration:
     """A logistic regression on standardized held-out margins, with the classes half balanced."""
 
     def __init__(self, held_out: Floats, classes: NDArray[np.intp]) -> None:
+        known = ~np.isnan(held_out).any(axis=1)
+        self._classes = int(classes.max()) + 1
+        held_out, classes = held_out[known], classes[known]
         self._centre, self._spread = held_out.mean(axis=0), held_out.std(axis=0) + 1e-9
         weights = (np.bincount(classes) / len(classes))[classes] ** -BALANCE
         # With two classes scikit-learn fits one weight vector for both, which halves the penalty.
-        strength = STRENGTH * (2 if classes.max() == 1 else 1)
+        strength = STRENGTH * (2 if self._classes == 2 else 1)
         self._model = LogisticRegression(C=strength, max_iter=1000)
-        self._model.fit(self._standardized(held_out), classes, sample_weight=weights)
+        # Each class gets an all but weightless row, as a rare one may not have been held out.
+        rows = np.vstack(
+            [self._standardized(held_out), np.zeros((self._classes, len(self._centre)))]
+        )
+        classes = np.append(classes, range(self._classes))
+        self._model.fit(rows, classes, sample_weight=np.append(weights, [1e-6] * self._classes))
 
     def log_probabilities(self, margins: Floats) -> Floats:
         logits = self._model.decision_function(self._standardized(margins))

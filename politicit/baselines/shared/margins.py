@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, cg
 
 from politicit.baselines.shared.base import Targets
 from politicit.metrics import Floats
@@ -16,6 +17,8 @@ from politicit.version import SEED
 
 RIDGE = 0.2
 FOLDS = 3
+ITERATED_RIDGE, ITERATED_FOLDS, TOLERANCE = 1.0, 5, 0.03
+ENOUGH_HELD_OUT = 8_000
 DENSE_FROM = 1 / 30  # Terms in a larger share of the items are multiplied as dense blocks.
 DENSE_BLOCK = 10_000
 
@@ -72,6 +75,44 @@ def hinge_svms(features: sparse.csr_matrix, targets: Targets) -> Machines:
     for fold in np.unique(folds):
         machines.held_out[folds == fold] = train(folds != fold).margins(features[folds == fold])
     return machines
+
+
+def iterated_svms(features: sparse.csr_matrix, targets: Targets) -> Machines:
+    """Least-squares SVMs by conjugate gradients, all machines at once. Time is linear.
+
+    Folds are held out until there are enough margins. The other items' are NaN.
+    """
+    signs = _signs(targets)
+    # A term of one item only adds to that item's own product, and most terms are such.
+    lone = np.bincount(features.indices, minlength=features.shape[1]) < 2
+    own = np.asarray(features[:, lone].power(2).sum(axis=1)) + ITERATED_RIDGE
+    shared = features[:, ~lone]
+    centred = (signs - signs.mean(axis=0)).astype(np.float32)
+
+    def solve(rows: NDArray[np.bool_], start: Floats) -> Floats:
+        part, diagonal, shape = shared[rows], own[rows].astype(np.float32), centred[rows].shape
+
+        def product(flat: Floats) -> Floats:
+            duals = flat.reshape(shape)
+            return np.asarray(part @ (part.T @ duals) + diagonal * duals).ravel()
+
+        system = LinearOperator((shape[0] * shape[1],) * 2, product, dtype=np.float32)
+        enough = TOLERANCE * np.linalg.norm(centred[rows])
+        solved, _ = cg(system, centred[rows].ravel(), start[rows].ravel(), atol=enough)
+        duals = np.zeros_like(centred)
+        duals[rows] = solved.reshape(shape)
+        return np.asarray(duals)
+
+    folds = np.random.default_rng(SEED).permutation(len(signs)) % ITERATED_FOLDS
+    held_out = np.full_like(signs, np.nan)
+    for fold in range(ITERATED_FOLDS):
+        # From nothing, as another fold's solution has seen these labels.
+        duals = solve(folds != fold, np.zeros_like(centred))
+        held_out[folds == fold] = shared[folds == fold] @ (shared.T @ duals)
+        if np.count_nonzero(folds <= fold) >= ENOUGH_HELD_OUT:
+            break
+    bias = signs.mean(axis=0)
+    return Machines(features.T @ solve(folds >= 0, duals), bias, held_out + bias)
 
 
 def _signs(targets: Targets) -> Floats:

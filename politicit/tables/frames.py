@@ -1,0 +1,61 @@
+"""A DataFrame as a table, without the detour through a file."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from politicit.archives import File
+from politicit.errors import Problem
+from politicit.tables.header import Column, header_of
+from politicit.tables.reader import Table
+from politicit.tables.rows import Rows
+from politicit.wording import count
+
+GLANCE = 2_000  # Rows in which ids repeat, if there is a row for each text.
+
+
+class FrameTable(Table):
+    """Lines are numbered as in the frame's CSV file. Rows that repeat another are passed over."""
+
+    def __init__(self, frame: pd.DataFrame, name: str, columns: Sequence[Column]) -> None:
+        super().__init__(File.holding(name, b""), columns)
+        named_index = frame.index.name is not None and frame.index.name not in frame.columns
+        self._frame = frame.reset_index() if named_index else frame
+
+    def __iter__(self) -> Iterator[Rows]:
+        frame = self._frame
+        self._take(header := header_of([str(name).strip() for name in frame.columns], self.columns))
+        if not header.places:
+            return
+        wanted = frame.iloc[:, [places[0] for places in header.places.values()]]
+        rows = np.arange(len(frame))
+        try:
+            if not wanted.iloc[:GLANCE, 0].is_unique:
+                rows = np.flatnonzero(~wanted.duplicated())
+                wanted = wanted.iloc[rows]
+                self.notes.append(f"Merged {count(len(frame) - len(rows), 'repeated row')}.")
+        except TypeError:  # A cell holds a list. The checks will say where.
+            pass
+        cells = [_as_text(own) for _, own in wanted.items()]
+        cells[0] = list(map(str.strip, cells[0]))
+        if "" in cells[0]:
+            filled = [at for at, row in enumerate(zip(*cells, strict=True)) if any(row)]
+            rows, cells = rows[filled], [[own[at] for at in filled] for own in cells]
+        if len(rows):
+            yield Rows((rows + 2).tolist(), dict(zip(self.found, cells, strict=True)))
+        else:
+            self.problems.append(
+                Problem("There is no row.", "Pass a table with a row for each id.")
+            )
+        self.read_to_end = bool(len(rows))
+
+
+def _as_text(column: "pd.Series[Any]") -> list[str]:
+    cells = np.asarray(column.array, object)
+    if pd.api.types.infer_dtype(cells, skipna=False) == "string":
+        return list(cells.tolist())
+    # One missing value makes pandas hold the labels 0 and 1 as 0.0 and 1.0.
+    own = column.convert_dtypes() if column.hasnans else column
+    return list(map(str, own.astype(object).where(own.notna(), "").tolist()))
