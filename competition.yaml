@@ -12,6 +12,7 @@ registration_auto_approve: false   # false: you approve each participant
 # A folder made by `politicit import` or `politicit corpus`. This one is a synthetic sample.
 data: reference_data
 
+# For other metrics, single texts, partial entries and more, see docs/your-task.md.
 task:
   id_column: label      # the official files keep the cluster's id in a column of this name
   id_aliases: [user]    # other names accepted for that column
@@ -57,7 +58,7 @@ phases:
     max_submissions: unlimited
     max_submissions_per_day: unlimited
 
-# Read by `politicit corpus` only.
+# Read by `politicit corpus` only. Delete this block if your data is already labelled.
 corpus:
   language: it
   min_tweets: 25            # an author with fewer is dropped

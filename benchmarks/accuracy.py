@@ -36,7 +36,8 @@ def main() -> None:
     parser.add_argument("--config", type=Path, default=Path("competition.yaml"))
     parser.add_argument("--only", nargs="+", default=[*LIGHT, "plain"])
     args = parser.parse_args()
-    time_svm(args)
+    if "plain" in args.only:
+        time_svm(args)
     task = politicit.load_task(args.config)
     train, test = load_texts(args.train, task), load_texts(args.test, task)
     ids = sorted(train.labels.ids)

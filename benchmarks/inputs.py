@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -10,51 +11,10 @@ import numpy as np
 HEADER = ["label", "gender", "ideology_binary", "ideology_multiclass"]
 SIDES = {"left": "left", "moderate_left": "left", "moderate_right": "right", "right": "right"}
 LABELS = [(gender, side, fine) for gender in ("female", "male") for fine, side in SIDES.items()]
-COMMON = [
-    "di",
-    "che",
-    "la",
-    "il",
-    "per",
-    "non",
-    "una",
-    "con",
-    "della",
-    "sono",
-    "questo",
-    "anche",
-    "più",
-    "nel",
-    "alla",
-    "gli",
-    "essere",
-    "oggi",
-]
+OFTEN = "di che la il per non una con della sono questo anche più nel alla gli essere oggi"
+COMMON = OFTEN.split()
 SYLLABLES = [
-    c + v
-    for c in [
-        "b",
-        "c",
-        "d",
-        "f",
-        "g",
-        "l",
-        "m",
-        "n",
-        "p",
-        "r",
-        "s",
-        "t",
-        "v",
-        "z",
-        "st",
-        "tr",
-        "pr",
-        "nt",
-        "ll",
-        "zz",
-    ]
-    for v in "aeiou"
+    c + v for c in [*"bcdfglmnprstvz", "st", "tr", "pr", "nt", "ll", "zz"] for v in "aeiou"
 ]
 ENDINGS = ["zione", "mento", "are", "ato", "ità", "", "", ""]
 
@@ -114,6 +74,29 @@ class Inputs:
         clusters = map(self.cluster, numbers)
         rows = ((c, *LABELS[gold], text) for c, gold in clusters for text in self.texts(80, gold))
         return self.write(name, [*HEADER, "tweet"], rows)
+
+    def task(self, name: str, subtasks: int, classes: int) -> Path:
+        """The configuration of a task on single texts."""
+        own = {f"y{n}": {"labels": list(range(classes))} for n in range(subtasks)}
+        task = {"id_column": "id", "text_column": "text", "item": "post", "subtasks": own}
+        (path := self.folder / name).write_text(json.dumps({"task": task}), encoding="utf-8")
+        return path
+
+    def wide(self, name: str, items: int, subtasks: int, classes: int, wrong: float) -> Path:
+        """Labels for that task, of which a share are random in place of the gold."""
+        shape = items, subtasks
+        gold = np.random.default_rng(self.seed).integers(classes, size=shape)
+        said = np.where(
+            self.random.random(shape) < wrong, self.random.integers(classes, size=shape), gold
+        )
+        rows = ([f"p{n}", *row] for n, row in enumerate(said.tolist()))
+        return self.write(name, ["id", *(f"y{n}" for n in range(subtasks))], rows)
+
+    def posts(self, name: str, items: int, classes: int) -> Path:
+        """Labelled single texts for that task, with one subtask."""
+        texts = ((y, text) for y in range(classes) for text in self.texts(items // classes, y % 10))
+        rows = ([f"{name}{n}", str(y), text] for n, (y, text) in enumerate(texts))
+        return self.write(name, ["id", "y0", "text"], rows)
 
     def raw(self, name: str, tweets: int, authors: int) -> tuple[Path, Path]:
         """Texts that name and mention their authors' colleagues, and the authors table."""

@@ -7,14 +7,18 @@ from typing import Any
 
 def score(gold_file: str, results_file: str) -> None:
     import pandas as pd
+
+    print(score_frames(pd.read_csv(gold_file), pd.read_csv(results_file)))
+
+
+def score_frames(gold: Any, results: Any) -> float:
     from sklearn.metrics import f1_score
 
-    gold, results = pd.read_csv(gold_file), pd.read_csv(results_file)
-    if "tweet" in gold:
-        gold = gold.drop_duplicates("label")
-    both = gold.merge(results, on="label")
+    both = (gold.drop_duplicates("label") if "tweet" in gold else gold).merge(results, on="label")
     columns = results.columns[1:]
-    print(sum(f1_score(both[f"{c}_x"], both[f"{c}_y"], average="macro") for c in columns) / 3)
+    return float(
+        sum(f1_score(both[f"{c}_x"], both[f"{c}_y"], average="macro") for c in columns) / 3
+    )
 
 
 def svm(train_file: str, test_file: str, out: str) -> None:

@@ -86,6 +86,48 @@ class Bench:
         if self.large:
             yield versus_pandas("score, 10,000,000 clusters", *self.pair(10**7))
 
+    def api(self) -> Iterator[Case]:
+        per_tweet = self.make("tweets", "per_tweet.csv", range(TEST_CLUSTERS))
+        gold, results = self.pair(TEST_CLUSTERS)
+        pairs = {"453 clusters": (gold, results), "36,240 tweets": (per_tweet, results)}
+        for size, files in (pairs | {"100,000 clusters": self.pair(10**5)}).items():
+            ours, plain = (
+                [ROOT / "benchmarks/frames.py", side, *files] for side in ("ours", "plain")
+            )
+            yield Case(f"`politicit.score`, {size}", ours, "pandas and scikit-learn alone", plain)
+
+    def classes(self) -> Iterator[Case]:
+        for subtasks in 3, 30:
+            config = self.make("task", f"{subtasks}.yaml", subtasks, 200)
+            files = [self.make("wide", f"{n}.csv", 10**5, subtasks, 200, n) for n in (0, 0.3)]
+            name = f"score, 100,000 items, {subtasks} subtasks of 200 classes"
+            yield Case(name, [*POLITICIT, "score", *files, self.out, "--config", config])
+        gold = self.make("wide", "gold.csv", TEST_CLUSTERS, 3, 200, 0)
+        for team in range(50):
+            runs = self.make("wide", f"runs/{team}.csv", TEST_CLUSTERS, 3, 200, 0.3).parent
+        options = "--gold", gold, "--out", self.out, "--config", self.folder / "3.yaml"
+        yield Case(
+            "rank, 50 teams, 453 items, 3 subtasks of 200 classes",
+            [*POLITICIT, "rank", runs, *options],
+        )
+
+    def posts(self) -> Iterator[Case]:
+        config = self.make("task", "posts.yaml", 1, 4)
+        test, results = self.make("posts", "test.csv", 1000, 4), self.folder / "results.csv"
+        options: tuple[object, ...] = "--test", test, "--out", results, "--config", config
+        for name, items in (
+            ("svm", 2000),
+            ("svm", 10_000),
+            ("projection", 20_000),
+            ("projection", 100_000),
+        ):
+            train = self.make("posts", f"{items}.csv", items, 4)
+            plain = [*PLAIN, "svm", train, test, results] if name == "svm" else None
+            command = [*POLITICIT, "baseline", name, "--train", train, *options]
+            yield Case(f"baseline {name}, {items:,} single texts", command, "plain SVM", plain)
+        options = "--train", self.folder / "2000.csv", "--config", config
+        yield Case("crossval svm, 2,000 single texts", [*POLITICIT, "crossval", "svm", *options])
+
     def bundle(self) -> Iterator[Case]:
         yield Case("init", [*POLITICIT, "init", self.out])
         for times, size in [(1, "official size"), (10, "ten times that")][: 1 + self.large]:
@@ -190,7 +232,7 @@ def measure(command: Command, status: int = 0, *, self_timed: bool = False) -> t
 
 
 def main() -> None:
-    groups = ["score", "bundle", "baseline", "rank", "corpus"]
+    groups = ["score", "api", "classes", "posts", "bundle", "baseline", "rank", "corpus"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=groups, default=groups)
     parser.add_argument("--large", action="store_true", help="add the cases that take minutes")

@@ -18,7 +18,7 @@ Floats = NDArray[np.float64]
 
 def ratio(part: NDArray[Any], whole: NDArray[Any]) -> Floats:
     """part / whole, and 0 where both are 0."""
-    return np.asarray(np.divide(part, np.where(whole > 0, whole, 1), dtype=np.float64))
+    return np.asarray(np.divide(part, np.maximum(whole, 1e-30), dtype=np.float64))
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from politicit.archives import File, list_files
 from politicit.bundling.label_lists import LabelLists
+from politicit.bundling.labelled_ids import beside_their_labels, tokens
 from politicit.config.phases import Release
 from politicit.data.audit import STOPPED
 from politicit.data.folder import Data
@@ -19,10 +20,7 @@ from politicit.wording import printable, quote
 OPENING = 32  # Letters and digits by which a text is known, even where a notebook cut it short.
 LEAST_OPENING = 20
 DISTINCTIVE_ID = 8  # Shorter ids turn up by chance, so they count only beside their labels.
-LEAST_LABELLED = 10
 NOT_LETTERS = (string.punctuation + string.whitespace).encode()
-CELL = re.compile(r"""[^\s,;:"'`*<>|\\()\[\]{}=]+""")
-WORD = re.compile(r"[^\W_]+")
 
 
 class Secrets:
@@ -68,14 +66,11 @@ class Secrets:
 
     def _ids_in(self, text: str, labels: Labels) -> set[str]:
         secret = set(labels.ids) - self._public_ids
-        present = secret & _tokens(text)
+        present = secret & tokens(text)
         distinctive = {item for item in present if len(item) >= DISTINCTIVE_ID}
         if distinctive or not present:
             return distinctive
-        own = {row[0]: row[1:] for row in labels.rows(with_sets=False)[1:]}
-        lines = map(_tokens, re.sub(r'style="[^"]*"', "", text).splitlines())
-        told = {c for line in lines for c in line & present if line.intersection(own[c])}
-        return told if len(told) >= min(LEAST_LABELLED, len(secret)) else set()
+        return beside_their_labels(text, present, labels)
 
 
 def audit_files(
@@ -118,7 +113,3 @@ def _unescaped(content: bytes) -> str:
 
 def _letters(text: str) -> bytes:
     return text.encode(errors="ignore").translate(None, NOT_LETTERS).lower()
-
-
-def _tokens(text: str) -> set[str]:
-    return {*CELL.findall(text), *WORD.findall(text)}

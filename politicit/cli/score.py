@@ -95,6 +95,7 @@ def _save_mistakes(verdict: Verdict, reference: Path, submission: Path, args: Na
     gold = verdict.reference.labels
     rows = mistakes(gold, verdict.predictions, texts_near(reference, gold))
     save({args.mistakes: spreadsheet_bytes(rows)})
+    print_notes([f"Wrote the mistakes to {args.mistakes}."])
 
 
 def _tables(*inputs: Path) -> Iterator[Path]:

@@ -152,7 +152,11 @@ def beside_the_gold(gold: Path, task: Task) -> tuple[dict[str, Labels], dict[str
     side = gold if gold.is_dir() else gold.parent
     if not all((side / name).is_file() for name in (TRAIN, GOLD)):
         return {}, {}
-    labels = {"Training": load_gold(side / TRAIN, task)}
+    try:
+        labels = {"Training": load_gold(side / TRAIN, task)}
+    except PoliticitError as error:
+        error.add_note("It is read for the table of labels, as it lies beside the gold.")
+        raise
     if side.resolve().name == EVALUATION and (other := side / ".." / PRACTICE / GOLD).is_file():
         practice = load_gold(other, task)
         if set(practice.ids).isdisjoint(labels["Training"].ids):

@@ -26,12 +26,25 @@ def flags(runs: Sequence[Run], rules: Rules) -> Iterator[str]:
         tuple(sorted(names)) for names in senders.values() if len(names) > 1
     ):
         yield f"Identical predictions from different teams: {listing(names, 100)}."
+    yield from _copied_parts(runs, [set(names) for names in senders.values()])
     for team, own in by_team(runs).items():
         statuses = {run.status for run in own}
         if Status.COUNTED not in statuses:
             yield f"{team.name} is not ranked: no run counts ({listing(sorted(statuses))})."
         if rules.phase and not team.baseline:
             yield from _over_quota(team, own, rules.phase)
+
+
+def _copied_parts(runs: Sequence[Run], flagged: list[set[str]]) -> Iterator[str]:
+    """Where parts are ranked by themselves, one may be copied by itself."""
+    senders = defaultdict(set)
+    for run in runs:
+        if (own := run.predictions) and own.task.partial_entries and not run.team.baseline:
+            for cell in own.entered:
+                senders[own.task.cell_title(cell), own.cell(cell).tobytes()].add(run.team.name)
+    for (title, _), names in senders.items():
+        if len(names) > 1 and names not in flagged:
+            yield f"Identical predictions for {title}: {listing(sorted(names), 100)}."
 
 
 def _over_quota(team: Team, own: list[Run], phase: Phase) -> Iterator[str]:

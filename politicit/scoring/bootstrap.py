@@ -21,7 +21,7 @@ from politicit.version import SEED
 
 STEP = 250  # Resamples at a time: enough for a fast matrix product, few enough for the cache.
 MOST_WEIGHTS = 1 << 22  # At a time, which bounds the memory.
-MOST_CLASSES_AS_MATRIX = 32  # With more, adding up sorted rows is faster and far smaller.
+MOST_CLASSES_AS_MATRIX = 32  # With more, a sparse matrix is faster and far smaller.
 MOST_OWN_ROWS = 2_000_000  # Resampled rows that the organizer's function gets for one run.
 
 Weights = NDArray[Any]
@@ -93,7 +93,10 @@ def _scorer(task: Task, subtask: Subtask, kinds: Codes) -> Callable[[Weights], F
         gold, predicted, right = np.split(add_up(weights), [1, 1 + runs], axis=1)
         return metric.of_counts(scored(subtask, Counts(right, gold, predicted)))
 
-    return score
+    step = max(1, MOST_COUNTS // (size * runs))
+    return lambda weights: np.hstack(
+        [score(weights[:, at : at + step]) for at in range(0, weights.shape[1], step)]
+    )
 
 
 def _adder(classes: Codes, size: int) -> Callable[[Weights], NDArray[Any]]:
@@ -103,18 +106,13 @@ def _adder(classes: Codes, size: int) -> Callable[[Weights], NDArray[Any]]:
         matrix = members.reshape(-1, len(classes)).astype(np.float32)
         return lambda weights: (matrix @ weights).reshape(*members.shape[:2], -1)
 
-    orders = np.argsort(classes[:, :, 0].T, kind="stable").astype(np.int32)
-    groups = [
-        np.unique(classes[order, at, 0], return_index=True) for at, order in enumerate(orders)
-    ]
+    from scipy import sparse  # Only here, as the import takes longer than a small task's scoring.
 
-    def add_up(weights: Weights) -> NDArray[Any]:
-        totals = np.zeros((size + 1, len(orders), weights.shape[1]), weights.dtype)
-        for at, (order, (found, starts)) in enumerate(zip(orders, groups, strict=True)):
-            totals[found, at] = np.add.reduceat(weights[order], starts)
-        return totals[:size]
-
-    return add_up
+    kinds, tables = np.nonzero(classes[:, :, 0] < size)
+    rows = classes[kinds, tables, 0].astype(np.intp) * classes.shape[1] + tables
+    shape = size * classes.shape[1], len(classes)
+    ones = sparse.csr_matrix((np.ones(len(rows), np.float32), (rows, kinds)), shape)
+    return lambda weights: (ones @ weights).reshape(size, classes.shape[1], -1)
 
 
 def _own_scorer(

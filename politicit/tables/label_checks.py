@@ -89,6 +89,7 @@ class LabelCheck:
         kind = f"{column}: a cell is not one of the task's {self._noun}s ({together(values)})."
         if all(map(NUMBER.fullmatch, values)):
             sort = "integer codes" if all(map(str.isdecimal, values)) else "probabilities or scores"
+            sort = "decimals" if all(own.removesuffix(".0") in labels for own in values) else sort
             found = f"{column}: holds {sort} such as {quote(values[0])} ({together(values)})."
             numeric = all(map(NUMBER.fullmatch, labels))
             fix = (

@@ -185,3 +185,20 @@ def test_a_context_column_may_help_but_not_decide(tmp_path, name):
         dict(read(path)[1:]) for path in (tmp_path / "data/evaluation/gold.csv", tmp_path / "r.csv")
     )
     assert (len(gold.items() & said.items()) > 140) == (name == "only helps")
+
+
+def test_small_numbers_as_ids_and_labels_are_a_leak_only_in_true_pairs(tmp_path):
+    draw = random.Random(0)
+    table = [[n, *draw.choices([0, 1], k=3), text] for n, text in enumerate(sentences(3000, 0), 1)]
+    config = task_file(tmp_path, {name: {"labels": [0, 1]} for name in "abc"})
+    files = [
+        f"--{side}={write(tmp_path / f'{side}.csv', [['id', *'abc', 'text'], *own])}"
+        for side, own in {"train": table[:2500], "test": table[2500:]}.items()
+    ]
+    politicit("import", *files, "--out", tmp_path / "data", "--config", config).ok()
+    options = "--data", tmp_path / "data", "--out", tmp_path / "dist", "--config", config
+    some = draw.sample(table[2500:], 50)
+    write(tmp_path / "starting_kit/model.py", str({row[0]: draw.randrange(2) for row in some}))
+    politicit("bundle", *options).ok()
+    write(tmp_path / "starting_kit/model.py", str({row[0]: row[2] for row in some}))
+    politicit("bundle", *options).refused("model.py holds what is not released")

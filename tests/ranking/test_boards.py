@@ -177,3 +177,8 @@ def test_a_misspelt_rule_is_refused_without_phases_too(tmp_path):
     options = "--config", write(tmp_path / "c.yaml", json.dumps(config)), "--out", tmp_path / "o"
     result = politicit("rank", tmp_path / "runs", "--gold", tmp_path / "runs/ada.csv", *options)
     result.refused("runs_per_team", status=2)
+
+
+def test_a_copied_subtask_is_flagged(tmp_path):
+    result = ranked(tmp_path, [RUNS[0], ("bea", table(a=2))], partial_entries=True).ok()
+    assert result.json["flags"] == ["Identical predictions for a: ada, bea."]

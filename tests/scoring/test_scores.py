@@ -9,7 +9,19 @@ import pytest
 import yaml
 from scipy.stats import bootstrap
 from sklearn.metrics import f1_score, precision_recall_fscore_support
-from support import CONFIG, HEADER, ROOT, labelled, noisy, politicit, python, read, scores, write
+from support import (
+    CONFIG,
+    HEADER,
+    ROOT,
+    labelled,
+    noisy,
+    politicit,
+    python,
+    read,
+    scores,
+    task_file,
+    write,
+)
 
 import politicit as api
 
@@ -182,9 +194,9 @@ def test_a_frame_scores_as_its_file_does(tmp_path, seed):
     expected = f1_score(gold.y, run.y, average="macro")
     untidy = pd.concat([gold] * 3).assign(text=[[n] for n in range(180)]).sample(frac=1)
     with_a_gap = run.reindex([*range(60), 99]).rename(columns={"ID": " id "})
-    assert toolkit.score(untidy, with_a_gap, config).mean == pytest.approx(expected)
+    assert api.score(untidy, with_a_gap, config).mean == pytest.approx(expected)
     untidy.iloc[0, 1] = (untidy.iloc[0, 1] + 1) % 3
-    with pytest.raises(toolkit.PoliticitError, match="`gold`"):
-        toolkit.score(untidy, run, config)
-    with pytest.raises(toolkit.SubmissionError, match="no row"):
-        toolkit.score(gold, run[:0], config)
+    with pytest.raises(api.PoliticitError, match="`gold`"):
+        api.score(untidy, run, config)
+    with pytest.raises(api.SubmissionError, match="no row"):
+        api.score(gold, run[:0], config)

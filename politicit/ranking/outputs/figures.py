@@ -18,6 +18,7 @@ from politicit.scoring.scores import Confusion
 from politicit.wording import capitalized, printable
 
 MOST_MATRICES, MOST_INCHES, NAME_WIDTH = 12, 10, 40
+MOST_ZEROS = 100  # Cells. In a larger matrix a zero is left blank.
 BLUE, GREY = "#17527f", "#8592a0"
 # Dollar signs in a name stay text, and publishers want TrueType fonts.
 STYLE = {"text.parse_math": False, "text.usetex": False, "pdf.fonttype": 42, "font.size": 9}
@@ -80,6 +81,8 @@ def _matrix(axes: Axes, confusion: Confusion) -> None:
     shares = ratio(counts, confusion.matrix[rows].sum(axis=1, keepdims=True))
     axes.pcolormesh(shares, cmap="Blues", vmin=0, vmax=1)
     for (gold, said), number in np.ndenumerate(counts):
+        if not number and counts.size > MOST_ZEROS:
+            continue
         ink = "white" if shares[gold, said] > 0.6 else "black"
         axes.text(
             said + 0.5,
