@@ -43,6 +43,7 @@ class Attempt:
     stage: str
     phase: HostedPhase
     trial: Trial
+    on_every_worker: bool
 
 
 @dataclass(frozen=True)
@@ -68,10 +69,14 @@ def plan(bundle: Path, submissions: Sequence[Path], phase_name: str | None) -> P
     every = [phase for _, phase in steps]
     ready = [phase for phase in every if mode(phase) is not Mode.WAITING] or every
     given = [(trial, phases_for(trial, ready)) for trial in map(given_trial, submissions)]
-    attempts = []
+    attempts: list[Attempt] = []
     for title, phase in steps:
         trials = [t for t, meant in given if phase in meant] if given else default_trials(phase)
-        attempts += [Attempt(title, phase, trial) for trial in trials]
+        # Training takes most of the time, and one phase shows whether a worker can run code.
+        trained = not given and any(own.trial.name == SAMPLE_CODE_ZIP for own in attempts)
+        attempts += [
+            Attempt(title, phase, t, not trained or t.name != SAMPLE_CODE_ZIP) for t in trials
+        ]
     return Plan(platform, hosted, attempts, notes)
 
 

@@ -37,7 +37,7 @@ class Outcome:
 
 def rehearse(planned: Plan, runner: StoppableRunner) -> Generator[dict[str, Outcome], None, None]:
     """Each attempt's outcomes by worker. Closing the generator ends the runs that are under way."""
-    stop, workers = Event(), planned.platform.workers
+    stop, workers = Event(), list(planned.platform.workers.items())
 
     def make(attempt: Attempt, submit: Worker) -> Outcome:
         try:
@@ -51,7 +51,10 @@ def rehearse(planned: Plan, runner: StoppableRunner) -> Generator[dict[str, Outc
     pool = ThreadPoolExecutor(min(MOST_AT_ONCE, os.cpu_count() or 1))
     try:
         pending = [
-            {name: pool.submit(make, attempt, submit) for name, submit in workers.items()}
+            {
+                name: pool.submit(make, attempt, submit)
+                for name, submit in workers[: None if attempt.on_every_worker else 1]
+            }
             for attempt in planned.attempts
         ]
         for futures in pending:

@@ -21,6 +21,7 @@ from politicit.version import SEED
 
 STEP = 250  # Resamples at a time: enough for a fast matrix product, few enough for the cache.
 MOST_WEIGHTS = 1 << 22  # At a time, which bounds the memory.
+MOST_COUNTS = 1 << 17  # At a time, so that a metric works within the cache.
 MOST_CLASSES_AS_MATRIX = 32  # With more, a sparse matrix is faster and far smaller.
 MOST_OWN_ROWS = 2_000_000  # Resampled rows that the organizer's function gets for one run.
 
