@@ -46,7 +46,7 @@ class PlainSvm:
         self.features = make_pipeline(counts, TfidfTransformer(sublinear_tf=True))
         self.id, *columns, self.text = train.columns
         labels = train.attrs.get("label_columns", columns)
-        self.inputs = [*(name for name in columns if name not in labels), self.text]
+        self.context = [name for name in columns if name not in labels]
         clusters = train.groupby(self.id)[labels].first()
         matrix = self.features.fit_transform(self.texts(train))
         self.models = {
@@ -61,7 +61,9 @@ class PlainSvm:
         return texts.index.to_frame(index=False).assign(**labels)
 
     def texts(self, table: Any) -> Any:
-        rows = sum((table[name] + " " for name in self.inputs[:-1]), "") + table[self.text]
+        rows = table[self.text]
+        for name in self.context:
+            rows = table[name] + " " + rows
         return rows.groupby(table[self.id]).agg(" ".join)
 
 

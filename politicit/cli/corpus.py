@@ -65,7 +65,9 @@ def run(args: Namespace) -> None:
     print_notes(corpus.dropped_groups)
     if corpus.proposed_topics:
         block = {"corpus": {"topics": corpus.proposed_topics}}
-        files[TOPICS] = yaml.safe_dump(block, allow_unicode=True, default_flow_style=None).encode()
+        files[TOPICS] = yaml.safe_dump(
+            block, allow_unicode=True, default_flow_style=None, sort_keys=False
+        ).encode()
         print_notes(
             [f"Topics were proposed in {TOPICS}; edit them into competition.yaml to steer."]
         )

@@ -96,7 +96,8 @@ def build_corpus(
         [_authors(name, clustered[clustered["side"].isin(sides)]) for name, sides in sets.items()],
         [PartyLabels(party.name, dict(party.labels)) for party in settings.parties],
     )
-    suspects = find_suspects(clustered, masker.names, map(plain_words, settings.keep), task)
+    unsigned = (words for words, name in masker.names.items() if not name.sign)
+    suspects = find_suspects(clustered, unsigned, map(plain_words, settings.keep), task)
     return Corpus(train, test, figures, dropped, proposed, masker.masked, suspects)
 
 

@@ -25,7 +25,9 @@ def review_page(masked: Mapping[str, Form], suspects: Mapping[str, Form]) -> byt
         tag("h2", f"Masked forms: {len(masked):,}"),
         _forms(masked, "Became"),
     ]
-    head = tag("head", Html('<meta charset="utf-8">'), tag("title", "Masking"), stylesheet())
+    head = tag(
+        "head", Html('<meta charset="utf-8">'), tag("title", "Masking"), tag("style", stylesheet())
+    )
     return f"<!DOCTYPE html>{tag('html', head, tag('body', tag('main', body)), lang='en')}".encode()
 
 
