@@ -1,10 +1,7 @@
-"""Every baseline's mean macro-F1: by repeated cross-validation in TRAIN, and on TEST.
-
-First, the time of `svm` beside that of the plain SVM.
-"""
+"""Every baseline's score: by repeated cross-validation in TRAIN, and on TEST."""
 
 import argparse
-import tempfile
+import time
 import warnings
 from importlib import import_module
 from pathlib import Path
@@ -14,7 +11,6 @@ from typing import Any
 from pandas import DataFrame
 from plain import PlainSvm
 from sklearn.model_selection import RepeatedStratifiedKFold
-from speed import PLAIN, POLITICIT, Bench, Case
 
 import politicit
 from politicit.baselines import LIGHT
@@ -35,9 +31,8 @@ def main() -> None:
     parser.add_argument("test", type=Path)
     parser.add_argument("--config", type=Path, default=Path("competition.yaml"))
     parser.add_argument("--only", nargs="+", default=[*LIGHT, "plain"])
+    parser.add_argument("--test-only", action="store_true", help="skip the cross-validation")
     args = parser.parse_args()
-    if "plain" in args.only:
-        time_svm(args)
     task = politicit.load_task(args.config)
     train, test = load_texts(args.train, task), load_texts(args.test, task)
     ids = sorted(train.labels.ids)
@@ -45,19 +40,12 @@ def main() -> None:
     with warnings.catch_warnings(action="ignore"):  # Some combinations have under five clusters.
         splits = list(RepeatedStratifiedKFold(n_repeats=3, random_state=1).split(ids, strata))
     folds = [[train.only(ids[at] for at in side) for side in split] for split in splits]
-    print("| System | Cross-validation | Test |\n|---|---|---|")
+    print("| System | Cross-validation | Test | CPU seconds |\n|---|---|---|---|")
     for name in args.only:
-        validated = mean(evaluate(name, *fold) for fold in folds)
-        print(f"| {name} | {validated:.3f} | {evaluate(name, train, test):.3f} |", flush=True)
-
-
-def time_svm(args: argparse.Namespace) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        files = args.train.resolve(), args.test.resolve(), Path(folder, "results.csv")
-        options = [f"--{k}={v}" for k, v in zip(("train", "test", "out"), files, strict=True)]
-        ours = [*POLITICIT, "baseline", "svm", *options, "--config", args.config.resolve()]
-        case = Case("svm, whole process", ours, "plain", [*PLAIN, "svm", *files])
-        print(Bench(Path(folder), 0, large=False).row(case), end="\n\n")
+        start = time.process_time()
+        score, seconds = evaluate(name, train, test), time.process_time() - start
+        validated = "" if args.test_only else f"{mean(evaluate(name, *own) for own in folds):.3f}"
+        print(f"| {name} | {validated} | {score:.3f} | {seconds:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

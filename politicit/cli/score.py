@@ -31,7 +31,7 @@ from politicit.scoring.program import (
 )
 from politicit.scoring.report import score_rows
 from politicit.scoring.submission import what_was_entered
-from politicit.tables.locate import RESULTS, TEST
+from politicit.tables.locate import RESULTS, TEST, TRAIN
 from politicit.wording import columns, printable
 
 LINGER = 3  # Seconds. Codabench may miss a quick program's log, and CodaLab its report.
@@ -90,7 +90,9 @@ def _save_mistakes(verdict: Verdict, reference: Path, submission: Path, args: Na
 
     if verdict.scores is None:
         raise PoliticitError("--mistakes needs gold labels, and this reference has ids only.")
-    inputs = files_in(reference, submission, args.config, reference.parent / TEST)
+    inputs = files_in(
+        reference, submission, args.config, reference.parent / TEST, reference.parent / TRAIN
+    )
     require_not_input([args.mistakes], inputs)
     gold = verdict.reference.labels
     rows = mistakes(gold, verdict.predictions, texts_near(reference, gold))

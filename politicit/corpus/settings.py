@@ -8,7 +8,7 @@ from politicit.config.task import Task
 from politicit.config.task_block import require_label
 from politicit.corpus.words import plain_words
 from politicit.version import SEED
-from politicit.wording import listing
+from politicit.wording import listing, quote
 
 NEWS_CLUES = ("|", "via @")
 
@@ -70,6 +70,9 @@ def parse_settings(config: Section, task: Task | None) -> Settings:
         seed=block.integer("seed", default.seed, least=0),
     )
     block.refuse_other_keys()
+    for own in settings.mask:
+        if not plain_words(own) or (own.endswith("*") and " " in own):
+            block.complain("mask", f"{quote(own)} cannot match.", "List words, or one word's stem.")
     if both := [
         own for own in settings.keep if plain_words(own) in map(plain_words, settings.mask)
     ]:

@@ -9,7 +9,7 @@ from itertools import chain
 
 Words = tuple[str, ...]
 
-WORD = re.compile(r"[^\W\d_]+|\d+")
+WORD = re.compile(r"[^\W\d_\u02bc¹²³\u2070-\u2079]+|\d+")  # Those count as letters in Python.
 HASHTAG = re.compile(r"#(\w{1,140})")
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}\b")
 MENTION = re.compile(r"[@\N{FULLWIDTH COMMERCIAL AT}]\w+")

@@ -50,10 +50,14 @@ class Deployment:
         )
         reached, release, self._ids = releases.choose(record, data, options.release)
         releases.require_due(competition, release, reached)
-        if self._hosted and release is Release.LABELS > reached:
+        if self._hosted and release is Release.LABELS and (release > reached or record.releasing):
             releases.require_closed(api, self._hosted, record)
         self._target = Target.built(competition, data, release)
-        self.notes = self._target.notes
+        source = (
+            f"The data is {record.data or competition.data}"
+            + ", which is synthetic" * data.synthetic
+        )
+        self.notes = [*self._target.notes, f"{source}. Name another with --data."]
         self._counted = self._read_ranking(options.ranking) if options.ranking else None
 
         public = bool(self._hosted and self._hosted.data["published"])
@@ -116,7 +120,7 @@ class Deployment:
         hosted = self._read()
         used = {key for index in range(3) for key in hosted.files(index).values()}
         record.files = {key: digest for key, digest in record.files.items() if key in used}
-        record.logo = self._target.logo
+        record.logo, record.releasing = self._target.logo, False
         self._save()
         if self._counted is not None:
             yield from reruns.rerun(self._api, hosted, hosted.phases[EVALUATION], self._counted)
@@ -135,6 +139,7 @@ class Deployment:
 
     def _commit_release(self) -> None:
         record, release = self._record, self._target.release
+        record.releasing |= (record.release, record.test_ids) != (str(release), self._ids)
         record.release, record.test_ids = str(release), self._ids
         if release > Release.PRACTICE and not self._data.synthetic:
             record.real_ids_out = self._ids

@@ -32,6 +32,8 @@ class Record:
     """For each dataset's key, a hash of its content."""
     logo: str = ""
     fetched: list[int] = field(default_factory=list)
+    releasing: bool = False
+    """Whether the release was cut off, so that its checks are still due."""
     samples_due: bool = False
     publish: bool = False
     creating: dict[str, Any] = field(default_factory=dict)

@@ -63,7 +63,8 @@ def require_due(competition: Competition, release: Release, reached: Release) ->
         when = competition.when(due)
         if release <= reached:
             raise PoliticitError(
-                f"The release `{release}` is already out, but by these dates it is not due until "
+                f"The release `{release}` has begun to go out, but by these dates it is not due "
+                "until "
                 f"{when}. Put the dates back. Participants may have downloaded its files."
             )
         raise PoliticitError(f"--release {release} is refused before {when}. Deploy again then.")

@@ -6,11 +6,13 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from politicit.config.task import Cell
 from politicit.errors import PoliticitError
 from politicit.ingestion.systems import System
 from politicit.tables.labels import NOT_ENTERED, Labels
 from politicit.tables.texts import Texts
 from politicit.version import SEED
+from politicit.wording import listing
 
 
 def deal(gold: Labels, folds: int) -> NDArray[np.intp]:
@@ -27,7 +29,16 @@ def held_out(system: System, data: Texts, folds: NDArray[np.intp]) -> Iterator[L
     """After each fold, the predictions so far."""
     gold, ids = data.labels, np.array(list(data.labels.ids), object)
     codes = np.full_like(gold.codes, NOT_ENTERED)
+    entered: dict[Cell, None] = {}
+    left_out: set[Cell] = set()
     for fold in np.unique(folds):
         test = data.only(ids[folds == fold])
-        codes[folds == fold] = system(data.only(ids[folds != fold]), test).codes
+        said = system(data.only(ids[folds != fold]), test)
+        codes[folds == fold] = said.codes
+        entered |= dict.fromkeys(said.entered)
+        left_out |= set(test.labels.entered) - set(said.entered)
+        if partly := [gold.task.cell_title(cell) for cell in entered if cell in left_out]:
+            raise PoliticitError(
+                f"A model predicted {listing(partly)} in some folds only. Make it do so in all."
+            )
         yield replace(gold, codes=codes.copy(), notes=(), doubts=())

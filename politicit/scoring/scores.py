@@ -118,7 +118,12 @@ def compare(gold: Labels, predictions: Labels) -> Scores:
                 task, subtask, gold.codes[rows], predictions.codes[rows]
             ).score()
     empty = tuple(at for at in range(len(task.set_names)) if (0, at) not in gold.entered)
-    return Scores(task, cells, tuple(confusions), predictions.notes, empty)
+    void = [
+        f"No gold label counts in {task.cell_title(cell)}, so its score means nothing."
+        for cell, own in zip(cells, confusions, strict=True)
+        if not own.matrix.any()
+    ]
+    return Scores(task, cells, tuple(confusions), (*predictions.notes, *void), empty)
 
 
 def scored(subtask: Subtask, counts: Counts) -> Counts:

@@ -198,9 +198,13 @@ MASKED = {
     "con Quartetti, Lia Quartetti, Quintetti e Sestetti": f"con {P}, {P}, {P} e {P}",
     "con Settetti e Anna Maria Settetti": f"con {P} e {P}",
     "con Ugo #LaPorta": f"con #{P}",
+    "con Ottetti, Nonetti, Di Decetti e l'on. Tizio": f"con {P}, {P}, {P} e l'on. Tizio",
+    "#Lista #Blu #PLBvergogna": f"#{Y} #{Y}",
+    "D&#39;Esempio, D\u02bcEsempio e Esempietti²": f"{P}, {P} e {P}²",
     "anti-FI, PLB-FI e Fi": f"anti-{Y}, {Y}-{Y} e {Y}",
 }
 OTHERS = ("Quartetti, Lia", "QUINTETTI Ugo", "SESTETTI MARIO", "Anna Maria Settetti")
+OTHERS += ("On. Luca Ottetti (PLB)", "Luca Nonetti PLB", "Luigi DI Decetti")
 OTHERS += ("Ivo Baldino", "Ivo Grillo", "Ivo De Provettix")
 KEPT = [
     "Wi-Fi, WI-FI, wi-fi e #WiFi",
@@ -289,3 +293,28 @@ def test_proposed_topics_have_no_stop_words(tmp_path):
 def test_bertopic_without_its_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "bertopic", None)
     corpus(tmp_path, *raw_tables(0), topic_method="bertopic").refused('".[topics]"', status=2)
+
+
+@pytest.mark.parametrize(
+    ("settings", "text", "masked"),
+    [
+        (
+            {"other_names": ("Provetti Luca", "Orlando Andrea")},
+            "con Orlando e Andrea",
+            f"con {P} e Andrea",
+        ),
+        (
+            {"other_names": ("Luca Provetti",), "keep": ("#Provetti",)},
+            "#Provetti e Provetti",
+            f"#Provetti e {P}",
+        ),
+        ({"mask": ("#capitano",)}, "#Capitano, il capitano", f"#{P}, il capitano"),
+        (
+            {"other_names": ("Luca Provetti",), "keep": ("via Provetti",)},
+            "via Provetti, via: Provetti",
+            f"via Provetti, via: {P}",
+        ),
+    ],
+)
+def test_lists_are_read_as_they_were_meant(settings, text, masked):
+    assert Masker([], Settings(**settings), load_language("it"), []).mask(text) == masked

@@ -329,3 +329,19 @@ def test_submit(organizer, tmp_path, monkeypatch):
     submit("evaluation").refused("No phase is open", status=2)
     phases[0]["end"] = phases[1]["end"]
     assert "Mean macro-F1          1.000000" in submit("practice").ok().out
+
+
+def test_a_release_of_the_labels_that_was_cut_off_is_checked_again(organizer, monkeypatch):
+    opened(organizer)
+    organizer.close()
+    organizer.deploy().ok()
+    with monkeypatch.context() as patched:
+        patched.setattr("politicit.platforms.codabench.api.Api.upload", interrupted)
+        organizer.deploy("--release", "labels").refused("Interrupted", status=130)
+    organizer.server.state.phases[organizer.phase(1)]["end"] = "2099-01-01T00:00:00Z"
+    organizer.deploy("--release", "labels").refused("Evaluation is open", status=2)
+    assert not organizer.holds_gold
+
+
+def interrupted(*_):
+    raise KeyboardInterrupt

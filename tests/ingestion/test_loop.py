@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from sklearn.metrics import f1_score
-from support import ROOT, SAMPLE, labelled, politicit, read, with_tweets, write
+from support import ROOT, SAMPLE, labelled, politicit, read, task_file, with_tweets, write
 
 TRAIN, TEST = (SAMPLE / "evaluation" / name for name in ("train.csv", "test.csv"))
 # Right on any item that it has seen, and otherwise as the id's last digit says.
@@ -76,3 +76,16 @@ def test_mistakes_are_listed_with_their_texts(tmp_path):
     assert read(tmp_path / "wrong.csv")[1:] == [[rows[2][0], "gender", truth, rows[2][1], "'=1+1"]]
     for own in run, tmp_path / "test.csv":
         politicit("score", tmp_path / "gold.csv", run, "--mistakes", own).refused("", status=2)
+
+
+def test_a_subtask_that_is_entered_in_some_folds_only(tmp_path):
+    config = task_file(tmp_path, {name: {"labels": [0, 1]} for name in "ab"}, partial_entries=True)
+    rows = [["id", "a", "b", "text"], *([f"p{n}", n % 2, 0, "t"] for n in range(9))]
+    source = """
+class Model:
+    def fit(self, train): pass
+    def predict(self, test): return test[["id"]].assign(a="0", b="0" if len(test) == 4 else "")
+"""
+    options = "--train", write(tmp_path / "t.csv", rows), "--config", config, "--folds", "2"
+    result = politicit("crossval", write(tmp_path / "model.py", source), *options)
+    result.refused("in some folds only", status=2)

@@ -8,6 +8,7 @@ from politicit.corpus.masking.stems import Stems
 from politicit.corpus.words import Usage, plain, plain_words
 
 PIECE = re.compile(r"A+(?!a)|A?a+|0+")  # In a hashtag's shape: capitals, small letters, digits.
+RUN = re.compile(r"AA+|A?a+|0+")  # The other way to read capitals, as in #PDvergogna.
 MOST_PIECES = 6
 LEAST_CERTAIN = 8  # Letters of a full name or handle; shorter ones occur by chance.
 LEAST_SURNAME = 5
@@ -26,7 +27,8 @@ class Hashtags:
         )
         pieces = [tag[slice(*piece.span())] for piece in PIECE.finditer(shape)]
         whole = "".join(plain_words(tag))
-        if name := self._in_pieces(pieces) or self._glued(whole):
+        runs = [tag[slice(*run.span())] for run in RUN.finditer(shape)]
+        if name := self._in_pieces(pieces) or self._in_pieces(runs) or self._glued(whole):
             return name.token
         return next(filter(None, map(self._stems.token_for, [whole, *map(plain, pieces)])), None)
 

@@ -10,7 +10,7 @@ from politicit.corpus.language import Language
 from politicit.corpus.masking.forms import EXAMPLES, Form
 from politicit.corpus.masking.hashtags import Hashtags
 from politicit.corpus.masking.names import PARTY, POLITICIAN, Name, collect_names, collect_stems
-from politicit.corpus.masking.people import PARTICLES
+from politicit.corpus.masking.people import PARTICLES, TITLES
 from politicit.corpus.masking.stems import Stems
 from politicit.corpus.settings import Settings
 from politicit.corpus.words import (
@@ -23,16 +23,6 @@ from politicit.corpus.words import (
     replace_addresses,
 )
 
-TITLES = frozenset(
-    plain_words(
-        "on onorevole sen senatore senatrice dep deputato deputata min ministro ministra "
-        "viceministro viceministra sottosegr sottosegretario sottosegretaria pres presidente "
-        "vicepres vicepresidente premier segr segretario segretaria sindaco sindaca ass assessore "
-        "assessora cons consigliere consigliera gov governatore governatrice capogruppo collega "
-        "dott ssa dottor dottore dottoressa prof professor professore professoressa avv avvocato "
-        "ing sig ra signor signora"
-    )
-)
 # Private-use characters hold the tokens' places, so that no name can match inside a token.
 TOKENS = ("[EMAIL]", "[URL]", "@user", PARTY, POLITICIAN)
 HOLD = {token: chr(0xE000 + at) for at, token in enumerate(TOKENS)}
@@ -41,8 +31,11 @@ INVISIBLE = re.compile(f"{HELD.pattern}|[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 LETTERS_AND_DIGITS = re.compile(r"[^\W_]+")
 BEFORE_A_HASHTAG = re.compile(rf"\b(\w+) (?=#{HOLD[POLITICIAN]})")
 SPLIT = re.compile(f"({WORD.pattern})")
-APOSTROPHES = "'`\N{RIGHT SINGLE QUOTATION MARK}\N{LEFT SINGLE QUOTATION MARK}\N{ACUTE ACCENT}"
-WITHIN_NAME = re.compile(rf"[\s_{APOSTROPHES}-]*|\.")
+APOSTROPHES = (
+    "'`\u02bc\N{RIGHT SINGLE QUOTATION MARK}\N{LEFT SINGLE QUOTATION MARK}\N{ACUTE ACCENT}"
+)
+WITHIN_NAME = re.compile(rf"[\s_#{APOSTROPHES}-]*|\.")
+ESCAPED_APOSTROPHE = re.compile(r"&(?:#0?39|#x27|#8217|apos|rsquo);")
 SENTENCE_END = re.compile(r"[.!?\n\N{HORIZONTAL ELLIPSIS}]")
 
 
@@ -66,7 +59,11 @@ class Text:
 
     def holds_around(self, phrase: Words, start: int, end: int) -> bool:
         starts = range(max(0, end - len(phrase)), start + 1)
-        return any(self.plain[at : at + len(phrase)] == phrase for at in starts)
+        return any(
+            self.plain[at : at + len(phrase)] == phrase
+            and all(map(WITHIN_NAME.fullmatch, self.gaps[at + 1 : at + len(phrase)]))
+            for at in starts
+        )
 
 
 class Masker:
@@ -86,8 +83,9 @@ class Masker:
         )
         starts = {w[0] for w, name in names.items() if len(w) > 1 and name.token == POLITICIAN}
         self._given = starts & language.given_names
-        self._keep = list(map(plain_words, settings.keep))
-        self._keep_joined = set(map("".join, self._keep))
+        self._keep = [plain_words(own) for own in settings.keep if not own.startswith("#")]
+        self._kept_tags = {"".join(plain_words(own)) for own in settings.keep}
+        self._masked_tags = {"".join(plain_words(own)) for own in settings.mask}
         self._joined = {w[0]: name for w, name in names.items() if len(w) == 1 and not name.sign}
         self._token_for_hashtag = cache(Hashtags(self._joined, self._stems, self._usage).token_for)
         self._has_stem = cache(lambda piece: bool(self._derived_in(piece)))
@@ -97,6 +95,7 @@ class Masker:
 
     def mask(self, text: str) -> str:
         text = INVISIBLE.sub("", text).replace("\\n", "\n")  # Some exports escape line breaks.
+        text = ESCAPED_APOSTROPHE.sub("'", text)
         text = replace_addresses(text, HOLD["[EMAIL]"], HOLD["[URL]"], self._mask_mention)
         text = HASHTAG.sub(self._mask_hashtag, text)
         if HOLD[POLITICIAN] in text:
@@ -115,8 +114,9 @@ class Masker:
         return HOLD[PARTY if name and name.token == PARTY else "@user"]
 
     def _mask_hashtag(self, hashtag: re.Match[str]) -> str:
-        token = self._token_for_hashtag(hashtag[1])
-        if not token or "".join(plain_words(hashtag[1])) in self._keep_joined:
+        tag = plain(hashtag[1]).replace("_", "")
+        token = self._token_for_hashtag(hashtag[1]) or POLITICIAN * (tag in self._masked_tags)
+        if not token or tag in self._kept_tags:
             return hashtag[0]
         return "#" + self._replace(hashtag[0], token, hashtag.string)
 
@@ -127,9 +127,7 @@ class Masker:
 
     def _derived_in(self, piece: str) -> dict[str, str]:
         words = {typed: plain(typed) for typed in LETTERS_AND_DIGITS.findall(piece)}
-        tokens = {
-            t: self._stems.token_for(w) for t, w in words.items() if w not in self._keep_joined
-        }
+        tokens = {t: self._stems.token_for(w) for t, w in words.items() if w not in self._kept_tags}
         return {typed: token for typed, token in tokens.items() if token}
 
     def _mask_derived(self, text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from politicit.corpus.labelling import Author
-from politicit.corpus.masking.people import parse_name
+from politicit.corpus.masking.people import parse_names
 from politicit.corpus.settings import Settings
 from politicit.corpus.words import Words, plain_words
 
@@ -28,8 +28,7 @@ def collect_names(
 ) -> dict[Words, Name]:
     names: dict[Words, Name] = {}
     people = [(name, "") for name in settings.other_names] + [(a.name, a.surname) for a in authors]
-    for full, surname in people:
-        words, surnames = parse_name(full, surname, given_names)
+    for words, surnames in parse_names(people, given_names):
         for lone in surnames:
             names.setdefault(lone, Name(POLITICIAN, certain=False))
         shortened = [words[:1] + lone for lone in surnames if lone[:1] != words[:1]]
@@ -47,7 +46,7 @@ def collect_names(
             certain = len(handle) > SHORT_WORD or not handle.isalpha()
             names.setdefault(plain_words(handle), Name(token, certain))
     for typed in settings.mask:
-        if not typed.endswith("*"):
+        if not typed.endswith("*") and not typed.startswith("#"):
             known = names.get(plain_words(typed))
             names[plain_words(typed)] = Name(known.token if known else POLITICIAN, certain=True)
     for words, name in list(names.items()):
