@@ -1,13 +1,14 @@
 """Stage 3: up to a cap of tweets for each author, spread over topics."""
 
 import warnings
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 
 import pandas as pd
 
 from politicit.corpus.settings import Settings
-from politicit.corpus.words import WORD, plain, plain_words
+from politicit.corpus.words import plain_words
 from politicit.errors import PoliticitError
 from politicit.wording import printable
 
@@ -97,12 +98,19 @@ def _assign(texts: Iterable[str], topics: Topics) -> list[int]:
     by_first_word = defaultdict(list)
     for topic, keywords in enumerate(topics.values()):
         for phrase in filter(None, map(plain_words, keywords)):
-            by_first_word[phrase[0]].append((topic, f" {' '.join(phrase)} "))
+            by_first_word[phrase[0]].append((topic, phrase))
+
+    @cache
+    def first_words(piece: str) -> frozenset[str]:
+        return frozenset(by_first_word.keys() & plain_words(piece))
+
     assigned = []
     for text in texts:
-        words = list(map(plain, WORD.findall(text)))
-        line = f" {' '.join(words)} "
-        starts = sorted(by_first_word.keys() & words)
-        hits = [topic for word in starts for topic, phrase in by_first_word[word] if phrase in line]
-        assigned.append(Counter(hits).most_common(1)[0][0] if hits else NO_TOPIC)
+        starts = sorted(set().union(*filter(None, map(first_words, text.split()))))
+        found = [own for word in starts for own in by_first_word[word]]
+        if any(len(phrase) > 1 for _, phrase in found):
+            line = f" {' '.join(plain_words(text))} "
+            found = [own for own in found if f" {' '.join(own[1])} " in line]
+        hits = [topic for topic, _ in found]
+        assigned.append(max(hits, key=hits.count) if hits else NO_TOPIC)
     return assigned

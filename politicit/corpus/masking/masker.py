@@ -88,7 +88,7 @@ class Masker:
         self._masked_tags = {"".join(plain_words(own)) for own in settings.mask}
         self._joined = {w[0]: name for w, name in names.items() if len(w) == 1 and not name.sign}
         self._token_for_hashtag = cache(Hashtags(self._joined, self._stems, self._usage).token_for)
-        self._has_stem = cache(lambda piece: bool(self._derived_in(piece)))
+        self._may_be_name = cache(self._has_name)
         self._lengths: dict[str, set[int]] = {}  # Of the names that end in each word.
         for words in names:
             self._lengths.setdefault(words[-1], set()).add(len(words))
@@ -100,14 +100,21 @@ class Masker:
         text = HASHTAG.sub(self._mask_hashtag, text)
         if HOLD[POLITICIAN] in text:
             text = BEFORE_A_HASHTAG.sub(self._without_given_name, text)
-        text = self._mask_names(text)
-        if any(map(self._has_stem, text.split())):
-            text = self._mask_derived(text)
+        # Most texts have none, and each distinct piece is examined once.
+        if pieces := list(filter(self._may_be_name, text.split())):
+            text = self._mask_names(text)
+            if tokens := self._derived_in(" ".join(pieces)):
+                text = self._mask_derived(text, tokens)
         return _released(text)
 
     def is_name(self, word: str) -> bool:
         """Whether a plain word is part of a name, or derived from one."""
         return word in self._lengths or bool(self._stems.token_for(word))
+
+    def _has_name(self, piece: str) -> bool:
+        return not self._lengths.keys().isdisjoint(plain_words(piece)) or bool(
+            self._derived_in(piece)
+        )
 
     def _mask_mention(self, mention: re.Match[str]) -> str:
         name = self._joined.get("".join(plain_words(mention[0])))
@@ -130,8 +137,7 @@ class Masker:
         tokens = {t: self._stems.token_for(w) for t, w in words.items() if w not in self._kept_tags}
         return {typed: token for typed, token in tokens.items() if token}
 
-    def _mask_derived(self, text: str) -> str:
-        tokens = self._derived_in(text)
+    def _mask_derived(self, text: str, tokens: dict[str, str]) -> str:
         return LETTERS_AND_DIGITS.sub(
             lambda w: self._replace(w[0], tokens[w[0]], text) if w[0] in tokens else w[0], text
         )
@@ -146,8 +152,6 @@ class Masker:
     def _mask_names(self, raw: str) -> str:
         parts = SPLIT.split(raw)
         words = tuple(map(plain, parts[1::2]))
-        if self._lengths.keys().isdisjoint(words):
-            return raw
         text = Text(parts[1::2], words, parts[::2])
         spans: list[tuple[int, int, Name]] = []
         for end in (at for at, word in enumerate(words, 1) if word in self._lengths):
