@@ -29,7 +29,7 @@ def test_every_mistake_is_reported_at_once_with_its_key(tmp_path):
         "10 problems",
         'docker_imag (line 9): unknown key.\n    Did you mean "docker_image"?',
         "phases[1].start",
-        "task.subtasks.ideology_binary (line 25): the leaderboard title",
+        "task.subtasks.ideology_binary (line 26): the leaderboard title",
         '"Male" is listed twice',
         'Did you mean "right"?',
         "phases[1].max_submissions",

@@ -89,6 +89,6 @@ def _tied(uses: pd.DataFrame, codes: Codes, task: Task) -> list[tuple[str, str]]
             label = f"{column.name}: {column.values[code]}"
             found += [
                 (surprise[n], uses.index[n], f"{shares[n]:.0%} {label}")
-                for n in np.flatnonzero(tied)
+                for n in np.flatnonzero(tied).tolist()
             ]
     return [(word, note) for _, word, note in sorted(found)[-MOST_TIED:]]
