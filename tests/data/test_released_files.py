@@ -202,3 +202,22 @@ def test_small_numbers_as_ids_and_labels_are_a_leak_only_in_true_pairs(tmp_path)
     politicit("bundle", *options).ok()
     write(tmp_path / "starting_kit/model.py", str({row[0]: row[2] for row in some}))
     politicit("bundle", *options).refused("model.py holds what is not released")
+
+
+def test_the_bare_gold_of_one_test_set_is_found(tmp_path):
+    sets = {"column": "lang", "names": ["en", "it"]}
+    config = task_file(tmp_path, {"y": {"labels": ["a", "b"]}}, test_sets=sets)
+    draw = random.Random(0)
+    table = [
+        [f"{draw.getrandbits(60):x}", draw.choice("ab"), draw.choice(sets["names"]), text]
+        for text in sentences(800, 0)
+    ]
+    files = [
+        f"--{side}={write(tmp_path / f'{side}.csv', [['id', 'y', 'lang', 'text'], *own])}"
+        for side, own in {"train": table[:400], "test": table[400:]}.items()
+    ]
+    politicit("import", *files, "--out", tmp_path / "data", "--config", config).ok()
+    listed = [label for _, label, lang, _ in sorted(table[400:]) if lang == "it"]
+    write(tmp_path / "starting_kit/model.py", str(listed))
+    options = "--data", tmp_path / "data", "--out", tmp_path / "dist", "--config", config
+    politicit("bundle", *options).refused("as a list")
