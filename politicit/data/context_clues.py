@@ -20,12 +20,14 @@ WORD, PARTS = re.compile(r"[^\W\d_]+|\d+"), 6
 def context_findings(split: Split) -> Iterator[Problem]:
     """A lookup from the column to the label is tried on the test items, each left out in turn."""
     task = split.gold.task
+    if not (names := task.input_columns[:-1]):
+        return
     rows = split.gold.ids.find(split.test.ids)
     tested = np.unique(rows, return_index=True)[1]
     trained = np.unique(split.train.labels.ids.find(split.train.ids), return_index=True)[1]
     size = len(tested)
     train, test = split.train.columns(), split.test.columns()
-    for name in task.input_columns[:-1]:
+    for name in names:
         cells = [test[name][at] for at in tested] + [train[name][at] for at in trained]
         views = [*map(_groups, [cells, *_parts(cells)])]
         for at, column in enumerate(task.columns):

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from politicit.config.phases import Release
 from politicit.errors import PoliticitError
 from politicit.folders import LOCK
 from politicit.saving import save
@@ -57,11 +58,7 @@ def _read(folder: Path) -> Record:
         return Record()
     try:
         record = Record(**json.loads(path.read_bytes()))
-        sound = isinstance(record.competition, int | None) and record.release in (
-            "practice",
-            "test",
-            "labels",
-        )
+        sound = isinstance(record.competition, int | None) and record.release in map(str, Release)
         kinds = {name: type(value) for name, value in vars(Record()).items() if value is not None}
         if sound and all(isinstance(getattr(record, name), kind) for name, kind in kinds.items()):
             return record

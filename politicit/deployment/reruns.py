@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from politicit.errors import CheckError, PoliticitError, Problem
-from politicit.platforms.codabench.api import ENDED, FINISHED, Api, Hosted, Json
+from politicit.platforms.codabench.api import ENDED, FINISHED, Api, Hosted, Json, scores_of
 from politicit.scoring.signature import signature
 from politicit.tables.labels import Labels
 from politicit.wording import printable
@@ -35,9 +35,8 @@ def read_counted(path: Path, gold: Labels) -> dict[str, Counted]:
         runs.sort(key=lambda run: float(next(iter(run[1].scores.values()))))
     except (ValueError, KeyError, TypeError, AttributeError, StopIteration, RecursionError):
         raise PoliticitError(
-            f"{printable(str(path))} is not a ranking.json with submission ids. Run `politicit "
-            "rank` "
-            "on what `politicit fetch` saved."
+            f"{printable(str(path))} is not a ranking.json with submission ids. Run "
+            "`politicit rank` on what `politicit fetch` saved."
         ) from None
     if not set(signature(gold.task, gold).split("|")[1:]) <= set(signed):
         raise PoliticitError(
@@ -98,19 +97,15 @@ def _on_the_board(api: Api, phase: Json) -> dict[str, Json]:
     return {own["owner"]: own for own in api.submissions(phase["id"]) if own["id"] in held}
 
 
-def _scores(submission: Json | None) -> dict[str, float]:
-    return {own["column_key"]: float(own["score"]) for own in (submission or {}).get("scores", ())}
-
-
 def _agrees(submission: Json | None, run: Counted, keys: list[str]) -> bool:
-    scores = _scores(submission)
+    scores = scores_of(submission)
     return all(key in scores and abs(scores[key] - run.scores[key]) < TOLERANCE for key in keys)
 
 
 def _cause(
     account: str, run: Counted, shown: Json | None, ended: Json | None, keys: list[str]
 ) -> Problem:
-    scores = _scores(shown)
+    scores = scores_of(shown)
     key = next(k for k in keys if not _agrees(shown, run, [k]))
     has = f"{scores[key]:.6f}" if key in scores else "nothing"
     found = printable(

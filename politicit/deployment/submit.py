@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from politicit.errors import PoliticitError, SubmissionError
-from politicit.platforms.codabench.api import FINISHED, Api, Hosted, Json
+from politicit.platforms.codabench.api import FINISHED, Api, Hosted, Json, scores_of
 from politicit.platforms.codabench.connection import server_address
 from politicit.scoring.program import BLIND
 from politicit.wording import columns, listing, printable
@@ -60,7 +60,7 @@ def result(api: Api, hosted: Hosted, submission: int) -> str:
         raise SubmissionError(
             f"Submission {submission} failed, and costs no quota.\n{reason(api, ended)}"
         )
-    scores = {own["column_key"]: float(own["score"]) for own in ended["scores"]}
+    scores = scores_of(ended)
     if not any(scores.values()) and BLIND in (
         receipt := _safe(api.log(submission, "scoring_stdout"))
     ):

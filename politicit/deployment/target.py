@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import yaml
@@ -14,7 +15,7 @@ from politicit.config.reader import CONFIG
 from politicit.data.folder import Data
 from politicit.errors import InputError
 from politicit.platforms.codabench import CODABENCH
-from politicit.platforms.upload import Files, Manifest, contents
+from politicit.platforms.upload import Files, Manifest, Upload, contents
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,11 @@ class Target:
 
     def parts(self, index: int) -> Files:
         """A phase's zips, by slot."""
-        return CODABENCH.host(self.manifest, self.files).phases[index].parts
+        return self._hosted.phases[index].parts
+
+    @cached_property
+    def _hosted(self) -> Upload:
+        return CODABENCH.host(self.manifest, self.files)
 
     @property
     def pages(self) -> Mapping[str, str]:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from politicit.archives import File
 from politicit.baselines import NEURAL_PACKAGES
-from politicit.ingestion.toolkit import package_files
+from politicit.ingestion.toolkit import modules_named, package_files
 
 PACKAGES = {
     "Cython": "3.0.12",
@@ -47,10 +47,7 @@ def _packages(modules: set[str]) -> set[str]:
 
 
 def _imports(node: ast.AST) -> Iterator[str]:
-    if isinstance(node, ast.Import):
-        yield from (alias.name for alias in node.names)
-    elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-        yield from (f"{node.module}.{alias.name}" for alias in node.names)
-    elif not (isinstance(node, ast.Try) and node.handlers):
+    yield from modules_named(node)
+    if not (isinstance(node, ast.Try) and node.handlers):
         for child in ast.iter_child_nodes(node):
             yield from _imports(child)

@@ -34,12 +34,16 @@ def _files_of(module: str) -> Iterator[Path]:
                 yield path
 
 
+def modules_named(node: ast.AST) -> list[str]:
+    """What an absolute import may load: `from a import b` may mean the module a.b."""
+    if isinstance(node, ast.Import):
+        return [alias.name for alias in node.names]
+    if isinstance(node, ast.ImportFrom) and not node.level:
+        return [f"{node.module}.{alias.name}" for alias in node.names]
+    return []
+
+
 @cache
 def _imported_by(path: Path) -> tuple[Path, ...]:
-    modules = []
-    for node in ast.walk(ast.parse(path.read_bytes())):
-        if isinstance(node, ast.Import):
-            modules += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            modules += [f"{node.module}.{alias.name}" for alias in node.names]
-    return tuple(file for module in modules for file in _files_of(module))
+    nodes = ast.walk(ast.parse(path.read_bytes()))
+    return tuple(file for node in nodes for name in modules_named(node) for file in _files_of(name))

@@ -158,7 +158,11 @@ def _classes(confusion: Confusion) -> Html:
 def _page(body: list[Html], notes: Sequence[str], signature: str) -> str:
     if notes:
         body = [*body, tag("h2", "Notes"), tag("ul", (tag("li", note) for note in notes))]
-    head = tag("head", HEAD, tag("title", "Detailed results"), tag("style", stylesheet()))
-    page = tag("html", head, tag("body", body, tag("footer", signature)), lang="en")
+    return html_page("Detailed results", [*body, tag("footer", signature)])
+
+
+def html_page(title: str, body: list[Html]) -> str:
+    head = tag("head", HEAD, tag("title", title), tag("style", stylesheet()))
+    page = tag("html", head, tag("body", body), lang="en")
     # ASCII survives any server's idea of the encoding.
     return f"<!doctype html>\n{page}\n".encode("ascii", "xmlcharrefreplace").decode()

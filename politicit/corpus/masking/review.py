@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from politicit.corpus.masking.forms import Form
 from politicit.markup import Html, table, tag
-from politicit.scoring.report import stylesheet
+from politicit.scoring.report import html_page
 
 MOST_ROWS = 5_000
 
@@ -25,10 +25,7 @@ def review_page(masked: Mapping[str, Form], suspects: Mapping[str, Form]) -> byt
         tag("h2", f"Masked forms: {len(masked):,}"),
         _forms(masked, "Became"),
     ]
-    head = tag(
-        "head", Html('<meta charset="utf-8">'), tag("title", "Masking"), tag("style", stylesheet())
-    )
-    return f"<!DOCTYPE html>{tag('html', head, tag('body', tag('main', body)), lang='en')}".encode()
+    return html_page("Masking", body).encode()
 
 
 def _forms(forms: Mapping[str, Form], heading: str) -> Html:

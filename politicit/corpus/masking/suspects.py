@@ -23,7 +23,7 @@ TOKEN_WORDS = {"politician", "political", "party", "user", "url", "email"}
 def find_suspects(
     tweets: pd.DataFrame, names: Iterable[Words], settled: Iterable[Words], task: Task
 ) -> dict[str, Form]:
-    """By plain word, the commonest first."""
+    """By plain word."""
     pieces = {
         labels: pd.Series(Counter(chain.from_iterable(map(str.split, texts))), dtype=int)
         for labels, texts in _by_labels(tweets).items()
@@ -47,7 +47,7 @@ def find_suspects(
                 form.show(text, typed)
             if all(len(form.examples) == EXAMPLES for form, _ in forms):
                 wanted.remove(piece)
-    return dict(sorted(found.items(), key=lambda item: (-item[1].count, item[0])))
+    return found
 
 
 def _by_labels(tweets: pd.DataFrame) -> dict[tuple[int, ...], list[str]]:

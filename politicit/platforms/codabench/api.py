@@ -289,3 +289,7 @@ class Api:
 
 def _has(stored: Mapping[str, object], fields: Mapping[str, object]) -> bool:
     return all(same(value, stored.get(key)) for key, value in fields.items())
+
+
+def scores_of(submission: Json | None) -> dict[str, float]:
+    return {own["column_key"]: float(own["score"]) for own in (submission or {}).get("scores", ())}

@@ -4,7 +4,7 @@ import ipaddress
 import json
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from http.cookiejar import DefaultCookiePolicy
 from typing import Any, TypeVar
 from urllib.parse import urljoin, urlsplit
@@ -77,7 +77,7 @@ class Connection:
         self._session.headers["User-Agent"] = f"politicit/{VERSION}"
 
     def get(self, path: str) -> Any:
-        return _retried(lambda: self.send("GET", path))
+        return _retried(lambda: self.send("GET", path), PAUSES)
 
     def get_all(self, path: str) -> list[Any]:
         """A list, whether the server gives it whole or in pages."""
@@ -119,7 +119,7 @@ class Connection:
                     raise ServerError(f"{self.url} wants a login for that download.", 401)
             raise ServerError(f"{self.url} redirects a download in circles. {AGAIN}", 310)
 
-        return _retried(attempt)
+        return _retried(attempt, PAUSES)
 
     def upload(self, signed_url: str, data: bytes) -> None:
         headers = {"Content-Type": "application/zip"}
@@ -180,7 +180,15 @@ class Connection:
 
 def write(attempt: Callable[[], Result], happened: Callable[[], Result | None]) -> Result:
     """A write whose answer was lost may have taken effect, so look before repeating it."""
-    for pause in PAUSES[:2]:
+    return _retried(attempt, PAUSES[:2], happened)
+
+
+def _retried(
+    attempt: Callable[[], Result],
+    pauses: Sequence[float],
+    happened: Callable[[], Result | None] = lambda: None,
+) -> Result:
+    for pause in pauses:
         try:
             return attempt()
         except ServerError as error:
@@ -190,17 +198,6 @@ def write(attempt: Callable[[], Result], happened: Callable[[], Result | None]) 
         if (result := happened()) is not None:
             return result
     return attempt()
-
-
-def _retried(read: Callable[[], Result]) -> Result:
-    for pause in PAUSES:
-        try:
-            return read()
-        except ServerError as error:
-            if not error.may_pass:
-                raise
-        time.sleep(pause)
-    return read()
 
 
 def _unreachable(url: str, what: str, error: Exception) -> ServerError:
