@@ -5,9 +5,11 @@ import time
 from pathlib import Path
 
 from politicit import load_task
+from politicit.scoring.bootstrap import Bootstrap
+from politicit.scoring.figures import Prepared
 from politicit.scoring.reference import load_gold
 from politicit.scoring.scores import compare
-from politicit.scoring.significance import PairedTests, measure
+from politicit.scoring.significance import OWN_RESAMPLES, RESAMPLES, PairedTests, run_tests
 from politicit.scoring.submission import read_submission
 
 if __name__ == "__main__":
@@ -15,9 +17,22 @@ if __name__ == "__main__":
     paths = Path(sys.argv[2]).glob("*.csv")
     runs = [read_submission(path, gold.task, gold).predictions for path in paths]
     start = time.perf_counter()
-    figures, tests = [], []
-    for own in gold.task.measures:
-        figures += (board := [tuple((run, cell) for cell in own.cells) for run in runs])
-        tests.append(PairedTests(board, [compare(gold, run).of(own) for run in runs]))
-    measure(gold, figures, tests, lambda *_: None)
+    boards = {
+        measure: [tuple((run, cell) for cell in measure.cells) for run in runs]
+        for measure in gold.task.measures
+    }
+    figures = [figure for board in boards.values() for figure in board]
+    prepared = Prepared(gold, figures)
+    bootstrap = Bootstrap(prepared, figures, RESAMPLES, OWN_RESAMPLES)
+    scores = [compare(gold, run) for run in runs]
+    tests = [
+        PairedTests(prepared, board, [run.of(measure) for run in scores])
+        for measure, board in boards.items()
+    ]
+    run_tests(prepared, tests)
+    for test, board in zip(tests, boards.values(), strict=True):
+        test.p_values()
+        bootstrap.rank_intervals(board)
+        for figure in board:
+            bootstrap.interval(figure)
     print(time.perf_counter() - start)

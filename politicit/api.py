@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -15,6 +16,8 @@ from politicit.errors import (
     reading,
     reported_as,
 )
+from politicit.scoring.companions import require_companions
+from politicit.scoring.gaps import gold_gaps
 from politicit.scoring.reference import load_gold
 from politicit.scoring.scores import Scores, compare
 from politicit.scoring.submission import Submission, read_submission
@@ -47,7 +50,8 @@ def score(gold: TableLike, predictions: TableLike, task: Task | str | Path) -> S
     """
     task = _task(task)
     labels = _labels(gold, "gold", task)
-    return compare(labels, _predictions(predictions, task, labels))
+    scores = compare(labels, _predictions(predictions, task, labels))
+    return replace(scores, notes=(*scores.notes, *gold_gaps(labels)))
 
 
 def check(predictions: TableLike, test: TableLike, task: Task | str | Path) -> list[str]:
@@ -92,7 +96,9 @@ def _predictions(table: Any, task: Task, asked: Labels) -> Labels:
         return read_submission(Path(table), task, asked).with_all_notes()
     with reported_as(SubmissionError, "`predictions` cannot be scored"):
         frame = _frame(table, "predictions", prediction_columns(task))
-        return Submission(validate_predictions(frame, task, asked)).with_all_notes()
+        run = validate_predictions(frame, task, asked)
+        require_companions(run)
+        return Submission(run).with_all_notes()
 
 
 def _frame(table: Any, name: str, columns: Sequence[Column]) -> Table:

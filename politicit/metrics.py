@@ -17,8 +17,8 @@ Floats = NDArray[np.float64]
 
 
 def ratio(part: NDArray[Any], whole: NDArray[Any]) -> Floats:
-    """part / whole, and 0 where both are 0."""
-    return np.asarray(np.divide(part, np.maximum(whole, 1e-30), dtype=np.float64))
+    """part / whole, and 0 where both are 0. Resampled counts stay in single precision."""
+    return np.asarray(part / np.maximum(whole, 1e-30))
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,7 @@ class Counts:
 
 
 def _total(by_class: NDArray[Any]) -> Floats:
-    return np.asarray(by_class.sum(axis=0, dtype=np.float64))
+    return np.asarray(by_class.sum(axis=0), np.float64)
 
 
 def macro_f1(counts: Counts) -> Floats:
@@ -102,14 +102,19 @@ class Metric:
     """For the Evaluation page: what the title stands for."""
     refuses: tuple[str, ...] = ()
     """Keys of a subtask with which it has no meaning."""
+    worst: float = 0.0
 
     @property
     def name(self) -> str:
         return self.of_counts.__name__
 
     @property
+    def is_f1(self) -> bool:
+        return "f1" in self.name
+
+    @property
     def in_key(self) -> str:
-        return "f1" if "f1" in self.name else self.name
+        return "f1" if self.is_f1 else self.name
 
     def __str__(self) -> str:
         return self.name
@@ -121,6 +126,8 @@ class OwnMetric:
 
     file: Path
     name: str
+    worst: float = 0.0
+    is_f1 = False
     meaning = "the organizers' own function, which is in the starting kit's metrics folder"
     refuses = ("scored_labels",)
 
@@ -156,6 +163,7 @@ METRICS = {
             "MCC",
             "Matthews' correlation between gold labels and predictions, from -1 to 1",
             ("scored_labels", "columns", "unscored"),
+            worst=-1.0,
         ),
     )
 }

@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import stat
 import zipfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -14,9 +15,12 @@ COMPRESSION = 4  # Twice as fast on tweets as the default of 6, and a twentieth 
 STORED_SUFFIXES = (".zip", ".png")  # Already compressed.
 
 
-def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
+def csv_bytes(rows: Iterable[Iterable[object]], *, quote_all: bool = False) -> bytes:
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
+    writer = csv.writer(
+        text, lineterminator="\n", quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+    )
+    writer.writerows(rows)
     return text.getvalue().encode()
 
 
@@ -64,12 +68,21 @@ def save(files: Mapping[Path, bytes]) -> None:
 
 def require_not_input(outputs: Iterable[Path], inputs: Iterable[Path | None]) -> None:
     """Stop before an output takes the place of an input file, under whatever name."""
-    files = [path for path in inputs if path and path.is_file()]
+    taken = {_identity(path) for path in inputs if path} - {None}
     for out in outputs:
-        if out.is_file() and any(map(out.samefile, files)):
+        if _identity(out) in taken:
             raise PoliticitError(
                 f"This would overwrite {printable(str(out))}, an input. Name another output."
             )
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    """What all names of a file share. It takes one look, as another build may remove the file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
 def files_in(*inputs: Path) -> list[Path]:

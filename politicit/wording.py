@@ -35,12 +35,12 @@ def listing(names: Sequence[str], most: int = 8) -> str:
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
 
-def nearest(typed: str, choices: Iterable[str]) -> str:
+def nearest(typed: str, choices: Iterable[str], cutoff: float = 0.6) -> str:
     """The choice that is spelt most like this, or nothing if none is near."""
     import difflib  # Only refusals pay for this import.
 
     folded = {choice.casefold(): choice for choice in choices}
-    near = difflib.get_close_matches(typed[:100].casefold(), folded, n=1)
+    near = difflib.get_close_matches(typed[:100].casefold(), folded, n=1, cutoff=cutoff)
     return folded[near[0]] if near else ""
 
 

@@ -36,7 +36,7 @@ def write_dist(out: Path, files: Mapping[str, bytes]) -> None:
 
 
 def _require_ours(out: Path, files: Mapping[str, bytes]) -> None:
-    # A build that is under way records its files before it places them, so look in that order.
+    # The first build records its files before it places them, so look in that order.
     present = [name for name in (CONFIG, *files) if (out / name).exists()]
     ours = {line.partition(" ")[2] for line in _recorded(out)}
     ours |= {platform.bundle for platform in PLATFORMS}

@@ -12,6 +12,7 @@ from itertools import pairwise, product
 import numpy as np
 from numpy.typing import NDArray
 
+from politicit.bundling.mentions import Mention
 from politicit.tables.labels import Labels
 from politicit.tables.texts import Texts
 
@@ -29,10 +30,12 @@ class LabelLists:
         odd = sorted((name for name in names if not re.fullmatch(r"\w+", name)), key=len)
         self._entry = re.compile("|".join([*map(re.escape, reversed(odd)), r"-?\w+(?:\.0\b)?"]))
 
-    def found_in(self, text: str) -> str:
+    def found_in(self, text: str, mentions: Sequence[Mention]) -> str:
         """The column whose labels the text lists, in an order that participants will have."""
         widest = len(self._gold.task.columns) + 2  # A table, perhaps with an index.
-        for entries, strides in (self._entry.findall(text), widest), (list(text), 1):
+        labels = [str(mention.codes) for mention in mentions if mention.codes]
+        readings = (self._entry.findall(text), widest), (labels, widest), (list(text), 1)
+        for entries, strides in readings:
             hashes = np.fromiter(map(hash, entries), np.int64, len(entries))
             for stride in range(1, strides + 1):
                 columns = (hashes[start::stride] for start in range(stride))

@@ -4,23 +4,63 @@ import html
 import json
 import re
 import string
-from collections.abc import Collection, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from politicit.archives import File, list_files
 from politicit.bundling.label_lists import LabelLists
-from politicit.bundling.labelled_ids import beside_their_labels, tokens
+from politicit.bundling.labelled_items import labelled_items
+from politicit.bundling.mentions import (
+    Mention,
+    Phrases,
+    Words,
+    find_mentions,
+    label_phrases,
+    words_of,
+)
 from politicit.config.phases import Release
 from politicit.data.audit import STOPPED
 from politicit.data.folder import Data
 from politicit.errors import CheckError, Problem
-from politicit.tables.labels import Labels
+from politicit.tables.texts import INVISIBLE, Texts, text_key
 from politicit.wording import printable, quote
 
 OPENING = 32  # Letters and digits by which a text is known, even where a notebook cut it short.
 LEAST_OPENING = 20
 DISTINCTIVE_ID = 8  # Shorter ids turn up by chance, so they count only beside their labels.
-NOT_LETTERS = (string.punctuation + string.whitespace).encode()
+PUNCTUATION = string.punctuation.encode()
+CELL = re.compile(r"""[^\s,;:"'`*<>|\\()\[\]{}=]+""")
+WORD = re.compile(r"[^\W_]+")
+TAG = re.compile(r"</?[A-Za-z][^<>]*>")
+JSON_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4}|\\[nrt])+")
+
+
+class SecretTable:
+    """Labelled texts that are not out yet, and the ways in which a file may name their items."""
+
+    def __init__(self, table: Texts, public_ids: set[str]) -> None:
+        self._labels = table.labels
+        self._ids = set(table.labels.ids) - public_ids
+        self._label_phrases = label_phrases(table.labels.task)
+        self.openings: dict[bytes, str] = {}
+        """The first letters of each text that is long enough to be known by them."""
+        self._short_texts: dict[Words, str] = {}
+        for item, text in zip(table.ids, table.texts, strict=True):
+            opening = _letters(text[: 3 * OPENING])[:OPENING]
+            if len(opening) >= LEAST_OPENING:
+                self.openings[opening] = text
+            elif item in self._ids:
+                self._short_texts[words_of(text)] = item
+
+    def mentions_in(self, text: str) -> list[Mention]:
+        ids = {words_of(item): item for item in self._ids & _tokens(text)}
+        return find_mentions(text, self._label_phrases, Phrases(self._short_texts | ids))
+
+    def items_in(self, text: str, mentions: Sequence[Mention]) -> set[str]:
+        """The items that the text gives away: by a long id alone, or beside their labels."""
+        distinctive = {item for item in self._ids & _tokens(text) if len(item) >= DISTINCTIVE_ID}
+        return distinctive or labelled_items(mentions, self._labels)
 
 
 class Secrets:
@@ -28,49 +68,51 @@ class Secrets:
 
     def __init__(self, data: Data, release: Release) -> None:
         practice, evaluation = data.practice, data.evaluation
-        self._public, secret = (
-            [practice.train, practice.test],
-            [evaluation.test] if evaluation else [],
-        )
-        (secret if release is Release.PRACTICE and not data.has_dev else self._public).append(
-            data.training
-        )
-        self._labels = [evaluation.gold] if evaluation else []
-        self._labels += [data.training.labels] if data.training in secret else []
+        self._task = practice.gold.task
+        self._public = [practice.train, practice.test]
+        secret = [evaluation.labelled_test()] if evaluation else []
+        if release is Release.PRACTICE and not data.has_dev:
+            secret.append(data.training)
+        else:
+            self._public.append(data.training)
+        public_ids = {*practice.train.labels.ids, *practice.gold.ids}
+        self._tables = [SecretTable(table, public_ids) for table in secret]
         self._lists = LabelLists(evaluation.gold, evaluation.test) if evaluation else None
-        self._public_ids = set(practice.train.labels.ids) | set(practice.gold.ids)
-        self._openings: dict[int, dict[bytes, str]] = {}
-        for text in (text for table in secret for text in table.texts):
-            if len(opening := _letters(text[: 3 * OPENING])[:OPENING]) >= LEAST_OPENING:
-                self._openings.setdefault(len(opening), {})[opening] = text
+        self._openings: dict[int, dict[bytes, str]] = defaultdict(dict)  # By their length.
+        for table in self._tables:
+            for opening, text in table.openings.items():
+                self._openings[len(opening)][opening] = text
 
     def found_in(self, content: bytes) -> str:
         """A secret that the file holds, in words; nothing if it holds none."""
-        text = _unescaped(content)
-        for labels in self._labels:
-            if ids := self._ids_in(text, labels):
-                return f"the ids or labels of {labels.task.items} such as {quote(min(ids))}"
-        if self._lists and (column := self._lists.found_in(text)):
+        for text in _readings(content):
+            if found := self._labels_in(text) or self._text_in(text):
+                return found
+        return ""
+
+    def _labels_in(self, text: str) -> str:
+        mentions: list[Mention] = []
+        for table in self._tables:
+            mentions = table.mentions_in(text)
+            if items := table.items_in(text, mentions):
+                return f"the ids or labels of {self._task.items} such as {quote(min(items))}"
+        if self._lists and (column := self._lists.found_in(text, mentions)):
             return f"the test labels of {column}, as a list"
+        return ""
+
+    def _text_in(self, text: str) -> str:
         letters = _letters(text)
         for size, openings in self._openings.items():
-            for at in range(len(letters) - size + 1):
-                if (piece := letters[at : at + size]) in openings and piece not in self._known:
+            for start in range(len(letters) - size + 1):
+                piece = letters[start : start + size]
+                if piece in openings and piece not in self._public_letters:
                     return f"the text {quote(openings[piece])}"
         return ""
 
     @cached_property
-    def _known(self) -> bytes:
+    def _public_letters(self) -> bytes:
         """A secret text may open with words that a public one has too."""
-        return _letters("\0".join(text for table in self._public for text in table.texts))
-
-    def _ids_in(self, text: str, labels: Labels) -> set[str]:
-        secret = set(labels.ids) - self._public_ids
-        present = secret & tokens(text)
-        distinctive = {item for item in present if len(item) >= DISTINCTIVE_ID}
-        if distinctive or not present:
-            return distinctive
-        return beside_their_labels(text, present, labels)
+        return b" ".join(_letters(text) for table in self._public for text in table.texts)
 
 
 def audit_files(
@@ -105,11 +147,18 @@ def _leaves(name: str, content: bytes, seen: set[bytes]) -> Iterator[tuple[str, 
         yield from _leaves(f"{name}/{inner.name}", inner.read(), seen)
 
 
-def _unescaped(content: bytes) -> str:
-    """Text as a reader of a page or a notebook would see it. UTF-16 loses its zero bytes."""
-    text = html.unescape(content.replace(b"\0", b"").decode(errors="ignore"))
-    return re.sub(r"(?:\\u[0-9a-fA-F]{4}|\\[nrt])+", lambda run: json.loads(f'"{run[0]}"'), text)
+def _readings(content: bytes) -> list[str]:
+    """A file's text with its markup, comments and attributes, and as it shows without them."""
+    text = content.replace(b"\0", b"").decode(errors="ignore")  # UTF-16 loses its zero bytes.
+    text = JSON_ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text)
+    readings = [text, TAG.sub(" ", text)]
+    return list(dict.fromkeys(INVISIBLE.sub("", html.unescape(text)) for text in readings))
+
+
+def _tokens(text: str) -> set[str]:
+    """All that could be an id."""
+    return {*CELL.findall(text), *WORD.findall(text)}
 
 
 def _letters(text: str) -> bytes:
-    return text.encode(errors="ignore").translate(None, NOT_LETTERS).lower()
+    return text_key(text).translate(None, PUNCTUATION)

@@ -11,14 +11,15 @@ from politicit.data.folder import Data
 from politicit.errors import PoliticitError
 from politicit.ingestion.image import imports_beyond_the_image
 from politicit.metrics import OwnMetric
-from politicit.scoring.scores import compare
+from politicit.scoring.companions import companions
+from politicit.scoring.scores import Scores, compare
 from politicit.tables.labels import NOT_ENTERED
 from politicit.version import SEED
 from politicit.wording import listing, printable
 
 
 def try_own_metrics(competition: Competition, data: Data) -> None:
-    """On perfect, constant and random runs, and on a run that enters that subtask alone."""
+    """On perfect, constant and random runs, and on a run that enters as little else as it may."""
     task, random = competition.task, np.random.default_rng(SEED)
     for subtask in task.subtasks:
         if not isinstance(subtask.metric, OwnMetric):
@@ -37,6 +38,20 @@ def try_own_metrics(competition: Competition, data: Data) -> None:
             runs.append(random.integers(sizes, size=gold.codes.shape, dtype=np.int16))
             if task.partial_entries:
                 runs.append(np.full_like(gold.codes, NOT_ENTERED))
-                runs[-1][:, task.span(subtask)] = gold.codes[:, task.span(subtask)]
+                for span in map(task.span, (subtask, *companions(task, subtask))):
+                    runs[-1][:, span] = gold.codes[:, span]
             for codes in runs:
-                compare(gold, replace(gold, codes=codes))
+                _require_within_worst(compare(gold, replace(gold, codes=codes)))
+
+
+def _require_within_worst(scores: Scores) -> None:
+    """Otherwise the leaderboard would show the worst value in the place of real scores."""
+    task = scores.task
+    for (position, _), score in scores.cells.items():
+        subtask = task.subtasks[position]
+        if task.partial_entries and score < subtask.metric.worst - 1e-9:
+            raise PoliticitError(
+                f"The metric of {subtask.name} gives a trial run {score:g}, which is worse than "
+                f"the {subtask.metric.worst:g} for a part that was left out. Add `worst:` to the "
+                "subtask, with the metric's worst value."
+            )

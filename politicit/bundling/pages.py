@@ -15,13 +15,14 @@ from politicit.bundling.template import edited_or_default
 from politicit.bundling.worked_examples import WorkedExample, invented_confusion, worked_examples
 from politicit.config.competition import DEFAULT_IMAGE, Competition
 from politicit.config.phases import Release
-from politicit.config.task import Task, fold
+from politicit.config.task import Subtask, Task, fold
 from politicit.data.folder import Data
 from politicit.errors import PoliticitError
 from politicit.ingestion.image import PACKAGES
 from politicit.markup import Html, table
 from politicit.platforms.portable import page_title, portable
 from politicit.saving import csv_bytes
+from politicit.scoring.companions import companions
 from politicit.scoring.scores import DECIMALS, compare
 from politicit.tables.labels import distribution
 from politicit.wording import capitalized, listing, printable
@@ -131,8 +132,16 @@ class Pages:
             "parts": f"the {' and '.join(parts) or 'parts'}",
             "results_example": _results_example(task),
             "examples": self._examples,
+            "companions": self._companions,
             "example": invented_confusion(task.subtasks[0]),
         }
+
+    @cached_property
+    def _companions(self) -> list[tuple[Subtask, list[Subtask]]]:
+        """Each subtask that cannot be entered alone, with those that it needs."""
+        task = self.competition.task
+        found = [(subtask, companions(task, subtask)) for subtask in task.subtasks]
+        return [(subtask, needed) for subtask, needed in found if needed]
 
     @cached_property
     def _examples(self) -> list[WorkedExample]:

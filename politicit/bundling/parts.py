@@ -28,8 +28,8 @@ class Tables:
 
     def __init__(self, split: Split, synthetic: bool) -> None:
         self.name = name = split.name
-        self.train = csv_bytes(split.train.rows())
-        self.test = csv_bytes(split.test.in_hash_order().rows())
+        self.train = split.train.as_csv()
+        self.test = split.test.in_hash_order().as_csv()
         self.gold = csv_bytes(split.gold.rows())
         self.ids = csv_bytes(split.test.labels.rows())
         self.sample = csv_bytes(kit.sample_predictions(split).rows(with_sets=False))
@@ -88,7 +88,7 @@ class Parts:
         """Evaluation's public data without its test texts."""
         if self.data.evaluation:
             return self._tables[-1].train_zip
-        return training_zip(EVALUATION, csv_bytes(self.data.training.rows()), self._synthetic)
+        return training_zip(EVALUATION, self.data.training.as_csv(), self._synthetic)
 
     def vetted(self, release: Release) -> set[bytes]:
         """What the search for leaks may pass over: our own code, and tables that are due."""

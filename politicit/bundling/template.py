@@ -14,18 +14,18 @@ IGNORED = b"# Labelled files and submissions stay out of git.\n/*.csv\n/*.tsv\n/
 IGNORED += b"/*.jsonl\n/*.txt\n/*.xlsx\n/.politicit-lock\n"
 FOLDERS = ("html", "reference_data", "starting_kit")
 TO_EDIT = ("html/logo.png", "html/overview.html", "html/terms.html", "reference_data/")
-# Format 1's `init` copied every page and kit file. Those that nobody has edited since would say
-# "cluster" and "macro-F1" of any task, so today's take their place.
-FORMAT_1 = """8ee65ffeb9f4 6700a3d50c1a 6b65b8535037 663b28d8c7bc 1fafc9bad5c5 4f0098915616
-    8f59cb0f2ca2 428c187204fd 240ac3ceca2b 0ebd5d810ce1 04326544b530
-    e9c1c91e72fe"""
+# The hashes of pages and kit files as an earlier `init` copied them. One that nobody has edited
+# since would say what no longer holds, so today's takes its place.
+OUTDATED = """8ee65ffeb9f4 6700a3d50c1a 6b65b8535037 663b28d8c7bc 1fafc9bad5c5 4f0098915616
+    8f59cb0f2ca2 428c187204fd 240ac3ceca2b 0ebd5d810ce1 04326544b530 e9c1c91e72fe
+    ecbdd2b899ff 2ce86df46238 6ab5448d724d"""
 
 
 def edited_or_default(folder: Path, name: str) -> Path:
     """The organizer's own file if there is one, or else the toolkit's."""
     if (own := folder / name).is_file():
         digest = hashlib.sha256(own.read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:12]
-        if digest not in FORMAT_1.split() or not (TEMPLATE / name).is_file():
+        if digest not in OUTDATED.split() or not (TEMPLATE / name).is_file():
             return own
     return TEMPLATE / name
 

@@ -27,7 +27,7 @@ from politicit.wording import printable
 STATES = {
     Mode.OPEN: "scores",
     Mode.LIVE: "scores live, with hidden gold",
-    Mode.BLIND: "blind: validates, and posts zeros",
+    Mode.BLIND: "blind: validates, and posts the worst score",
     Mode.WAITING: "waits for its files",
 }
 

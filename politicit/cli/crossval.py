@@ -7,6 +7,7 @@ examples:
   %(prog)s svm hybrid --train practice/train.csv --set layers=8
 """
 
+import math
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
@@ -14,12 +15,15 @@ from itertools import combinations
 
 from politicit.cli.baseline import MODEL_HELP, add_training
 from politicit.cli.printing import relay
+from politicit.config.task import Measure
 from politicit.config.task_block import load_task
 from politicit.errors import PoliticitError
 from politicit.ingestion.crossval import deal, held_out
 from politicit.ingestion.systems import find_systems
+from politicit.scoring.bootstrap import Bootstrap
+from politicit.scoring.figures import Prepared
 from politicit.scoring.scores import compare
-from politicit.scoring.significance import ALPHA, PairedTests, measure
+from politicit.scoring.significance import ALPHA, OWN_RESAMPLES, RESAMPLES, PairedTests, run_tests
 from politicit.tables.labels import Labels
 from politicit.tables.texts import load_texts
 from politicit.wording import columns, printable
@@ -55,17 +59,24 @@ def _comparison(gold: Labels, runs: Mapping[str, Labels]) -> str:
         for own in shown
     }
     observed = [own.of(shown[0]) for own in scores.values()]
-    test = PairedTests([figures[name, shown[0]] for name in runs], observed)
-    intervals = measure(gold, figures.values(), [test], lambda *_: None)
+    prepared = Prepared(gold, figures.values())
+    bootstrap = Bootstrap(prepared, list(figures.values()), RESAMPLES, OWN_RESAMPLES)
+    tests = PairedTests(prepared, [figures[name, shown[0]] for name in runs], observed)
+    run_tests(prepared, [tests])
 
-    def cell(name: str, at: int) -> str:
-        low, high = intervals[figures[name, shown[at]]]
-        return f"{scores[name].of(shown[at]):.4f} ({low:.3f}-{high:.3f})"
+    def cell(name: str, measure: Measure) -> str:
+        ends = bootstrap.interval(figures[name, measure])
+        interval = "{:.3f}-{:.3f}".format(*ends) if ends else "no interval"
+        return f"{scores[name].of(measure):.4f} ({interval})"
 
-    rows = [[own.title, *(cell(name, at) for name in runs)] for at, own in enumerate(shown)]
-    lines, corrected = [columns([["", *runs], *rows[1:], rows[0]], 1)], test.p_values()[1]
+    rows = [[measure.title, *(cell(name, measure) for name in runs)] for measure in shown]
+    lines, corrected = [columns([["", *runs], *rows[1:], rows[0]], 1)], tests.p_values()[1]
     for (first, one), (second, other) in combinations(enumerate(runs), 2):
         gap, p = observed[first] - observed[second], corrected[first, second]
-        verdict = "a real difference" if p < ALPHA else "could be chance"
-        lines.append(f"{shown[0].title}, {one} minus {other}: {gap:+.4f}, p = {p:.4f}: {verdict}.")
+        verdict = f"p = {p:.2g}: " + ("a real difference" if p < ALPHA else "could be chance")
+        if math.isnan(p):
+            verdict = "not tested"
+        lines.append(f"{shown[0].title}, {one} minus {other}: {gap:+.4f}, {verdict}.")
+    if failure := prepared.failure(tests.cells):
+        lines.append(f"{failure} on some resamples.")
     return "\n".join(lines)

@@ -11,14 +11,14 @@ examples:
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from politicit.archives import File, list_files
+from politicit.archives import list_files
 from politicit.cli import check
 from politicit.cli.printing import relay
 from politicit.config.competition import DEFAULT_IMAGE
 from politicit.config.reader import Config
 from politicit.config.task_block import load_task
 from politicit.errors import PoliticitError, SubmissionError, reported_as
-from politicit.ingestion.image import imports_beyond_the_image
+from politicit.ingestion.outlook import outlook, require_nothing_from
 from politicit.ingestion.packing import find_code, pack_code, predictions_zip
 from politicit.saving import files_in, require_not_input, save
 from politicit.scoring.submission import REFUSED
@@ -59,24 +59,16 @@ def packed(args: Namespace, without: Path | None = None) -> bytes:
     if not (train := _train(args)).exists():
         raise PoliticitError(f"{printable(str(train))} was not found. Pass --train FILE.")
     test = load_texts(args.test, task, labelled=False)
-    zipped = pack_code(code, load_texts(train, task), test, relay)
-    print(f"Packed {listing([f.name for f in code])}. {_outlook(code, args.config)}")
+    zipped, needs = pack_code(code, load_texts(train, task), test, relay)
+    image = Config(args.config).text("docker_image", DEFAULT_IMAGE)
+    if image == DEFAULT_IMAGE:  # Another image may have files of its own.
+        inputs = args.submission, args.test, train
+        folders = [path if path.is_dir() else path.parent for path in inputs]
+        require_nothing_from([Path.cwd(), *folders], needs)
+    print(f"Packed {listing([file.name for file in code])}.", end=" ")
+    print(*outlook(code, needs, image), sep="\n")
     return zipped
 
 
 def _train(args: Namespace) -> Path:
     return Path(args.train or args.test.parent / TRAIN)
-
-
-def _outlook(code: list[File], config: Path) -> str:
-    """The model has run here, but the server has other packages."""
-    image = Config(config).text("docker_image", DEFAULT_IMAGE)
-    if not (imports := listing(imports_beyond_the_image(code), 30)):
-        return "The model works."
-    if image != DEFAULT_IMAGE:
-        return f"The model ran here. Check that {printable(image)} has its imports: {imports}."
-    return (
-        f"The model ran here, but the server's image lacks these imports: {imports}.\n"
-        "It will fail there on reaching one. Do without them, put them in a folder with model.py "
-        "and pack that, or send predictions."
-    )

@@ -8,6 +8,7 @@ example:
 """
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,13 +18,14 @@ from politicit.config.task import Task
 from politicit.config.task_block import parse_task
 from politicit.data.corpus_figures import corpus_tables
 from politicit.data.folder import beside_the_gold
+from politicit.folders import replace_files
 from politicit.ranking.changes import changes_since, read_previous
 from politicit.ranking.exports import read_exports
 from politicit.ranking.outputs.plain import as_text
 from politicit.ranking.result import rank
 from politicit.ranking.rules import Rules, dated
 from politicit.ranking.teams import TeamsTable, read_teams
-from politicit.saving import files_in, require_not_input, save
+from politicit.saving import files_in, require_not_input
 from politicit.scoring.reference import load_gold
 from politicit.wording import printable
 
@@ -76,13 +78,16 @@ def run(args: Namespace) -> None:
     files |= corpus_files(corpus_tables(args.gold))
     inputs = [*export.paths, *files_in(args.gold), args.submissions, args.teams, args.config]
     require_not_input([args.out / name for name in files], inputs)
-    save({args.out / name: data for name, data in files.items()})
-    for old in args.out.glob("boards/*/*.tex"):  # An earlier run's would reach the paper.
-        if old.relative_to(args.out).as_posix() not in files and old.stem in BOARD_FILES:
-            old.unlink()
+    replace_files(args.out, files, lambda out: _earlier_files(out, files))
     written = sorted({name.partition("/")[0] + "/" * ("/" in name) for name in files})
     print(as_text(ranking, changes))
     print(f"Wrote {', '.join(written)} to {printable(str(args.out))}.")
+
+
+def _earlier_files(out: Path, files: Iterable[str]) -> set[str]:
+    """What an earlier run wrote. The table of a board that is gone would reach the paper."""
+    tables = [path for path in out.glob("boards/*/*.tex") if path.stem in BOARD_FILES]
+    return {*files, *(path.relative_to(out).as_posix() for path in tables)}
 
 
 def _settings(args: Namespace) -> tuple[str, Task, Rules]:

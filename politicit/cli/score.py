@@ -29,7 +29,7 @@ from politicit.scoring.program import (
     save_outputs,
     save_refusal,
 )
-from politicit.scoring.report import score_rows
+from politicit.scoring.report import leaderboard_notes, score_rows
 from politicit.scoring.submission import what_was_entered
 from politicit.tables.locate import RESULTS, TEST, TRAIN
 from politicit.wording import columns, printable
@@ -109,5 +109,7 @@ def _tables(*inputs: Path) -> Iterator[Path]:
 def _summary(verdict: Verdict) -> str:
     if (scores := verdict.scores) is None:
         return "\n".join(verdict.receipt())
-    rows = score_rows(scores)
-    return "\n".join([columns(rows, len(rows[0]) - 1), *what_was_entered(verdict.predictions)])
+    overall, *parts = scores.task.shown_measures
+    rows = score_rows(scores, [measure for measure in (*parts, overall) if scores.has(measure)])
+    lines = [*what_was_entered(verdict.predictions), *leaderboard_notes(scores)]
+    return "\n".join([columns(rows, len(rows[0]) - 1), *lines])

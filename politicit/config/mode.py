@@ -8,5 +8,5 @@ class Mode(StrEnum):
 
     OPEN = "open"  # Scores and the full report.
     LIVE = "live"  # Scores, but nothing for each class: the gold is still secret.
-    BLIND = "blind"  # The reference has ids only: a receipt and zeros.
+    BLIND = "blind"  # The reference has ids only: a receipt, and the worst scores.
     WAITING = "waiting"  # The phase has no files yet, so every submission is refused.

@@ -1,6 +1,7 @@
 """Reading competition.yaml: values stay text as typed, and all mistakes are reported together."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import yaml
@@ -11,6 +12,7 @@ from politicit.wording import did_you_mean, listing, printable, quote
 CONFIG = "competition.yaml"
 TOKEN_VARIABLE = "CODABENCH_TOKEN"  # The one setting that never stands in a file.
 MAX_BYTES = 1 << 20
+LARGEST_NUMBER = 1e9
 FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -92,6 +94,14 @@ class Section:
         if value.isdecimal() and len(value) < 10 and int(value) >= least:
             return int(value)
         self.complain(key, f"{quote(value)} is not a whole number from {least} to 999999999.")
+        return default
+
+    def number(self, key: str, default: float) -> float:
+        value = self.text(key, str(default))
+        with suppress(ValueError):
+            if abs(float(value)) <= LARGEST_NUMBER:
+                return float(value)
+        self.complain(key, f"{quote(value)} is not a number from -1e9 to 1e9.")
         return default
 
     def share(self, key: str, default: float) -> float:

@@ -6,14 +6,29 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
+from typing import Any, TypeVar, cast
 
-from politicit.metrics import DEFAULT_METRIC, Metric, OwnMetric
+from politicit.metrics import DEFAULT_METRIC, Floats, Metric, OwnMetric
 from politicit.wording import capitalized, listing, plural
 
 DEFAULT_ITEM = "cluster"
+# Not with exactly three zeros, which may be thousands.
+DECIMAL = re.compile(r"[-+]?[0-9]+[.,](?!000$)[0-9]+(?:[eE][-+]?[0-9]{1,2})?|[-+]?0\.000")
 
 Cell = tuple[int, int]
 """The positions of a subtask and of a test set: the least that is scored, or entered, by itself."""
+
+
+Value = TypeVar("Value", float, Floats)
+
+
+def mean_of(values: Mapping[Cell, Value]) -> Value:
+    """The plain mean over the subtasks, of each one's plain mean over its test sets."""
+    by_subtask: dict[int, list[Any]] = {}
+    for (subtask, _), value in values.items():
+        by_subtask.setdefault(subtask, []).append(value)
+    means = [sum(scores) / len(scores) for scores in by_subtask.values()]
+    return cast(Value, sum(means) / len(means))
 
 
 def fold(name: str) -> str:
@@ -36,6 +51,20 @@ class LabelColumn:
         """Every accepted spelling, folded, with the position of its value."""
         named = {value: value for value in self.values} | dict(self.aliases)
         return {fold(name): self.values.index(value) for name, value in named.items()}
+
+    def code_of(self, cell: str) -> int | None:
+        """The position of the value that a cell means, if it means one."""
+        code = self.spellings.get(fold(cell))
+        if code is None and DECIMAL.fullmatch(cell.strip()):
+            return self._whole_numbers.get(float(cell.replace(",", ".")))
+        return code
+
+    @cached_property
+    def _whole_numbers(self) -> dict[float, int]:
+        """The values that pandas or numpy may have written as 1.0, unless two would be alike."""
+        whole = [value for value in self.values if re.fullmatch(r"[-+]?[0-9]{1,15}", value)]
+        codes = {float(value): self.values.index(value) for value in whole}
+        return codes if len(codes) == len(whole) else {}
 
 
 @dataclass(frozen=True)
@@ -88,7 +117,7 @@ class Subtask:
         """The metric with the classes that it covers, as in "macro-F1 of against, favor"."""
         title, scored = self.metric.title, self.scored_labels
         if len(scored) == 1:
-            title = "F1" if self.metric.in_key == "f1" else title.removeprefix("macro ")
+            title = "F1" if self.metric.is_f1 else title.removeprefix("macro ")
             return f"{title} of class {scored[0]}"
         if len(scored) > 3:
             return f"{title} of {len(scored)} classes"
@@ -180,7 +209,7 @@ class Task:
             for name, cell in zip(self.set_names, whole.cells, strict=True)
             if self.test_sets
         ]
-        key = "mean_f1" if all(s.metric.in_key == "f1" for s in self.subtasks) else "mean"
+        key = "mean_f1" if all(subtask.metric.is_f1 for subtask in self.subtasks) else "mean"
         cells = tuple(cell for measure in subtasks for cell in measure.cells)
         if len(cells) == 1:
             overall = replace(subtasks[0], key=key)
@@ -207,4 +236,14 @@ class Task:
         return measure.title if self.metric_title else f"{measure.title} ({measure.metric_title})"
 
     def cell_title(self, cell: Cell) -> str:
-        return next(m.title for m in reversed(self.measures) if m.cells == (cell,))
+        title = self.subtasks[cell[0]].title
+        return f"{title}: {self.set_names[cell[1]]}" if self.test_sets else title
+
+    def worst_scores(self) -> dict[str, float]:
+        """By score key, the worst that a run can do. A leaderboard shows it for no score."""
+        return {
+            measure.key: mean_of(
+                {cell: self.subtasks[cell[0]].metric.worst for cell in measure.cells}
+            )
+            for measure in self.measures
+        }

@@ -37,6 +37,9 @@ def task_files(task: Task) -> dict[str, bytes]:
     """
     block = _plain(task)
     block["subtasks"] = {subtask.pop("name"): subtask for subtask in block["subtasks"]}
+    for subtask in task.subtasks:
+        if isinstance(subtask.metric, OwnMetric) and subtask.metric.worst:
+            block["subtasks"][subtask.name]["worst"] = subtask.metric.worst
     text = yaml.safe_dump({"task": block}, sort_keys=False, default_flow_style=None)
     own = [subtask.metric for subtask in task.subtasks if isinstance(subtask.metric, OwnMetric)]
     return {CONFIG: text.encode()} | {metric.shipped_as: metric.file.read_bytes() for metric in own}
@@ -127,7 +130,9 @@ def _metric(section: Section, folder: Path) -> Metric | OwnMetric:
         if not (folder / file).is_file():
             fix = "The path is relative to the configuration."
             section.complain("metric", f"{printable(file)} was not found.", fix)
-        return OwnMetric((folder / file).resolve(), function)
+        return OwnMetric((folder / file).resolve(), function, section.number("worst", 0.0))
+    if section.has("worst"):
+        section.complain("worst", "is for a metric of your own.", "Remove the key.")
     if fold(typed) not in METRICS:
         fix = f"Use one of {listing(list(METRICS), 20)}, or your own as FILE.py:FUNCTION."
         section.complain(

@@ -4,18 +4,19 @@ import re
 import sys
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
-from politicit.config.task import Task, fold
+from politicit.config.implied import with_implied
+from politicit.config.task import Task
 from politicit.corpus.settings import Party, Settings
 from politicit.corpus.words import plain_words
 from politicit.errors import InputError, PoliticitError, Problem, reading
 from politicit.tables.header import Column
-from politicit.tables.reader import read_records
+from politicit.tables.reader import open_table, read_records
 from politicit.wording import count, listing, quote
 
 MOST_LISTED = 500
@@ -34,7 +35,8 @@ class Author:
 def read_raw_tweets(path: Path) -> pd.DataFrame:
     authors, texts = [], []
     with reading(path):
-        for _, row in read_records(path, [Column("author"), Column("tweet", ("text",))]):
+        table = open_table(path, [Column("author"), Column("tweet", ("text",))])
+        for _, row in read_records(table):
             authors.append(sys.intern(_handle(row["author"])))
             texts.append(unicodedata.normalize("NFC", row["tweet"]))
     return pd.DataFrame({"author": authors, "tweet": texts}, dtype=object)
@@ -50,7 +52,8 @@ def read_authors(path: Path, task: Task, settings: Settings) -> dict[str, Author
     authors: dict[str, Author] = {}
     faults: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
     with reading(path):
-        for line, row in read_records(path, [*map(Column, ("author", "name", "party")), *optional]):
+        table = open_table(path, [*map(Column, ("author", "name", "party")), *optional])
+        for line, row in read_records(table):
             try:
                 author = _author(row, parties.get(plain_words(row["party"])), task)
                 if authors.setdefault(author.handle, author) != author:
@@ -79,19 +82,6 @@ def label(tweets: pd.DataFrame, authors: Mapping[str, Author]) -> pd.DataFrame:
     return tweets.assign(labels=tweets["author"].map(labels.__getitem__))
 
 
-def with_implied(labels: Iterable[tuple[str, str]], task: Task) -> dict[str, set[str]]:
-    """For each column, every label that is given or that follows from one."""
-    found: dict[str, set[str]] = {column: set() for column in task.label_columns}
-    pending, rules = list(labels), {subtask.name: subtask.implies for subtask in task.subtasks}
-    while pending:
-        column, name = pending.pop()
-        if name not in found[column]:
-            found[column].add(name)
-            implies = rules.get(column, {})
-            pending += [(other, pairs[name]) for other, pairs in implies.items() if name in pairs]
-    return found
-
-
 @dataclass
 class _RowError(Exception):
     found: str
@@ -109,10 +99,10 @@ def _author(row: Mapping[str, str], party: Party | None, task: Task) -> Author:
     values = {own.name: own.values for own in task.columns}
     for own in task.columns:
         if cell := row[own.name]:
-            if fold(cell) not in own.spellings:
+            if (code := own.code_of(cell)) is None:
                 fix = f"The labels are {listing(own.values)}."
                 raise _RowError(f"Not labels of {own.name}", fix, quote(cell))
-            given.append((own.name, own.values[own.spellings[fold(cell)]]))
+            given.append((own.name, own.values[code]))
     codes = []
     for column, names in with_implied(given, task).items():
         if not names:

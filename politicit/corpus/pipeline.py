@@ -13,6 +13,7 @@ from politicit.corpus.labelling import Author, label
 from politicit.corpus.language import Language
 from politicit.corpus.masking.forms import Form
 from politicit.corpus.masking.masker import Masker
+from politicit.corpus.masking.names import collect_name_parts
 from politicit.corpus.masking.suspects import find_suspects
 from politicit.corpus.settings import Settings
 from politicit.corpus.topics import Topics, propose_topics, select_by_topic
@@ -97,7 +98,8 @@ def build_corpus(
         [PartyLabels(party.name, dict(party.labels)) for party in settings.parties],
     )
     unsigned = (words for words, name in masker.names.items() if not name.sign)
-    suspects = find_suspects(clustered, unsigned, map(plain_words, settings.keep), task)
+    name_parts = collect_name_parts(list(authors.values()), settings, language.given_names)
+    suspects = find_suspects(clustered, unsigned, name_parts, map(plain_words, settings.keep), task)
     return Corpus(train, test, figures, dropped, proposed, masker.masked, suspects)
 
 

@@ -11,12 +11,13 @@ from math import prod
 import numpy as np
 import pandas as pd
 
+from politicit.config.implied import random_labels, with_implied
 from politicit.config.task import DEFAULT_ITEM, Task
-from politicit.corpus.labelling import Author, with_implied
+from politicit.corpus.labelling import Author
 from politicit.corpus.language import Language
 from politicit.corpus.pipeline import build_corpus
 from politicit.corpus.settings import Party, Settings
-from politicit.errors import PoliticitError
+from politicit.data.repeats import without_repeats
 from politicit.tables.ids import Ids
 from politicit.tables.labels import Labels
 from politicit.tables.texts import Texts
@@ -106,13 +107,13 @@ def sample(task: Task) -> tuple[Texts, Texts]:
     draw = random.Random(SAMPLE_SETTINGS.seed)
     size = max(LEAST_ITEMS, 8 * max(len(c.values) for c in task.columns)) * len(task.set_names)
     train, test = _items(task, 3 * size, draw), _items(task, size, draw)
-    return train.without(test.keys()), test
+    return without_repeats(test, [train])[0], test
 
 
 def _items(task: Task, size: int, draw: random.Random) -> Texts:
     """Each text has a hashtag for most of its labels, and one that misleads now and then."""
     things = [thing for topic in TOPICS.values() for thing in topic.split(", ")]
-    codes = [_random_labels(task, draw) for _ in range(size)]
+    codes = [random_labels(task, draw) for _ in range(size)]
     names = [f"{draw.getrandbits(60) | 0xA << 60:x}" for _ in codes]
     ids, texts = [], []
     for name, own in zip(names, codes, strict=True):
@@ -127,21 +128,6 @@ def _items(task: Task, size: int, draw: random.Random) -> Texts:
     labels = Labels(task, Ids(names), np.array(codes, np.int16), sets)
     context = {name: draw.choices(list(TOPICS)[:4], k=len(ids)) for name in task.context_columns}
     return Texts(ids, texts, labels, context)
-
-
-def _random_labels(task: Task, draw: random.Random) -> list[int]:
-    """Codes that obey `implies`."""
-    for _ in range(1_000):
-        given: list[tuple[str, str]] = []
-        for column in draw.sample(task.columns, len(task.columns)):
-            for value in draw.sample(column.values, len(column.values)):
-                implied = with_implied([*given, (column.name, value)], task)
-                if all(len(names) < 2 for names in implied.values()):
-                    given.append((column.name, value))
-                    break
-        if len(chosen := dict(given)) == len(task.columns):
-            return [column.values.index(chosen[column.name]) for column in task.columns]
-    raise PoliticitError("No labels obey all of the task's `implies`. Correct them.")
 
 
 def _post(draw: random.Random, things: list[str]) -> str:

@@ -7,9 +7,11 @@ from itertools import compress
 from politicit.data.context_clues import context_findings
 from politicit.data.folder import Data, Split
 from politicit.data.id_clues import id_findings
+from politicit.data.repeats import find_repeats
 from politicit.errors import CheckError, Problem
+from politicit.scoring.gaps import gold_gaps
 from politicit.tables.locate import GOLD, TEST, TRAIN
-from politicit.tables.texts import Texts, text_key
+from politicit.tables.texts import Texts
 from politicit.wording import count, listing
 
 TRIVIAL_SHARE = 0.02  # Of test texts; greetings and slogans do recur.
@@ -28,9 +30,9 @@ def audit_data(data: Data, headline: str = STOPPED, names: Mapping[str, str] = {
         tested = {*split.test.labels.ids, *split.gold.ids}
         for name, texts in seen.items():
             findings += overlap(f"{split.name}/{TEST}", tested, name, texts.labels.ids)
-        findings += _shared_texts(split, seen.values(), names)
         findings += (faults := list(_test_file(split)))
         if not faults:
+            findings += _shared_texts(split, repeated_texts(data, split), names)
             findings += _absent(split, data)
             findings += context_findings(split) if split is data.splits[-1] else ()
             # Practice's gold is public anyway.
@@ -47,7 +49,7 @@ def public_labels(data: Data, split: Split) -> dict[str, Texts]:
         practice = data.practice
         seen |= {
             f"{practice.name}/{TRAIN}": practice.train,
-            f"{practice.name}/{TEST}": practice.test,
+            f"{practice.name}/{TEST}": practice.labelled_test(),
         }
     return seen
 
@@ -62,17 +64,23 @@ def overlap(name: str, ids: Iterable[str], other: str, others: Iterable[str]) ->
         )
 
 
-def repeated_texts(split: Split, seen: Iterable[Texts]) -> Counter[str]:
-    """For each test item that has any, how many of its texts are among those seen."""
-    known = set().union(*(texts.keys() for texts in seen))
-    return Counter(compress(split.test.ids, (text_key(text) in known for text in split.test.texts)))
+def repeated_texts(data: Data, split: Split) -> Counter[str]:
+    """For each test item that has any, how many of its texts repeat a labelled one."""
+    seen, known = [], set[str]()
+    for table in public_labels(data, split).values():
+        # Practice's files are mostly a part of the training set, and must not count twice.
+        rows = [f"{item}\0{text}" for item, text in zip(table.ids, table.texts, strict=True)]
+        seen.append(table.without(row in known for row in rows))
+        known.update(rows)
+    test = split.labelled_test()
+    return Counter(compress(test.ids, find_repeats(test, seen).rows_of(test)))
 
 
 def _shared_texts(
-    split: Split, seen: Iterable[Texts], names: Mapping[str, str]
+    split: Split, repeats: Counter[str], names: Mapping[str, str]
 ) -> Iterator[Problem | str]:
     """Each test set is judged alone, so that a large one cannot hide a small one's leak."""
-    repeats, sizes, test = repeated_texts(split, seen), Counter(split.test.ids), split.test.labels
+    sizes, test = Counter(split.test.ids), split.test.labels
     fix = "Import with --drop-repeats, which removes them from the other side."
     for at, name in enumerate(test.task.set_names):
         own = list(compress(test.ids, test.sets == at) if name else test.ids)
@@ -111,10 +119,4 @@ def _absent(split: Split, data: Data) -> Iterator[Problem | str]:
         found = f"{name}: no {task.item} is in the test set {listing(empty)}."
         fix = "Import its file as NAME=FILE, or remove the name from `test_sets`."
         yield Problem(found, fix) if split is data.evaluation else f"{found} It shows as 0 there."
-    for subtask in task.subtasks:
-        counts = gold.counts(subtask)
-        if absent := [label for label in subtask.classes if not counts[label]]:
-            yield (
-                f"{name}: no {task.item} has {subtask.name} {listing(absent)}. "
-                "Where an absent class is averaged, its F1 is 0."
-            )
+    yield from (f"{name}: {gap}" for gap in gold_gaps(gold))

@@ -30,11 +30,11 @@ def telling_characters(gold: Labels) -> str:
     for clue, groups in clues.items():
         for column, codes in columns:
             counts = by_group(groups, codes, len(column.values))
-            if (evidence := _evidence(counts)) > bar:
+            if (strength := evidence(counts)) > bar:
                 right, usual = counts.max(axis=1).sum(), counts.sum(axis=0).max()
                 group = int((counts.max(axis=1) - counts.sum(axis=1) * usual / len(ids)).argmax())
                 at = int(((groups == group) & (codes == counts[group].argmax())).argmax())
-                bar = evidence
+                bar = strength
                 found = (
                     f"{clue} gives {column.name} for {right / len(ids):.0%} of them, against "
                     f"{usual / len(ids):.0%} without. For example, {quote(ids[at])} is "
@@ -67,7 +67,7 @@ def _clues(ids: list[str]) -> Iterator[tuple[str, Groups]]:
             yield clue, groups
 
 
-def _evidence(counts: NDArray[np.intp]) -> float:
+def evidence(counts: NDArray[np.intp]) -> float:
     """The log of how much likelier the labels are to the model than in a random order."""
     from scipy.special import gammaln
 

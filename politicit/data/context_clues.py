@@ -1,59 +1,101 @@
 """Whether a public column all but determines a label, as a finer label left in the data does."""
 
+import math
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
-from politicit.data.character_clues import Groups, by_group
+from politicit.config.task import Task
+from politicit.data.character_clues import Groups, by_group, evidence
 from politicit.data.folder import Split
 from politicit.errors import Problem
 from politicit.tables.labels import Codes
+from politicit.tables.texts import Texts
 from politicit.wording import quote
 
 MOST_ERRORS_SAVED = 0.9  # Of those that always giving the commonest label makes.
 LEAST_ERRORS = 5
+FALSE_ALARMS = 1e-3  # For one column, within all test sets together.
 STEPS = 64  # Into which a column of numbers is cut.
 WORD, PARTS = re.compile(r"[^\W\d_]+|\d+"), 6
 
 
+@dataclass(frozen=True)
+class Items:
+    """One public column's cells and the labels: first of the test items, then of the training."""
+
+    cells: list[str]
+    codes: Codes
+    tested: int
+    """How many of them are test items."""
+
+
 def context_findings(split: Split) -> Iterator[Problem]:
-    """A lookup from the column to the label is tried on the test items, each left out in turn."""
+    """A lookup from the column to the label is tried on the test items, each left out in turn.
+
+    It is tried on all of them, and within each test set: a large one must not hide a small one.
+    """
     task = split.gold.task
-    if not (names := task.input_columns[:-1]):
+    names = task.input_columns[:-1]
+    if not names:
         return
-    rows = split.gold.ids.find(split.test.ids)
-    tested = np.unique(rows, return_index=True)[1]
-    trained = np.unique(split.train.labels.ids.find(split.train.ids), return_index=True)[1]
-    size = len(tested)
-    train, test = split.train.columns(), split.test.columns()
+    test, train = split.labelled_test(), split.train
+    codes = np.concatenate([test.labels.codes, train.labels.codes])
+    sets = np.concatenate([test.labels.sets, train.labels.sets])
     for name in names:
-        cells = [test[name][at] for at in tested] + [train[name][at] for at in trained]
-        views = [*map(_groups, [cells, *_parts(cells)])]
-        for at, column in enumerate(task.columns):
-            codes = np.concatenate([split.gold.codes[:, at], split.train.labels.codes[:, at]])
-            # The column may mean something else in training, or be empty there.
-            right = max(
-                (
-                    _guesses(groups[:n], codes[:n], len(column.values))[:size] == codes[:size]
-                    for groups in views
-                    for n in (size, len(cells))
-                ),
-                key=np.count_nonzero,
-            )
-            usual = np.bincount(codes[:size])
-            errors = size - usual.max()
-            if errors >= LEAST_ERRORS and (~right).sum() <= (1 - MOST_ERRORS_SAVED) * errors + 1e-9:
-                row = int((right & (codes[:size] != usual.argmax())).argmax())
-                found = (
+        cells = _first_cells(test, name) + _first_cells(train, name)
+        found = _telling(name, Items(cells, codes, len(test.labels)), task, bar=-math.inf)
+        if not found and task.test_sets and name in task.context_columns:
+            found = _telling_in_a_set(name, Items(cells, codes, len(test.labels)), sets, task)
+        if found:
+            key = "context_columns" if name in task.context_columns else "test_sets"
+            yield Problem(found, f"Participants would see it. Remove it from `{key}`.")
+
+
+def _first_cells(texts: Texts, name: str) -> list[str]:
+    """For each item, the cell of its first row."""
+    cells = texts.columns()[name]
+    first_rows = np.unique(texts.labels.ids.find(texts.ids), return_index=True)[1]
+    return [cells[row] for row in first_rows]
+
+
+def _telling_in_a_set(name: str, items: Items, sets: Codes, task: Task) -> str:
+    # Among many small test sets, one would pass the limit by chance.
+    bar = math.log(len(task.set_names) * len(task.columns) / FALSE_ALARMS)
+    for code, test_set in enumerate(task.set_names):
+        rows = np.flatnonzero(sets == code)
+        tested = int((rows < items.tested).sum())
+        within = Items([items.cells[row] for row in rows], items.codes[rows], tested)
+        if tested and (found := _telling(name, within, task, bar)):
+            return f"In the test set {test_set}: {found}"
+    return ""
+
+
+def _telling(name: str, items: Items, task: Task, bar: float) -> str:
+    """What the column gives away, in words. `bar` is the evidence that this must have."""
+    views = [_groups(cells) for cells in (items.cells, *_parts(items.cells))]
+    for column, codes in zip(task.columns, items.codes.T, strict=True):
+        truth = codes[: items.tested]
+        usual = np.bincount(truth)
+        errors = items.tested - usual.max()
+        if errors < LEAST_ERRORS:
+            continue
+        # The column may mean something else in training, or be empty there.
+        for groups, size in product(views, (items.tested, len(codes))):
+            counts = by_group(groups[:size], codes[:size], len(column.values))
+            right = _guesses(counts, groups[: items.tested], truth) == truth
+            if (~right).sum() <= (1 - MOST_ERRORS_SAVED) * errors + 1e-9 and evidence(counts) > bar:
+                row = int((right & (truth != usual.argmax())).argmax())
+                return (
                     f"The column {name} all but determines {column.name}: it gives "
-                    f"{right.mean():.0%} of the test labels, against {1 - errors / size:.0%} "
-                    f"without. For example, {quote(cells[row])} means "
-                    f"{quote(column.values[codes[row]])}."
+                    f"{right.mean():.0%} of the test labels, against "
+                    f"{1 - errors / items.tested:.0%} without. For example, "
+                    f"{quote(items.cells[row])} means {quote(column.values[truth[row]])}."
                 )
-                key = "context_columns" if name in task.context_columns else "test_sets"
-                yield Problem(found, f"Participants would see it. Remove it from `{key}`.")
-                break
+    return ""
 
 
 def _parts(cells: list[str]) -> Iterator[list[str]]:
@@ -76,11 +118,9 @@ def _groups(cells: list[str]) -> Groups:
     return np.searchsorted(np.sort(numbers), numbers) * STEPS // len(cells)
 
 
-def _guesses(groups: Groups, codes: Codes, labels: int) -> Groups:
+def _guesses(counts: Groups, groups: Groups, codes: Codes) -> Groups:
     """For each item, the commonest label among the others in its group, or else among all."""
-    counts = by_group(groups, codes, labels)
-    others = counts[groups].astype(np.float32) + counts.sum(axis=0, dtype=np.float32) / (
-        2 * len(codes)
-    )
+    overall = counts.sum(axis=0, dtype=np.float32) / (2 * counts.sum())
+    others = counts[groups].astype(np.float32) + overall
     others[np.arange(len(codes)), codes] -= 1
     return np.asarray(others.argmax(axis=1))

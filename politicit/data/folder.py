@@ -9,7 +9,7 @@ from politicit.config.task import Task
 from politicit.data import corpus_figures
 from politicit.data.practice import practice_split
 from politicit.errors import PoliticitError, Problem
-from politicit.folders import DRAFT, GITIGNORE, LOCK
+from politicit.folders import DRAFT, GITIGNORE, LOCK, UNFINISHED
 from politicit.saving import csv_bytes
 from politicit.scoring.reference import load_gold
 from politicit.tables.labels import Labels
@@ -43,10 +43,16 @@ class Split:
         """From labelled test texts."""
         return cls(name, train, test.in_hash_order().without_labels(), test.labels)
 
+    def labelled_test(self) -> Texts:
+        """The test texts with their gold."""
+        return replace(self.test, labels=self.gold)
+
     def files(self) -> dict[str, bytes]:
         """Its test set's files, by their path in the folder."""
-        tables = {GOLD: self.gold.rows(), TEST: self.test.rows()}
-        return {f"{self.name}/{name}": csv_bytes(rows) for name, rows in tables.items()}
+        return {
+            f"{self.name}/{GOLD}": csv_bytes(self.gold.rows()),
+            f"{self.name}/{TEST}": self.test.as_csv(),
+        }
 
 
 @dataclass(frozen=True)
@@ -81,7 +87,7 @@ class Data:
     def files(self) -> dict[str, bytes]:
         """The folder's tables by path."""
         trains = {PRACTICE: self.practice.train, EVALUATION: self.training}
-        files = {f"{name}/{TRAIN}": csv_bytes(texts.rows()) for name, texts in trains.items()}
+        files = {f"{name}/{TRAIN}": texts.as_csv() for name, texts in trains.items()}
         return files | {name: data for own in self.splits for name, data in own.files().items()}
 
     def labels(self) -> dict[str, Labels]:
@@ -107,6 +113,11 @@ def has_test_set(folder: Path) -> bool:
 
 def read_data(folder: Path, task: Task) -> Data:
     """Raises PoliticitError if the folder is incomplete or does not fit the task."""
+    if (folder / UNFINISHED).exists():
+        raise PoliticitError(
+            f"{printable(str(folder))} was not written to its end. Run the command that makes it "
+            "again."
+        )
     tested = has_test_set(folder)
     needed = [name for name in TABLES if tested or name not in TEST_SET]
     if missing := [name for name in needed if not (folder / name).is_file()]:

@@ -6,9 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from politicit.config.task import Task
-from politicit.data.audit import audit_data, public_labels, repeated_texts
+from politicit.data.audit import audit_data, repeated_texts
 from politicit.data.folder import EVALUATION, ORIGINAL_IDS, Data, Split, has_test_set, read_data
 from politicit.data.released import Released, joined, require_distinct_ids
+from politicit.data.repeats import without_repeats
 from politicit.errors import CheckError, PoliticitError, Problem
 from politicit.folders import drafted, write_new_folder
 from politicit.saving import csv_bytes
@@ -16,23 +17,29 @@ from politicit.tables.texts import Texts
 from politicit.wording import count, printable
 
 STOPPED = "The audit stopped the import, and nothing was written"
+DROPPED = {
+    "train": ("training", "a development or test text"),
+    "dev": ("development", "a test text"),
+}
 Sides = Mapping[str, Sequence[Released]]
 """The files for "train", "dev" and "test"."""
 
 
 def create_folder(folder: Path, sides: Sides, *, drop_repeats: bool) -> tuple[Data, list[str]]:
     """The data as written, and notes."""
+    for files in sides.values():
+        require_distinct_ids([(file.name, file.texts.labels.ids) for file in files])
+    tables = {side: table for side, files in sides.items() if (table := joined(files))}
+    notes = _drop_repeats(tables) if drop_repeats else []
+    kept = {side: set(table.labels.ids) for side, table in tables.items()}
     require_distinct_ids(
-        [(printable(str(f.path)), f.texts.labels.ids) for own in sides.values() for f in own]
+        [
+            (file.name, kept[side].intersection(file.texts.labels.ids))
+            for side in tables
+            for file in sides[side]
+        ]
     )
-    train, dev, test = (joined(sides[side]) for side in ("train", "dev", "test"))
-    assert train is not None
-    notes: list[str] = []
-    if drop_repeats and (dev or test):
-        tested = test.keys() if test else set()
-        train = _without(train, tested | (dev.keys() if dev else set()), "training", notes)
-        dev = _without(dev, tested, "development", notes) if dev and test else dev
-    data = Data.of(train, dev, test)
+    data = Data.of(tables["train"], tables.get("dev"), tables.get("test"))
     notes += audit_data(data, STOPPED, _old_names(sides))
     write_new_folder(folder, data.files() | _id_maps(sides))
     return data, notes
@@ -44,10 +51,9 @@ def add_test_set(folder: Path, task: Task, sides: Sides) -> tuple[Data, list[str
     earlier, test = read_data(folder, task), joined(sides["test"])
     assert test is not None
     known = [("the folder's training set", earlier.training.labels.ids)]
-    known += [("its development set", earlier.practice.gold.ids)] * earlier.has_dev
-    require_distinct_ids(
-        [*known, *((printable(str(f.path)), f.texts.labels.ids) for f in sides["test"])]
-    )
+    if earlier.has_dev:
+        known.append(("its development set", earlier.practice.gold.ids))
+    require_distinct_ids([*known, *((file.name, file.texts.labels.ids) for file in sides["test"])])
     split = Split.of(EVALUATION, earlier.training, test)
     data, names = replace(earlier, evaluation=split), _old_names(sides)
     try:
@@ -70,15 +76,27 @@ def require_no_test_set(folder: Path) -> None:
         )
 
 
-def _without(texts: Texts, others: set[bytes], name: str, notes: list[str]) -> Texts:
-    kept = texts.without(others)
-    if not kept.ids:
-        raise PoliticitError(f"Every {name} row repeats another side's text. Check the files.")
-    side = "a test text" if name == "development" else "a development or test text"
-    notes.append(
-        f"Dropped {count(len(texts.ids) - len(kept.ids), f'{name} row')} that repeat {side}."
-    )
-    return kept
+def _drop_repeats(tables: dict[str, Texts]) -> list[str]:
+    """Take out of each side the rows that a later side repeats. Returns notes."""
+    sizes = {side: len(table.ids) for side, table in tables.items()}
+    earlier = [side for side in ("train", "dev") if side in tables]
+    before = None
+    while before != tables:  # One side's loss may change what the other's texts give away.
+        before = dict(tables)
+        if "test" in tables:
+            kept = without_repeats(tables["test"], [tables[side] for side in earlier])
+            tables.update(zip(earlier, kept, strict=True))
+        if "dev" in tables:
+            (tables["train"],) = without_repeats(tables["dev"], [tables["train"]])
+    notes = []
+    for side in earlier:
+        name, later = DROPPED[side]
+        if not tables[side].ids:
+            raise PoliticitError(f"Every {name} row repeats another side's text. Check the files.")
+        dropped = count(sizes[side] - len(tables[side].ids), f"{name} row")
+        if len(tables[side].ids) < sizes[side]:
+            notes.append(f"Dropped {dropped} for repeating {later}.")
+    return notes
 
 
 def _with_ids_to_remove(
@@ -90,7 +108,7 @@ def _with_ids_to_remove(
     ]
     stopped = CheckError(STOPPED, problems)
     if tuple(problems) != error.problems:
-        repeats = repeated_texts(split, public_labels(data, split).values())
+        repeats = repeated_texts(data, split)
         ids = ", ".join(
             printable(name) for name in sorted(names.get(item, item) for item in repeats)
         )
@@ -98,24 +116,32 @@ def _with_ids_to_remove(
     return stopped
 
 
+def _file_names(files: Sequence[Released]) -> list[str]:
+    """What to call one side's files: their names, or their paths where two have the same name."""
+    names = [file.path.name for file in files]
+    if len(set(names)) == len(names):
+        return names
+    return [file.path.as_posix() for file in files]
+
+
 def _old_names(sides: Sides) -> dict[str, str]:
-    return {
-        new: f"{file.path.name}:{old}" if len(files) > 1 else old
-        for files in sides.values()
-        for file in files
-        for new, old in file.old_ids.items()
-    }
+    """What the organizer calls each item that has a new id."""
+    names: dict[str, str] = {}
+    for files in sides.values():
+        for file, name in zip(files, _file_names(files), strict=True):
+            prefix = f"{name}:" if len(files) > 1 else ""
+            names |= {new: prefix + old for new, old in file.old_ids.items()}
+    return names
 
 
 def _id_maps(sides: Sides) -> dict[str, bytes]:
     """The way back from new ids, which no bundle takes."""
-    maps = {
-        side: [(new, file.path.name, old) for file in files for new, old in file.old_ids.items()]
-        for side, files in sides.items()
-    }
-    header = ("new_id", "file", "original_id")
-    return {
-        f"{ORIGINAL_IDS}/{side}.csv": csv_bytes([header, *rows])
-        for side, rows in maps.items()
-        if rows
-    }
+    maps = {}
+    for side, files in sides.items():
+        rows = []
+        for file, name in zip(files, _file_names(files), strict=True):
+            rows += [(new, name, old) for new, old in file.old_ids.items()]
+        if rows:
+            header = ("new_id", "file", "original_id")
+            maps[f"{ORIGINAL_IDS}/{side}.csv"] = csv_bytes([header, *rows])
+    return maps

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from politicit.data.repeats import without_repeats
 from politicit.errors import PoliticitError
 from politicit.tables.texts import Texts, content_hash
 
@@ -46,7 +47,7 @@ def practice_split(train: Texts) -> tuple[Texts, Texts]:
     if not sides[1]:
         sides[1].append(sides[0].pop())
     tested = train.only(sides[1])
-    training = train.only(sides[0]).without(tested.keys())  # Copies of a text stay on one side.
+    (training,) = without_repeats(tested, [train.only(sides[0])])
     if not training.ids:
         raise PoliticitError(f"Practice needs two training {labels.task.items} with other texts.")
     return training, tested

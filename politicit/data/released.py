@@ -2,7 +2,8 @@
 
 import re
 import secrets
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, combinations
 from pathlib import Path
@@ -12,13 +13,16 @@ import numpy as np
 from politicit.config.task import DEFAULT_ITEM, Task, fold
 from politicit.data.audit import overlap
 from politicit.errors import InputError, PoliticitError, Problem, reading
-from politicit.tables.header import NO_HEADER
+from politicit.tables.header import NO_HEADER, OTHER_NAMES, Column
 from politicit.tables.ids import Ids
 from politicit.tables.labels import Labels
 from politicit.tables.locate import TRAIN, locate_table
 from politicit.tables.reader import Table
 from politicit.tables.texts import Texts, read_texts, text_columns
-from politicit.wording import did_you_mean, listing, nearest, printable, quote
+from politicit.wording import count, did_you_mean, listing, nearest, printable, quote
+
+LEAST_GROUPED = 0.25  # Of all rows: those that share a column's value, and their labels.
+LEAST_AGREEING = 0.9  # Of the rows that share a value. Real files have a slip or two.
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,11 @@ class Released:
     old_ids: dict[str, str]
     """For each new id, the one in the file, or its line there. Empty if the ids were kept."""
     notes: list[str]
+
+    @property
+    def name(self) -> str:
+        """The file, for a message."""
+        return printable(str(self.path))
 
 
 def read_released(argument: str, task: Task, header: Sequence[str], new_ids: bool) -> Released:
@@ -51,11 +60,10 @@ def read_released(argument: str, task: Task, header: Sequence[str], new_ids: boo
             raise InputError(Problem(found, f"Leave `{test_set}=` out, or correct the column."))
         has_ids = task.id_column in table.found
         if not (has_ids or header or new_ids):
-            _require_no_id_column(table.others, task)
-    notes = [*texts.labels.notes, *texts.labels.doubts]
-    notes += (
-        [] if has_ids else [f"There is no column {task.id_column}: each row is one {task.item}."]
-    )
+            _require_no_id_column(table, texts)
+        notes = [*texts.labels.notes, *texts.labels.doubts, *_empty_texts(texts, table.others)]
+    if not has_ids:
+        notes.append(f"There is no column {task.id_column}: each row is one {task.item}.")
     if has_ids and not new_ids:
         return Released(path, texts, {}, notes)
     # A hash of the old id or of the position could be reversed. A leading letter keeps it text.
@@ -65,7 +73,8 @@ def read_released(argument: str, task: Task, header: Sequence[str], new_ids: boo
     return Released(path, texts, {own: old for old, own in new.items()}, notes)
 
 
-def require_distinct_ids(files: Sequence[tuple[str, Ids]]) -> None:
+def require_distinct_ids(files: Sequence[tuple[str, Iterable[str]]]) -> None:
+    """Stop if two of these files, each given as its name and its ids, share an id."""
     problems = [p for first, second in combinations(files, 2) for p in overlap(*first, *second)]
     if problems:
         raise PoliticitError("The files' ids collide", problems[:3])
@@ -108,8 +117,9 @@ def _set_and_path(argument: str, task: Task) -> tuple[str, Path]:
 def _with_options(problems: Sequence[Problem], task: Task, path: Path) -> Iterator[Problem]:
     """Name the option of `import` that mends a problem."""
     for problem in problems:
-        if problem.kind == NO_HEADER:
-            problem = replace(problem, fix=f"Name its columns with --columns. Or: {problem.fix}")
+        if problem.kind in (NO_HEADER, OTHER_NAMES):
+            option = "If the file has no header, name its columns with --columns."
+            problem = replace(problem, fix=f"{option} Or: {problem.fix}")
         elif (
             task.test_sets
             and problem.found == f"The column {quote(task.test_sets.column)} is missing."
@@ -121,16 +131,49 @@ def _with_options(problems: Sequence[Problem], task: Task, path: Path) -> Iterat
         yield problem
 
 
-def _require_no_id_column(others: Sequence[str], task: Task) -> None:
-    """An id under another name must not pass for none: a cluster would fall apart into texts."""
+def _empty_texts(texts: Texts, others: Sequence[str]) -> list[str]:
+    """A note that counts them. If most are empty, the texts are somewhere else."""
+    empty, column = texts.text_keys.count(b""), texts.labels.task.text_column
+    found = f"{column} is empty in {empty:,} of {count(len(texts.ids), 'row')}."
+    if 2 * empty > len(texts.ids):
+        hint = f"The file also has {listing(others)}." if others else ""
+        raise InputError(Problem(found, f"Put every row's text under {column}.", hint=hint))
+    return [found] if empty else []
+
+
+def _require_no_id_column(table: Table, texts: Texts) -> None:
+    """An id under another name must not pass for none: an item would fall apart into its texts."""
+    task = texts.labels.task
     suspects = [
         name
-        for name in others
+        for name in table.others
         if task.item == DEFAULT_ITEM
         or nearest(name, [task.id_column])
         or re.search(r"(^|_)id|id$|index", fold(name))
     ]
-    if suspects:
+    if suspects := suspects or _grouping_columns(table, texts):
         found = f"The column {quote(task.id_column)} is missing; there is {listing(suspects)}."
         fix = "Name the id in `id_column` or `id_aliases`. If the rows have none, add --new-ids."
         raise InputError(Problem(found, fix))
+
+
+def _grouping_columns(table: Table, texts: Texts) -> list[str]:
+    """The unused columns that behave like an id: rows share a value, and then their labels too."""
+    labels = list(map(tuple, texts.labels.codes.tolist()))
+    cells: dict[str, list[str]] = {name: [] for name in table.others}
+    if cells:
+        others = [Column(name, required=False) for name in cells]
+        for rows in table.with_columns([*table.columns, *others]):
+            for name, column in cells.items():
+                column += rows.cells.get(name, [])
+    grouping = []
+    for name, column in cells.items():
+        groups = defaultdict(list)
+        for value, row_labels in zip(column, labels, strict=False):
+            groups[value].append(row_labels)
+        shared = [group for value, group in groups.items() if value and len(group) > 1]
+        agreeing = sum(len(group) for group in shared if len(set(group)) == 1)
+        enough = max(LEAST_GROUPED * len(labels), LEAST_AGREEING * sum(map(len, shared)))
+        if len(groups) > 1 and agreeing >= enough:
+            grouping.append(name)
+    return grouping

@@ -61,9 +61,7 @@ def result(api: Api, hosted: Hosted, submission: int) -> str:
             f"Submission {submission} failed, and costs no quota.\n{reason(api, ended)}"
         )
     scores = scores_of(ended)
-    if not any(scores.values()) and BLIND in (
-        receipt := _safe(api.log(submission, "scoring_stdout"))
-    ):
+    if BLIND in (receipt := _safe(api.log(submission, "scoring_stdout"))):
         return receipt
     if not scores:
         raise PoliticitError(

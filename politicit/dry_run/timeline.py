@@ -69,4 +69,7 @@ def timeline(
                 phases[phase.name] = replace(phase, parts={**phase.parts, **attached})
             yield stage["title"], [phases[n] for n in dict.fromkeys(item["phase"] for item in own)]
     except MALFORMED:
-        raise PoliticitError(f"{later / STEPS} is damaged. Build the bundle again.") from None
+        raise PoliticitError(
+            f"{printable(str(later))} is not as this version writes it. If an earlier version "
+            "built it, upgrade it by running `politicit bundle` again."
+        ) from None

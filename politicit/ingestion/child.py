@@ -5,14 +5,19 @@ It imports nothing from this package, whose name a submission is free to use.
 
 import faulthandler
 import importlib
+import json
 import os
 import pickle
+import site
 import sys
 import time
 import traceback
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
+
+SYSTEM = ("/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share", "/System")
 
 
 class ContractError(Exception):
@@ -49,7 +54,10 @@ def explain(error: BaseException, image: str) -> str:
         if frame.filename != __file__ and "<frozen" not in frame.filename
     ]
     text = "".join(trace.format())
-    if isinstance(error, ModuleNotFoundError):
+    if isinstance(error, ImportError) and str(error.name).startswith("politicit."):
+        text += "If model.py is a copy of an earlier version's baseline, copy it again from "
+        text += "politicit/baselines/ in the current kit, and repeat your changes there."
+    elif isinstance(error, ModuleNotFoundError):
         text += f"{error.name} is not installed in {image}. Do without it, or put it in a folder "
         text += "with model.py and pack that folder."
     elif isinstance(error, MemoryError):
@@ -59,8 +67,37 @@ def explain(error: BaseException, image: str) -> str:
     return text
 
 
+def watch(work: Path) -> None:
+    """Write down the files that the model opens outside its zip, and the classes it unpickles."""
+    log = os.open(work / "needs.jsonl", os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+    installed = [sys.prefix, sys.base_prefix, *site.getsitepackages(), site.getusersitepackages()]
+    folders = [str(work), *installed, *SYSTEM]
+    everywhere = tuple(os.path.realpath(folder) + os.sep for folder in folders)
+    importable = tuple(os.path.realpath(folder) + os.sep for folder in sys.path)
+    seen = set()
+
+    def note(kind: str, name: str) -> None:
+        os.write(log, json.dumps([kind, name]).encode() + b"\n")
+
+    def hook(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "pickle.find_class":
+            note("pickle", str(arguments[0]))
+        elif event == "open" and isinstance(arguments[0], str | bytes | os.PathLike):
+            path = os.path.realpath(os.fsdecode(arguments[0]))
+            if path in seen or path.startswith(everywhere):
+                return
+            seen.add(path)
+            is_module = path.startswith(importable) and ".py" in os.path.basename(path)
+            if os.path.isfile(path) and not is_module:
+                note("file", path)
+
+    sys.addaudithook(hook)
+
+
 def main(work: Path) -> None:
-    train, test, image, deadline = pickle.loads((work / "input.pickle").read_bytes())
+    train, test, image, deadline, watched = pickle.loads((work / "input.pickle").read_bytes())
+    if watched:
+        watch(work)
     # Where the model was, should it crash the interpreter or run out of time.
     stack = os.open(work / "stack.txt", os.O_WRONLY | os.O_CREAT)
     faulthandler.enable(stack)

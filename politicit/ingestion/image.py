@@ -9,6 +9,7 @@ from politicit.archives import File
 from politicit.baselines import NEURAL_PACKAGES
 from politicit.ingestion.toolkit import modules_named, package_files
 
+PYTHON = "3.12"
 PACKAGES = {
     "Cython": "3.0.12",
     "imutils": "0.5.4",

@@ -1,12 +1,13 @@
 """Training and running a submitted model, and telling its author what went wrong."""
 
+import json
 import os
 import pickle
 import sys
 import tempfile
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from politicit.archives import File
@@ -15,6 +16,7 @@ from politicit.errors import SubmissionError, reported_as
 from politicit.ingestion.process import Log, run_bounded, scratch_in
 from politicit.ingestion.toolkit import BASELINES, package_files
 from politicit.saving import save
+from politicit.scoring.companions import require_companions
 from politicit.scoring.submission import REFUSED
 from politicit.tables.labels import Labels
 from politicit.tables.texts import Texts
@@ -34,6 +36,20 @@ class Limits:
     """Where the model runs, for the message about a missing package."""
 
 
+@dataclass
+class Needs:
+    """What a model was seen to use that is not in its zip."""
+
+    files: set[str] = field(default_factory=set)
+    pickled: set[str] = field(default_factory=set)
+    """The modules of the objects that it unpickled."""
+
+    def read(self, log: Path) -> None:
+        for line in log.read_text().splitlines() if log.is_file() else ():
+            kind, name = json.loads(line)
+            (self.files if kind == "file" else self.pickled).add(name)
+
+
 def code_files(files: Sequence[File], model: File) -> list[File]:
     """The files in the model's folder, named from there."""
     prefix = model.name.removesuffix(model.path.name)
@@ -41,8 +57,18 @@ def code_files(files: Sequence[File], model: File) -> list[File]:
     return [replace(file, name=file.name.removeprefix(prefix)) for file in inside]
 
 
-def run_model(code: Sequence[File], train: Texts, test: Texts, limits: Limits, log: Log) -> Labels:
-    """Validated predictions for the test items. This is a time limit, not a sandbox."""
+def run_model(
+    code: Sequence[File],
+    train: Texts,
+    test: Texts,
+    limits: Limits,
+    log: Log,
+    needs: Needs | None = None,
+) -> Labels:
+    """Validated predictions for the test items. This is a time limit, not a sandbox.
+
+    With `needs`, the model is watched, and what it used is added there.
+    """
     deadline = time.time() + limits.seconds
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         work = Path(folder).resolve()
@@ -53,7 +79,8 @@ def run_model(code: Sequence[File], train: Texts, test: Texts, limits: Limits, l
         toolkit = package_files(*BASELINES)
         save({work / "toolkit" / name: data for name, data in toolkit.items()})
         tables = train.frame(), test.without_labels().frame()
-        (work / "input.pickle").write_bytes(pickle.dumps((*tables, limits.image, deadline)))
+        inputs = (*tables, limits.image, deadline, needs is not None)
+        (work / "input.pickle").write_bytes(pickle.dumps(inputs))
 
         flags = "-uPE" if sys.flags.ignore_environment else "-uP"
         child = [sys.executable, flags, "-Xutf8", CHILD, str(work)]
@@ -61,11 +88,15 @@ def run_model(code: Sequence[File], train: Texts, test: Texts, limits: Limits, l
         environment.pop(TOKEN_VARIABLE, None)  # A model's output is shown, and may be passed on.
         status = run_bounded(child, work / "code", environment, deadline - time.time(), log)
 
+        if needs:
+            needs.read(work / "needs.jsonl")
         result = work / "predictions.csv"
         if (work / "error.txt").exists() or not result.is_file():
             raise _failure(work, status, limits)
         with reported_as(SubmissionError, "The result of Model.predict cannot be scored"):
-            return read_predictions(File.at(result), train.labels.task, test.labels)
+            predictions = read_predictions(File.at(result), train.labels.task, test.labels)
+            require_companions(predictions)
+            return predictions
 
 
 def _failure(work: Path, status: int | None, limits: Limits) -> SubmissionError:

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from politicit.archives import File
+from politicit.archives import File, list_files
 from politicit.errors import InputError, Problem, SubmissionError
-from politicit.ingestion.model import Limits, code_files, run_model
+from politicit.ingestion.model import Limits, Needs, code_files, run_model
 from politicit.ingestion.process import Log
 from politicit.saving import csv_bytes, zip_bytes
 from politicit.scoring.submission import RESERVED
@@ -43,8 +43,10 @@ def find_code(files: list[File]) -> list[File]:
     return [f for f in code if f.name not in platform_files and not f.name.startswith(RESERVED)]
 
 
-def pack_code(code: list[File], train: Texts, test: Texts, log: Log) -> bytes:
-    """Try the model on a few items, with every label among them, and zip it."""
+def pack_code(code: list[File], train: Texts, test: Texts, log: Log) -> tuple[bytes, Needs]:
+    """Zip the model, and try it from that zip on a few items with every label among them."""
+    zipped, needs = code_zip({file.name: file.read() for file in code}), Needs()
+    code = find_code(list_files(File.holding("code.zip", zipped)))
     ids = list(train.labels.ids)
     rows = {
         int(row)
@@ -54,8 +56,8 @@ def pack_code(code: list[File], train: Texts, test: Texts, log: Log) -> bytes:
     }
     few = train.only(ids[row] for row in sorted(rows))
     try:
-        run_model(code, few, test.only(list(test.labels.ids)[:TRIAL_ITEMS]), TRIAL, log)
+        run_model(code, few, test.only(list(test.labels.ids)[:TRIAL_ITEMS]), TRIAL, log, needs)
     except SubmissionError:  # A sound model may need more data than that.
         log(f"The model failed when trained on {few.labels.size}, so it is tried on all of them.\n")
-        run_model(code, train, test, TRIAL, log)
-    return code_zip({file.name: file.read() for file in code})
+        run_model(code, train, test, TRIAL, log, needs)
+    return zipped, needs

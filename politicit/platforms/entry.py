@@ -36,6 +36,8 @@ class Entry:
     """Whether it comes from an export that holds the leaderboard's entries and no others."""
     output: File | None = None
     """The output of the platform's scoring run."""
+    paths: tuple[str, ...] = ()
+    """For a run from outside a platform, the ways in which a teams table may name its file."""
 
     def is_before(self, other: "Entry") -> bool:
         """Whether it was certainly sent first."""

@@ -8,6 +8,7 @@ from politicit.ranking.rules import Rules
 from politicit.ranking.runs import Run, Status
 from politicit.ranking.selection import by_team
 from politicit.ranking.teams import Team
+from politicit.tables.locate import TABLES
 from politicit.wording import listing
 
 
@@ -18,6 +19,10 @@ def flags(runs: Sequence[Run], rules: Rules) -> Iterator[str]:
             "they are the runs that count. Pass CodaLab's list with --submissions."
         )
     yield from (f"The time of {r.entry.name} {r.entry.doubt}." for r in runs if r.entry.doubt)
+    for run in runs:
+        tables = [name for name in run.unread if name.lower().endswith(TABLES)]
+        if tables and run.status is Status.COUNTED:
+            yield f"{run.entry.name} also holds {listing(tables)}, which was not read."
     senders = defaultdict(set)
     for run in runs:
         if run.predictions is not None and not run.team.baseline:

@@ -1,20 +1,22 @@
 """The official results as one object, which every output renders."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from politicit.config.competition import Counting
 from politicit.config.task import Task
-from politicit.errors import CheckError, Problem
+from politicit.errors import CheckError, PoliticitError, Problem
 from politicit.ranking.board import Board, make_boards
+from politicit.ranking.entrants import list_entrants
 from politicit.ranking.exports import Export
 from politicit.ranking.flags import flags
 from politicit.ranking.rules import Rules, require_applicable
 from politicit.ranking.runs import Run, Status, judge_entries
 from politicit.ranking.selection import select
-from politicit.ranking.teams import TeamsTable, assign_teams
+from politicit.ranking.teams import TeamsTable, assign_teams, joined_by_path
+from politicit.scoring.figures import Progress
+from politicit.scoring.gaps import gold_gaps
 from politicit.scoring.signature import signature
-from politicit.scoring.significance import ALPHA, Progress
 from politicit.tables.labels import Labels
 from politicit.wording import printable
 
@@ -56,13 +58,13 @@ class Ranking:
 
     @property
     def shown(self) -> list[Board]:
-        """Without any board that only repeats an earlier one."""
-        task = self.task
-        boards = [board for board in self.boards if board.measure in task.shown_measures]
-        # With one subtask, the overall board may join runs where the subtask's has whole ones.
-        overall, first = ([(s.entrant.name, s.score) for s in b.standings] for b in self.boards[:2])
-        differs = len(task.subtasks) == 1 and overall != first
-        return [boards[0], *self.boards[1:2] * differs, *boards[1:]]
+        """Without any board that only repeats an earlier one, or in which no item counts."""
+        return [
+            board
+            for board in self.boards
+            if board.measure in self.task.shown_measures
+            and not self.gold.counting.isdisjoint(board.measure.cells)
+        ]
 
     @property
     def leading(self) -> Board:
@@ -74,10 +76,19 @@ def rank(
     export: Export, gold: Labels, table: TeamsTable, rules: Rules, progress: Progress
 ) -> Ranking:
     """Judge every entry, pick the runs that count, and rank them on every board."""
+    if not gold.counting:
+        raise PoliticitError(
+            f"No {gold.task.item} in the gold counts. Check its `unscored` labels."
+        )
     require_applicable(export.entries, rules)
     teams, remarks = assign_teams(export.entries, table)
     runs = judge_entries(export.entries, teams, gold, rules)
-    counted = select(runs, gold.task, rules)
+    try:
+        counted = select(runs, gold, rules)
+    except PoliticitError as error:
+        for remark in joined_by_path(teams, table):
+            error.add_note(printable(remark, 2000))
+        raise
     inputs = list(map(_input, runs))
     if all(run.team.baseline for own in counted.values() for run in own):
         unused = [item for item in inputs if item.status != Status.COUNTED][:18]
@@ -85,27 +96,27 @@ def rank(
         raise CheckError("No team has a run that counts", causes)
     inputs += [Input(name, "", "not a run", reason) for name, reason in export.others.items()]
     counting = rules.counting
-    boards = make_boards(counted, gold, counting.runs > 1, progress)
-    remarks += [*flags(runs, rules), *_without_power(boards)]
-    resamples = max(board.resamples for board in boards if board.ranked)
-    rule = counting.rule + f" {counting.runs}" * (counting.runs > 1)
-    signed = f"{signature(gold.task, gold)}|resamples:{resamples}|run:{rule}"
-    return Ranking(gold, boards, runs, inputs, remarks, counting, signed)
+    boards = make_boards(list_entrants(counted, gold, several=counting.runs > 1), gold, progress)
+    remarks += [*joined_by_path(teams, table), *flags(runs, rules), *gold_gaps(gold)]
+    remarks += dict.fromkeys(board.failure for board in boards if board.failure)
+    return Ranking(gold, boards, runs, inputs, remarks, counting, _signed(gold, boards, counting))
+
+
+def _signed(gold: Labels, boards: Sequence[Board], counting: Counting) -> str:
+    """The signature. Boards differ in their resamples and swaps if some have an own metric."""
+
+    def used(numbers: Iterable[int]) -> str:
+        return ",".join(map(str, sorted(set(numbers) - {0}))) or "0"
+
+    resamples = used(board.resamples for board in boards)
+    swaps = used(board.swaps for board in boards)
+    rule = f"{counting.rule} {counting.runs}" if counting.runs > 1 else counting.rule
+    return f"{signature(gold.task, gold)}|resamples:{resamples}|swaps:{swaps}|run:{rule}"
 
 
 def _input(run: Run) -> Input:
     entry = run.entry
-    scores = run.scores.as_dict() if run.scores and run.status is Status.COUNTED else None
+    scores = run.scores.on_leaderboard() if run.scores and run.status is Status.COUNTED else None
     return Input(
         entry.name, run.team.name, run.status, run.reason, entry.number, entry.account, scores
     )
-
-
-def _without_power(boards: Sequence[Board]) -> Iterator[str]:
-    for board in boards:
-        pairs = len(board.ranked) * (len(board.ranked) - 1) // 2
-        if pairs / (board.resamples + 1) >= ALPHA:
-            yield (
-                f"{board.measure.key} has only {board.resamples:,} resamples of its own metric, "
-                f"too few for any corrected p to fall under {ALPHA}. Use the uncorrected `p`."
-            )

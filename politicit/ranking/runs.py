@@ -41,6 +41,8 @@ class Run:
     """None for a candidate until the organizer has fetched what `reason` says."""
     scores: Scores | None = None
     chosen: bool = False
+    unread: Sequence[str] = ()
+    """Files that were sent with its predictions."""
 
 
 def judge_entries(
@@ -109,7 +111,8 @@ def _read(run: Run, tries: Sequence[Entry], gold: Labels) -> None:
         if run.entry.number is None and not run.entry.board_only:  # A platform takes no workbook.
             with reported_as(SubmissionError, REFUSED):
                 source = with_workbooks_opened(source, prediction_columns(gold.task))
-        run.predictions = read_submission(source, gold.task, gold).predictions
+        submission = read_submission(source, gold.task, gold)
+        run.predictions, run.unread = submission.predictions, submission.unread
     except CodeNotRunError:
         _read_output(run, next((e for e in tries if e.output), run.entry), gold)
     except SubmissionError as error:

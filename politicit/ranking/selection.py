@@ -4,21 +4,24 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from politicit.config.task import Measure, Task
+from politicit.config.task import Cell, Measure
 from politicit.errors import InputError, PoliticitError, Problem, reported_as
 from politicit.ranking.rules import Rules
 from politicit.ranking.runs import Run, Status
 from politicit.ranking.teams import Team
+from politicit.tables.labels import Labels
 from politicit.wording import count, printable, quote
 
 
-def select(runs: Sequence[Run], task: Task, rules: Rules) -> dict[Measure, list[Run]]:
-    """The runs that count for each measure. Every candidate becomes counted or superseded.
+def select(runs: Sequence[Run], gold: Labels, rules: Rules) -> dict[Cell, list[Run]]:
+    """The runs that count in each cell. Every candidate becomes counted or superseded.
 
-    With partial entries each measure has its own, and the leaderboard score is left to follow
-    from the others. Otherwise the leaderboard score decides for all.
+    With partial entries each cell has its own. Otherwise the leaderboard score decides for all.
     """
-    measures = task.measures[1:] if task.partial_entries else task.measures[:1]
+    task, measures = gold.task, [gold.task.measures[0]]
+    if task.partial_entries:
+        of_one_cell = {measure.cells: measure for measure in task.measures}
+        measures = [of_one_cell[(cell,)] for cell in sorted(gold.counting)]
     counted: dict[Measure, list[Run]] = {measure: [] for measure in measures}
     problems: list[Problem] = []
     for own in by_team(runs).values():
@@ -34,7 +37,12 @@ def select(runs: Sequence[Run], task: Task, rules: Rules) -> dict[Measure, list[
     for run in runs:
         if run.status is Status.CANDIDATE:
             run.status = Status.COUNTED if run in picked else Status.SUPERSEDED
-    return counted if task.partial_entries else dict.fromkeys(task.measures, counted[measures[0]])
+    return {
+        cell: counted[measure]
+        for measure in measures
+        for cell in measure.cells
+        if cell in gold.counting
+    }
 
 
 def by_team(runs: Sequence[Run]) -> dict[Team, list[Run]]:

@@ -1,7 +1,8 @@
 """Which team an entry belongs to. Accounts join only by the teams table or on the platform."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -9,8 +10,8 @@ from politicit.config.reader import FLAGS
 from politicit.errors import InputError, PoliticitError, Problem, reading, reported_as
 from politicit.platforms.entry import Entry
 from politicit.tables.header import Column
-from politicit.tables.reader import read_records
-from politicit.wording import listing, quote
+from politicit.tables.reader import Table, open_table, read_records
+from politicit.wording import listing, nearest, quote
 
 COLUMNS = (
     Column("account", ("user", "username", "owner")),
@@ -44,7 +45,8 @@ def read_teams(path: Path) -> TeamsTable:
     by_name: dict[str, Team] = {}
     problems = []
     with reading(path):
-        for line, row in read_records(path, COLUMNS):
+        table = open_table(path, COLUMNS)
+        for line, row in read_records(table):
             baseline = MARKS.get(row["baseline"].casefold())
             team = Team(row["team"] or row["account"], bool(baseline))
             known = by_name.setdefault(team.name.casefold(), team)
@@ -68,9 +70,38 @@ def read_teams(path: Path) -> TeamsTable:
             elif teams[row["account"]].tag != row["tag"]:
                 found = f"Line {line}: {quote(row['account'])} has two tags."
                 problems.append(Problem(found, "To tag single runs, name their files instead."))
+        problems += _misspelt_headers(table)
         if problems:
             raise InputError(*problems)
+    if table.others:
+        remarks.append(f"These columns of the teams table were not read: {listing(table.others)}.")
     return TeamsTable(teams, list(dict.fromkeys(remarks)))
+
+
+def _misspelt_headers(table: Table) -> Iterator[Problem]:
+    """A column like `Baseline?` would be passed over, and its baselines ranked."""
+    absent = [column.name for column in COLUMNS if column.name not in table.found]
+    for other in table.others:
+        words = re.findall(r"[^\W_]+", other.casefold())
+        for name in absent:
+            if nearest(name, [*words, "".join(words)], cutoff=0.8):
+                found = f"The column {quote(other)} is spelt nearly like `{name}`."
+                yield Problem(found, f"Name it `{name}`, or give it a name unlike that.")
+
+
+def joined_by_path(teams: Mapping[Entry, Team], table: TeamsTable) -> Iterator[str]:
+    """A remark for each team that has several runs only because of where their files lie."""
+    named = set(table.teams.values())
+    files = defaultdict(list)
+    for entry, team in teams.items():
+        if entry.paths and team not in named:
+            files[team].append(entry.name)
+    for team, names in files.items():
+        if len(names) > 1:
+            yield (
+                f"{listing(names)} are taken for runs of one team, {team.name}, by their paths. "
+                "If they are not, name their teams with --teams."
+            )
 
 
 def assign_teams(
@@ -123,16 +154,14 @@ def _rows_for(entries: Sequence[Entry], table: TeamsTable) -> dict[Entry, str]:
             files = listing([entry.name for _, entry in meant[row]])
             found = f"The teams table's {quote(row)} fits several accounts: {files}."
             raise InputError(Problem(found, "Write the account, or the file's path, exactly."))
-    ranked = sorted(
-        ((_names(entry).index(name), row, entry) for row in meant for name, entry in meant[row]),
-        key=lambda match: -match[0],
-    )
-    return {entry: row for _, row, entry in ranked}
+    matches = [(name, row, entry) for row in meant for name, entry in meant[row]]
+    matches.sort(key=lambda match: _names(match[2]).index(match[0]), reverse=True)
+    return {entry: row for _, row, entry in matches}
 
 
 def _names(entry: Entry) -> list[str | None]:
     """What the table may call an entry, the most exact first."""
-    return [entry.name, Path(entry.name).name, entry.account, entry.team]
+    return [entry.name, Path(entry.name).name, *entry.paths, entry.account, entry.team]
 
 
 def _lookalikes(teams: set[Team]) -> Iterator[str]:

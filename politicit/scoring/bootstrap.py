@@ -1,163 +1,117 @@
-"""Resampling whole items, within each test set.
+"""Intervals of scores and of ranks, from resampling whole items within each test set."""
 
-Items with the same labels and predictions are of one kind, and are counted once. A resample is
-then a weight for each kind, and its counts are one product of matrices.
-"""
-
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from politicit.config.task import Subtask, Task
-from politicit.errors import PoliticitError
-from politicit.metrics import Counts, Floats, Metric
-from politicit.scoring.own_metric import OwnScorer
-from politicit.scoring.scores import scored
-from politicit.tables.labels import NOT_ENTERED, Codes, Labels
+from politicit.config.task import Cell, mean_of
+from politicit.metrics import Floats
+from politicit.scoring.figures import LEAST_USABLE, Figure, Prepared, Progress, cells_of
+from politicit.scoring.scores import DECIMALS
 from politicit.version import SEED
 
-STEP = 250  # Resamples at a time: enough for a fast matrix product, few enough for the cache.
-MOST_WEIGHTS = 1 << 22  # At a time, which bounds the memory.
-MOST_COUNTS = 1 << 17  # At a time, so that a metric works within the cache.
-MOST_CLASSES_AS_MATRIX = 32  # With more, a sparse matrix is faster and far smaller.
 MOST_OWN_ROWS = 2_000_000  # Resampled rows that the organizer's function gets for one run.
-
-Weights = NDArray[Any]
-"""Shaped (kind, resample)."""
+LEAST_OWN_RESAMPLES = 100
 
 
-def affordable(resamples: int, gold: Labels) -> int:
-    """For the organizer's own function, which is called for each: fewer on a large test set."""
-    return min(resamples, max(100, MOST_OWN_ROWS // len(gold)))
+class Bootstrap:
+    """Some figures under the same resamples. One with an own metric gets only the first ones."""
 
+    def __init__(
+        self,
+        prepared: Prepared,
+        figures: Sequence[Figure],
+        resamples: int,
+        own_resamples: int,
+        progress: Progress = lambda done, total: None,
+    ) -> None:
+        self._prepared = prepared
+        affordable = max(LEAST_OWN_RESAMPLES, MOST_OWN_ROWS // len(prepared.gold))
+        self._resamples, self._own_resamples = resamples, min(own_resamples, affordable)
+        self._samples = {figure: np.empty(self._planned(cells_of(figure))) for figure in figures}
+        cells = {cell for figure in figures for cell in cells_of(figure)}
+        total = max(map(len, self._samples.values()), default=0)
+        random, step = np.random.default_rng(SEED), prepared.step()
+        for done in range(0, total, step):
+            size = min(step, total - done)
+            self._keep(self._score_resamples(random, cells, done, size), done, size)
+            progress(done + size, total)
 
-def resample(
-    gold: Labels, runs: Sequence[Labels], resamples: int, own_resamples: int
-) -> Iterator[Floats]:
-    """Scores under shared resamples, in chunks shaped (resample, run, subtask, test set).
+    def interval(self, figure: Figure) -> list[float] | None:
+        """The central 95%. None if an own metric failed on too many of the resamples."""
+        samples = self._usable([figure])
+        return None if samples is None else central(samples)[0].tolist()
 
-    What a run did not enter has no meaning there. An own metric is NaN after `own_resamples`.
-    """
-    task, sets = gold.task, {}
-    for at, rows in enumerate(gold.set_rows):
-        if len(codes := np.hstack([labels.codes[rows] for labels in (gold, *runs)])):
-            kinds, counts = _distinct_rows(codes)
-            kinds = kinds.reshape(len(kinds), len(runs) + 1, -1)
-            sets[at] = (
-                counts,
-                [
-                    _scorer(task, subtask, kinds)
-                    if isinstance(subtask.metric, Metric)
-                    else _own_scorer(task, subtask, kinds, own_resamples)
-                    for subtask in task.subtasks
-                ],
-            )
+    def rank_intervals(self, figures: Sequence[Figure]) -> list[list[int]] | None:
+        """For the figures of one board, the central 95% of each one's ranks."""
+        samples = self._usable(figures)
+        return None if samples is None else central(shared_ranks(samples)).tolist()
 
-    random = np.random.default_rng(SEED)
-    exact = np.float32 if len(gold) < 1 << 23 else np.float64  # Either holds the sums exactly.
-    step = max(1, min(STEP, MOST_WEIGHTS // max(len(counts) for counts, _ in sets.values())))
-    for done in range(0, resamples, step):
-        size = min(step, resamples - done)
-        scores = np.zeros((size, len(runs), len(task.subtasks), len(task.set_names)))
-        for at, (counts, scorers) in sets.items():
-            weights = _draw(random, counts, size).T.astype(exact, order="C")
-            scores[..., at] = np.transpose([scorer(weights) for scorer in scorers])
-        yield scores
+    def resamples(self, figures: Sequence[Figure]) -> int:
+        """How many resamples the intervals of these figures rest on."""
+        samples = self._usable(figures)
+        return 0 if samples is None else len(samples)
 
+    def _usable(self, figures: Sequence[Figure]) -> Floats | None:
+        """Shaped (resample, figure), without the resamples in which a figure has no value."""
+        samples = np.column_stack([self._samples[figure] for figure in figures])
+        usable = samples[~np.isnan(samples).any(axis=1)]
+        return usable if len(usable) >= LEAST_USABLE * len(samples) else None
 
-def interval(samples: NDArray[Any]) -> Floats:
-    """The central 95% along the first axis, which becomes a last axis of low and high."""
-    # numpy.percentile would import numpy.ma, a tenth of the scorer's whole run.
-    ordered = np.sort(samples, axis=0)
-    last = np.maximum((samples == samples).sum(axis=0) - 1, 0)  # NaN sorts to the end.
-    tail = np.rint(0.025 * last).astype(np.intp)
-    return np.moveaxis(np.take_along_axis(ordered, np.stack([tail, last - tail]), 0), 0, -1)
+    def _planned(self, cells: Sequence[Cell]) -> int:
+        return self._own_resamples if self._prepared.is_slow(cells) else self._resamples
 
-
-def _scorer(task: Task, subtask: Subtask, kinds: Codes) -> Callable[[Weights], Floats]:
-    """From weights to scores shaped (run, resample). `kinds` is (kind, gold and runs, column)."""
-    metric, codes = subtask.metric, kinds[:, :, task.span(subtask)]
-    assert isinstance(metric, Metric)
-    size, runs = len(subtask.classes), kinds.shape[1] - 1
-    # Each cell becomes the class that it stands for, or `size` for none.
-    if subtask.columns:
-        classes = np.where(codes == 1, np.arange(size, dtype=np.int16), size)
-    else:
-        classes = np.where((codes == NOT_ENTERED) | (codes[:, :1] == size), size, codes)
-    hits = np.where(classes[:, 1:] == classes[:, :1], classes[:, 1:], size)
-    add_up = _adder(np.concatenate([classes, hits], axis=1).astype(np.int16), size)
-
-    def score(weights: Weights) -> Floats:
-        gold, predicted, right = np.split(add_up(weights), [1, 1 + runs], axis=1)
-        return metric.of_counts(scored(subtask, Counts(right, gold, predicted)))
-
-    step = max(1, MOST_COUNTS // (size * runs))
-    return lambda weights: np.hstack(
-        [score(weights[:, at : at + step]) for at in range(0, weights.shape[1], step)]
-    )
-
-
-def _adder(classes: Codes, size: int) -> Callable[[Weights], NDArray[Any]]:
-    """From weights to each class's total in each table, shaped (class, table, resample)."""
-    if size <= MOST_CLASSES_AS_MATRIX or classes.shape[2] > 1:
-        members = np.stack([(classes == code).any(axis=2).T for code in range(size)])
-        matrix = members.reshape(-1, len(classes)).astype(np.float32)
-        return lambda weights: (matrix @ weights).reshape(*members.shape[:2], -1)
-
-    from scipy import sparse  # Only here, as the import takes longer than a small task's scoring.
-
-    kinds, tables = np.nonzero(classes[:, :, 0] < size)
-    rows = classes[kinds, tables, 0].astype(np.intp) * classes.shape[1] + tables
-    shape = size * classes.shape[1], len(classes)
-    ones = sparse.csr_matrix((np.ones(len(rows), np.float32), (rows, kinds)), shape)
-    return lambda weights: (ones @ weights).reshape(size, classes.shape[1], -1)
-
-
-def _own_scorer(
-    task: Task, subtask: Subtask, kinds: Codes, resamples: int
-) -> Callable[[Weights], Floats]:
-    scorers = {
-        run: OwnScorer(task, subtask, kinds[:, 0], said)
-        for run, said in enumerate(kinds[:, 1:].swapaxes(0, 1))
-        if said[0, task.span(subtask).start] != NOT_ENTERED
-    }
-
-    left = iter(range(resamples))
-
-    def score(weights: Weights) -> Floats:
-        scores = np.full((kinds.shape[1] - 1, weights.shape[1]), np.nan)
-        for at, _ in zip(range(weights.shape[1]), left, strict=False):
-            rows = np.repeat(np.arange(len(kinds)), weights[:, at].astype(np.intp))
-            for run, scorer in scorers.items():
-                # A resample may lack a class that the function needs. That is no run's fault.
-                with suppress(PoliticitError):
-                    scores[run, at] = scorer.score(rows)
+    def _score_resamples(
+        self, random: "np.random.Generator", cells: set[Cell], done: int, size: int
+    ) -> dict[Cell, Floats]:
+        """The scores of the cells that still want any, each shaped (run, resample)."""
+        scores = {}
+        for test_set, patterns in self._prepared.sets.items():
+            weights = patterns.as_weights(_draw(random, patterns.sizes, size))
+            for subtask, scorer in enumerate(patterns.scorers):
+                cell = subtask, test_set
+                wanted = self._planned([cell]) - done
+                if cell in cells and wanted > 0:
+                    scores[cell] = scorer.scores(weights[:, :wanted])
         return scores
 
-    return score
+    def _keep(self, scores: dict[Cell, Floats], done: int, size: int) -> None:
+        runs = self._prepared.runs
+        for figure, samples in self._samples.items():
+            wanted = min(size, len(samples) - done)
+            if wanted > 0:
+                by_cell = {cell: scores[cell][runs[run], :wanted] for run, cell in figure}
+                samples[done : done + wanted] = mean_of(by_cell)
 
 
-def _distinct_rows(codes: Codes) -> tuple[Codes, NDArray[np.intp]]:
-    """Like numpy.unique along rows, which is far slower than sorting one packed key."""
-    key = np.zeros(len(codes), np.int64)
-    for column in codes.T:
-        if key.max() >> 48:
-            key = np.unique(key, return_inverse=True)[1]
-        key = key * (int(column.max()) + 2) + column + 1
-    packed = key.astype(np.min_scalar_type(key.max()))
-    _, first, counts = np.unique(packed, return_index=True, return_counts=True)
-    return codes[first], counts
+def shared_ranks(scores: Floats) -> NDArray[np.intp]:
+    """1, 2, 2, 4 along the last axis, at the leaderboard's precision."""
+    rounded = scores.round(DECIMALS)
+    order = np.argsort(-rounded, axis=-1)
+    ordered = np.take_along_axis(rounded, order, axis=-1)
+    starts_a_rank = np.diff(ordered, axis=-1, prepend=np.inf) != 0
+    places = np.where(starts_a_rank, np.arange(1, scores.shape[-1] + 1), 0)
+    ranks = np.empty_like(order)
+    np.put_along_axis(ranks, order, np.maximum.accumulate(places, axis=-1), axis=-1)
+    return ranks
 
 
-def _draw(random: "np.random.Generator", counts: NDArray[np.intp], size: int) -> NDArray[Any]:
-    """How often each kind of item occurs in each of `size` resamples."""
-    items, kinds = int(counts.sum()), len(counts)
-    if items > 8 * kinds:
-        return random.multinomial(items, counts / items, size)
-    # A multinomial draw costs about eight plain picks for each kind.
-    picks = random.choice(np.repeat(np.arange(kinds), counts), (size, items))
-    picks += np.arange(size)[:, None] * kinds
-    return np.bincount(picks.ravel(), minlength=size * kinds).reshape(size, kinds)
+def central(samples: NDArray[Any]) -> NDArray[Any]:
+    """The ends of each column's central 95%, shaped (column, 2)."""
+    # numpy.percentile would import numpy.ma, a tenth of the scorer's whole run.
+    ordered = np.sort(samples, axis=0)
+    tail = round(0.025 * (len(ordered) - 1))
+    return np.column_stack([ordered[tail], ordered[-1 - tail]])
+
+
+def _draw(random: "np.random.Generator", sizes: NDArray[np.intp], resamples: int) -> NDArray[Any]:
+    """How often each pattern occurs in each resample."""
+    items, patterns = int(sizes.sum()), len(sizes)
+    if items > 8 * patterns:
+        return random.multinomial(items, sizes / items, resamples)
+    # A multinomial draw costs about eight plain picks for each pattern.
+    picks = random.choice(np.repeat(np.arange(patterns), sizes), (resamples, items))
+    picks += np.arange(resamples)[:, None] * patterns
+    return np.bincount(picks.ravel(), minlength=resamples * patterns).reshape(resamples, patterns)

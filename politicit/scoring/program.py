@@ -4,15 +4,14 @@ import json
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
 from politicit.config.mode import Mode
 from politicit.config.task import Task
 from politicit.errors import PoliticitError, SubmissionError
-from politicit.metrics import OwnMetric
 from politicit.saving import csv_bytes, save
 from politicit.scoring import report
-from politicit.scoring.bootstrap import affordable, interval, resample
+from politicit.scoring.bootstrap import Bootstrap
+from politicit.scoring.figures import Prepared
+from politicit.scoring.gaps import gold_gaps
 from politicit.scoring.reference import Reference, read_reference
 from politicit.scoring.scores import Scores, compare
 from politicit.scoring.signature import signature
@@ -27,7 +26,7 @@ from politicit.tables.labels import Labels
 
 SCORES_JSON, SCORES_TXT, REPORT = "scores.json", "scores.txt", "detailed_results.html"
 SAVED = "scored_predictions.csv"
-BLIND = "This phase is blind: scores follow after the deadline. Until then, all show as zero."
+BLIND = "This phase is blind: scores follow after the deadline."
 OUTPUTS = (SCORES_JSON, SCORES_TXT, REPORT, SAVED)
 
 
@@ -43,15 +42,14 @@ class Verdict:
     from_code: bool
 
     def leaderboard(self) -> dict[str, float]:
-        placeholders = {measure.key: 0.0 for measure in self.predictions.task.measures}
-        return self.scores.as_dict() if self.scores else placeholders
+        return self.scores.on_leaderboard() if self.scores else self.predictions.task.worst_scores()
 
     def receipt(self) -> list[str]:
         return [
             f"Your submission is valid: {self.predictions.size} read.",
             *what_was_entered(self.predictions),
             f"Hash of the predictions: {self.predictions.digest()}",
-            BLIND,
+            f"{BLIND} Until then, the leaderboard shows the worst possible score for every run.",
         ]
 
 
@@ -78,6 +76,8 @@ def judge(
     predictions = submission.predictions if blind else submission.with_all_notes()
     if reference.marker.synthetic:
         predictions = replace(predictions, notes=(*predictions.notes, "The data is synthetic."))
+    if reference.marker.mode is Mode.OPEN:
+        predictions = replace(predictions, notes=(*predictions.notes, *gold_gaps(reference.labels)))
     scores = None if blind else compare(reference.labels, predictions)
     signed = signature(task, reference.labels)
     return Verdict(reference, predictions, scores, signed, submission.from_code)
@@ -112,20 +112,20 @@ def _report(verdict: Verdict) -> str:
             verdict.receipt(), verdict.predictions.notes, verdict.signature
         )
     gold, scores = verdict.reference.labels, verdict.scores
-    own = any(isinstance(subtask.metric, OwnMetric) for subtask in gold.task.subtasks)
-    resamples = affordable(report.OWN_RESAMPLES, gold) if own else report.RESAMPLES
-    samples = np.concatenate(list(resample(gold, [verdict.predictions], resamples, resamples)))[
-        :, 0
-    ]
-    intervals = {
-        measure: interval(np.mean([samples[:, *cell] for cell in scores.cells_of(measure)], axis=0))
+    figures = {
+        measure: tuple((verdict.predictions, cell) for cell in scores.cells_of(measure))
         for measure in gold.task.shown_measures
         if scores.has(measure)
     }
+    prepared = Prepared(gold, figures.values())
+    resamples = report.OWN_RESAMPLES if prepared.is_slow(scores.cells) else report.RESAMPLES
+    bootstrap = Bootstrap(prepared, list(figures.values()), resamples, resamples)
+    intervals = {measure: bootstrap.interval(figure) for measure, figure in figures.items()}
+    used = [bootstrap.resamples([figure]) for figure in figures.values()]
     return report.score_report(
         scores,
         intervals,
-        resamples,
+        min(filter(None, used), default=0),
         what_was_entered(verdict.predictions),
         verdict.signature,
         per_class=verdict.reference.marker.mode is Mode.OPEN,

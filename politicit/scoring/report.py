@@ -8,13 +8,12 @@ import numpy as np
 
 from politicit.config.task import Measure
 from politicit.markup import Html, table, tag
-from politicit.metrics import Floats
 from politicit.scoring.scores import DECIMALS, Confusion, Scores
 from politicit.wording import capitalized
 
 RESAMPLES, OWN_RESAMPLES = 2_000, 400
 MOST_IN_A_MATRIX, MOST_CONFUSIONS = 24, 15
-PARTIAL = "What was not entered counts as 0 here, and plays no part in the official rankings."
+NO_INTERVAL = "The organizers' metric fails on too many resamples to give every score an interval."
 HEAD = Html('<meta charset="utf-8"><meta name="viewport" content="width=device-width">')
 
 
@@ -24,7 +23,7 @@ def stylesheet() -> Html:
 
 def score_report(
     scores: Scores,
-    intervals: Mapping[Measure, Floats],
+    intervals: Mapping[Measure, list[float] | None],
     resamples: int,
     entered: Sequence[str],
     signature: str,
@@ -32,22 +31,35 @@ def score_report(
     per_class: bool,
 ) -> str:
     """`intervals` has the measures that the run entered whole."""
-    task = scores.task
-    overall, *others = task.shown_measures
-    spans = {measure: f"{low:.3f} to {high:.3f}" for measure, (low, high) in intervals.items()}
-    summary = [
-        [*row, spans.get(m, "")] for m, row in zip(others, score_rows(scores)[1:], strict=False)
-    ]
-    header = [*score_rows(scores)[0], "95% interval"]
-    method = f"Intervals come from {resamples:,} bootstrap resamples of whole {task.items}."
-    body = [
-        tag("h1", f"Leaderboard score: {overall.metric_title}"),
-        tag("p", f"{scores.mean:.{DECIMALS}f}", class_="headline"),
-        tag("p", f"95% interval: {spans[overall]}" if overall in spans else PARTIAL),
-        *(tag("p", line) for line in entered),
-        *([table([header, *summary], len(header) - 2)] if others else []),
-        tag("p", method, class_="quiet"),
-    ]
+    task, overall = scores.task, scores.task.measures[0]
+    spans = {
+        measure: "{:.3f} to {:.3f}".format(*ends) if ends else "none"
+        for measure, ends in intervals.items()
+    }
+    parts = [measure for measure in intervals if measure != overall]
+    header, *rows = score_rows(scores, parts)
+    rows = [[*row, spans[measure]] for measure, row in zip(parts, rows, strict=True)]
+    if overall in intervals:
+        body = [
+            tag("h1", f"Leaderboard score: {overall.metric_title}"),
+            tag("p", f"{scores.mean:.{DECIMALS}f}", class_="headline"),
+            tag("p", f"95% interval: {spans[overall]}"),
+        ]
+    elif len(parts) == 1:
+        body = [
+            tag("h1", f"{parts[0].title}: {parts[0].metric_title}"),
+            tag("p", f"{scores.of(parts[0]):.{DECIMALS}f}", class_="headline"),
+        ]
+    else:
+        body = [tag("h1", "Scores of what you entered")]
+    if rows:
+        body.append(table([[*header, "95% interval"], *rows], len(header) - 1))
+    body += [tag("p", line) for line in (*entered, *leaderboard_notes(scores))]
+    if resamples:
+        method = f"Intervals come from {resamples:,} bootstrap resamples of whole {task.items}."
+        body.append(tag("p", method, class_="quiet"))
+    if None in intervals.values():
+        body.append(tag("p", NO_INTERVAL, class_="quiet"))
     for cell in scores.cells if per_class else ():
         confusion = scores.confusion(cell)
         body.append(tag("h2", task.cell_title(cell)))
@@ -55,18 +67,34 @@ def score_report(
     return _page(body, scores.notes, signature)
 
 
-def score_rows(scores: Scores) -> list[list[str]]:
-    """A header, then a row for each measure with the leaderboard score last."""
+def score_rows(scores: Scores, measures: Sequence[Measure]) -> list[list[str]]:
+    """A header, then a row for each of these measures."""
     task = scores.task
-    overall, *others = task.shown_measures
     shared = task.metric_title
     rows = [["Subtask", capitalized(shared)] if shared else ["Subtask", "Metric", "Score"]]
-    for measure in *others, overall:
-        title = measure.title + " (leaderboard score)" * (measure is overall)
-        entered = measure is overall or any(cell in scores.cells for cell in measure.cells)
-        figure = f"{scores.of(measure):.{DECIMALS}f}" if entered else "not entered"
+    for measure in measures:
+        title, figure = measure.title, f"{scores.of(measure):.{DECIMALS}f}"
+        if measure is task.measures[0]:
+            title += " (leaderboard score)"
         rows.append([title, figure] if shared else [title, measure.metric_title, figure])
     return rows
+
+
+def leaderboard_notes(scores: Scores) -> list[str]:
+    """Why the leaderboard shows another score than any above, if it does."""
+    overall = scores.task.measures[0]
+    shown = scores.on_leaderboard()[overall.key]
+    if not scores.has(overall):
+        return [
+            f"The leaderboard score is {shown:.{DECIMALS}f}, as it takes the worst possible score "
+            "for what was not entered. That plays no part in the official rankings."
+        ]
+    if shown != scores.mean:
+        return [
+            f"The leaderboard shows {shown:.{DECIMALS}f}, as it takes no part for worse than one "
+            "that was left out. The official rankings take the scores above."
+        ]
+    return []
 
 
 def receipt_report(receipt: Sequence[str], notes: Sequence[str], signature: str) -> str:

@@ -1,14 +1,14 @@
 """A run's scores: each subtask in each test set, and the means of those."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from politicit.config.task import Cell, Measure, Subtask, Task
+from politicit.config.task import Cell, Measure, Subtask, Task, mean_of
 from politicit.metrics import Counts, Metric, macro_f1
-from politicit.scoring.own_metric import OwnScorer
+from politicit.scoring.own_metric import own_score
 from politicit.tables.labels import Codes, Labels
 
 DECIMALS = 6  # The leaderboard's precision, at which ties are judged.
@@ -61,7 +61,7 @@ class Confusion:
 
 @dataclass(frozen=True)
 class Scores:
-    """A run's scores. What it did not enter counts as 0, as on the leaderboard.
+    """A run's scores. What it did not enter counts as the metric's worst value.
 
     Example:
         scores = politicit.score(gold, predictions, task)
@@ -70,12 +70,12 @@ class Scores:
 
     task: Task
     cells: Mapping[Cell, float]
-    """The score of each subtask in each test set that the run entered."""
+    """The score of each subtask in each test set that the run entered, and that counts."""
     confusions: tuple[Confusion, ...]
     """In the order of `cells`."""
+    counting: frozenset[Cell]
+    """The cells in which any gold label counts. No other is part of a mean."""
     notes: tuple[str, ...] = ()
-    empty_sets: tuple[int, ...] = ()
-    """Test sets that have no item in this gold, and so no part in any mean."""
 
     @property
     def mean(self) -> float:
@@ -85,11 +85,12 @@ class Scores:
     mean_f1 = mean
 
     def of(self, measure: Measure) -> float:
-        cells = self.cells_of(measure)
-        return sum(self.cells.get(cell, 0.0) for cell in cells) / max(1, len(cells))
+        """The score under one key."""
+        cells = self.cells_of(measure) or measure.cells
+        return mean_of({cell: self.cells.get(cell, self._worst(cell)) for cell in cells})
 
     def cells_of(self, measure: Measure) -> list[Cell]:
-        return [cell for cell in measure.cells if cell[1] not in self.empty_sets]
+        return [cell for cell in measure.cells if cell in self.counting]
 
     def has(self, measure: Measure) -> bool:
         """Whether the run entered all that the measure averages."""
@@ -100,30 +101,34 @@ class Scores:
         return self.confusions[list(self.cells).index(cell)]
 
     def as_dict(self) -> dict[str, float]:
-        """The contents of scores.json, with the leaderboard score first."""
+        """Every score by its key, with the leaderboard score first."""
         return {measure.key: self.of(measure) for measure in self.task.measures}
+
+    def on_leaderboard(self) -> dict[str, float]:
+        """The contents of scores.json. Entering a part never shows worse than leaving it out."""
+        if not self.task.partial_entries:
+            return self.as_dict()
+        cells = {cell: max(score, self._worst(cell)) for cell, score in self.cells.items()}
+        return replace(self, cells=cells).as_dict()
+
+    def _worst(self, cell: Cell) -> float:
+        return self.task.subtasks[cell[0]].metric.worst
 
 
 def compare(gold: Labels, predictions: Labels) -> Scores:
     """Score predictions that were read for the gold's ids."""
     task, cells, confusions = gold.task, {}, []
     for cell in predictions.entered:
+        if cell not in gold.counting:
+            continue
         subtask, rows = task.subtasks[cell[0]], gold.set_rows[cell[1]]
         matrix = _matrix(subtask, gold.cell(cell), predictions.cell(cell))
         confusions.append(Confusion(subtask, matrix, task.set_names[cell[1]]))
         if isinstance(subtask.metric, Metric):
             cells[cell] = float(subtask.metric.of_counts(scored(subtask, confusions[-1].counts)))
         else:
-            cells[cell] = OwnScorer(
-                task, subtask, gold.codes[rows], predictions.codes[rows]
-            ).score()
-    empty = tuple(at for at in range(len(task.set_names)) if (0, at) not in gold.entered)
-    void = [
-        f"No gold label counts in {task.cell_title(cell)}, so its score means nothing."
-        for cell, own in zip(cells, confusions, strict=True)
-        if not own.matrix.any()
-    ]
-    return Scores(task, cells, tuple(confusions), (*predictions.notes, *void), empty)
+            cells[cell] = own_score(task, subtask, gold.codes[rows], predictions.codes[rows])
+    return Scores(task, cells, tuple(confusions), gold.counting, predictions.notes)
 
 
 def scored(subtask: Subtask, counts: Counts) -> Counts:

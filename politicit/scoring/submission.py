@@ -7,9 +7,11 @@ from pathlib import Path
 from politicit.archives import File, Source, list_files
 from politicit.config.task import Task
 from politicit.errors import PoliticitError, SubmissionError, reported_as
+from politicit.scoring.companions import require_companions
 from politicit.tables.labels import Labels
 from politicit.tables.locate import MODEL, RESULTS, find_model, find_table, unpack
 from politicit.tables.several import named_tables, read_tables
+from politicit.tables.unread import unread_files
 from politicit.tables.validate import contradiction_notes, prediction_columns, read_predictions
 from politicit.wording import listing, printable, quote
 
@@ -39,6 +41,8 @@ class Submission:
 
     predictions: Labels
     from_code: bool = False
+    unread: Sequence[str] = ()
+    """The names of its other files."""
 
     def with_all_notes(self) -> Labels:
         """The predictions, with notes on what they say added to those on how they were saved."""
@@ -52,17 +56,24 @@ def read_submission(source: Source, task: Task, asked: Labels) -> Submission:
         files = unpack(source)
         if find_model(files):
             raise CodeNotRunError(NOT_RUN, public=[NOT_RUN])
-        if tables := named_tables(files, task):
-            return Submission(read_tables(tables, task, asked))
-        table = find_table(files, RESULTS, prediction_columns(task))
-    with reported_as(SubmissionError, f"{printable(table.name)} cannot be scored"):
-        predictions = read_predictions(table, task, asked)
-    named_by_the_user = table is source or (
-        isinstance(source, Path) and table.origin == source.resolve()
-    )
-    if table.name != RESULTS and not named_by_the_user:
-        predictions = replace(predictions, notes=(f"Read {quote(table.name)}.", *predictions.notes))
-    return Submission(predictions)
+        tables = named_tables(files, task)
+        read = list(tables) or [find_table(files, RESULTS, prediction_columns(task))]
+    headline = REFUSED if tables else f"{printable(read[0].name)} cannot be scored"
+    with reported_as(SubmissionError, headline):
+        run = read_tables(tables, task, asked) if tables else read_predictions(read[0], task, asked)
+        unread = unread_files(files, read, run)
+        require_companions(run)
+    notes = list(run.notes)
+    if not tables and read[0].name != RESULTS and not _is_itself(read[0], source):
+        notes.insert(0, f"Read {quote(read[0].name)}.")
+    if unread:
+        notes.append(f"Not read: {listing(unread, 20)}.")
+    return Submission(replace(run, notes=tuple(notes)), unread=unread)
+
+
+def _is_itself(table: File, source: Source) -> bool:
+    """Whether the user named this very file, and so need not be told which was read."""
+    return table is source or (isinstance(source, Path) and table.origin == source.resolve())
 
 
 def read_handover(
@@ -80,7 +91,9 @@ def read_handover(
         handed = next((file for file in files if file.name == HANDOVER), None)
         if handed is None or (not beside_code and find_model(files)):
             return None
-        return Submission(read_predictions(handed, task, asked), from_code=True)
+        run = read_predictions(handed, task, asked)
+        require_companions(run)
+        return Submission(run, from_code=True)
 
 
 def what_was_entered(predictions: Labels) -> list[str]:
@@ -90,7 +103,9 @@ def what_was_entered(predictions: Labels) -> list[str]:
         return []
     entered = listing(list(map(task.cell_title, predictions.entered)), 50)
     left = [task.cell_title(c) for c in task.measures[0].cells if c not in predictions.entered]
-    return [f"Entered: {entered}." + f" Not entered: {listing(left, 50)}." * bool(left)]
+    if left:
+        return [f"Entered: {entered}. Not entered: {listing(left, 50)}."]
+    return [f"Entered: {entered}."]
 
 
 def failure_file(error: PoliticitError) -> bytes:

@@ -13,9 +13,9 @@ from politicit.tables.lines import MAX_LINE_LENGTH
 from politicit.tables.quoting import (
     Lines,
     first_bad_quote,
+    settle_quoting,
     swallowed_rows,
     unclosed_quote,
-    uses_quoting,
 )
 from politicit.tables.rows import Rows, Tally
 from politicit.wording import quote
@@ -32,6 +32,7 @@ class Cutter:
         self.ragged = Tally()
         self.spanning = Tally()
         """Quoted texts whose later lines start like rows."""
+        self.notes: list[str] = []
         self._text, self._lines = text, lines
         self._places = {column.name: places[0] for column, places in header.places.items()}
         self._key = next(iter(self._places))
@@ -57,7 +58,10 @@ class Cutter:
     @cached_property
     def _quoting(self) -> bool:
         """Asked at the first quote: until then, both readings agree."""
-        return uses_quoting(self.header, self._lines)
+        reading = settle_quoting(self.header, self._lines)
+        if reading.note and any(column.is_text for column in self.header.places):
+            self.notes.append(reading.note)
+        return reading.quoted
 
     def _split(self, block: str) -> Rows | None:
         """Cut a block with no quoting and no odd row in one go, far faster than `_parse`."""
@@ -84,7 +88,7 @@ class Cutter:
             quoting=csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE,
         )
         numbers, flat = [], []
-        width, least = len(header.names), header.named_width
+        width, least = len(header.names), header.used_width
         while done < in_block:
             self._row_line = self.line + done
             row = next(reader)
@@ -92,7 +96,7 @@ class Cutter:
                 self._look_for_rows(row, lines[done : reader.line_num])
             if not (row and row[0].strip(BLANK)) and not "".join(row).strip(BLANK):
                 self.empty += 1
-            elif len(row) == width or header.is_whole(row):
+            elif len(row) == width or header.is_whole(row, least):
                 numbers.append(self._row_line)
                 flat += row[:least]
             else:

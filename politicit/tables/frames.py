@@ -24,6 +24,9 @@ class FrameTable(Table):
         named_index = frame.index.name is not None and frame.index.name not in frame.columns
         self._frame = frame.reset_index() if named_index else frame
 
+    def with_columns(self, columns: Sequence[Column]) -> Table:
+        return FrameTable(self._frame, self.file.name, columns)
+
     def __iter__(self) -> Iterator[Rows]:
         frame = self._frame
         self._take(header := header_of([str(name).strip() for name in frame.columns], self.columns))

@@ -1,6 +1,7 @@
 """Finding a table's header, its separator and the wanted columns in it."""
 
 import csv
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,7 +14,10 @@ from politicit.wording import count, did_you_mean, listing, quote
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs"}
 BLANK = ' \n"' + "".join(SEPARATORS)
+OTHER_SEPARATORS = {"|": "vertical bars", ":": "colons", " ": "spaces"}
 NO_HEADER = "There is no header."
+OTHER_NAMES = "The first line has other column names than the task's."
+NAME = re.compile(r"[^\W\d][\w .-]{0,39}")  # What a column might be called.
 MAX_TITLE_LINES = 30
 MAX_HEADER_LENGTH = 1 << 16
 
@@ -69,12 +73,16 @@ class Header:
     def has_labels(self) -> bool:
         return any(column.labels for column in self.places)
 
-    def is_whole(self, row: Sequence[str]) -> bool:
-        """Whether a row has a cell for each name, and nothing beyond the header's end."""
-        least = self.named_width
-        return least <= len(row) and (
-            len(row) <= len(self.names) or not "".join(row[least:]).strip()
-        )
+    @cached_property
+    def used_width(self) -> int:
+        """Columns up to the last one that is wanted."""
+        return 1 + max(places[0] for places in self.places.values())
+
+    def is_whole(self, row: Sequence[str], least: int) -> bool:
+        """Whether a row has so many cells at least, and nothing beyond the header's end."""
+        if len(row) > len(self.names):
+            return not "".join(row[self.named_width :]).strip()
+        return len(row) >= least
 
     def fits(self, line: str) -> bool:
         """Whether a line would be a row: by its labels, or else by its number of cells."""
@@ -133,16 +141,32 @@ def find_header(lines: Sequence[str], columns: Sequence[Column]) -> Header:
         if len(best.places) == len(columns):
             break
     if not best.places:
-        first = next((line for line in lines if line.strip(BLANK)), "")
-        fix = f"Start with this line, separated by commas, semicolons or tabs: {_expected(columns)}"
-        found = f"There is no header: the file starts with {quote(first)}."
-        raise InputError(Problem(found, fix, NO_HEADER))
+        raise InputError(_why_no_header(lines, columns))
     # Skipping such a line as a title would lose a row, as after sorting a sheet with its header.
     for number, line in enumerate(lines[: best.index], 1):
         if best.fits(line):
             found = f"Line {number} looks like data, but the header is on line {best.index + 1}."
             raise InputError(Problem(found, "Make the header the first line."))
     return best
+
+
+def _why_no_header(lines: Sequence[str], columns: Sequence[Column]) -> Problem:
+    """The first line has another separator, other names, or data."""
+    first = next((line for line in lines if line.strip(BLANK)), "")
+    for separator, name in OTHER_SEPARATORS.items():
+        if len(_places(_cells(first, separator), columns)) > 1:
+            found = f"The columns are separated by {name}."
+            return Problem(found, "Separate them by commas, semicolons or tabs.")
+    expected = ",".join(column.name for column in columns if column.required or column.labels)
+    cells = max((_cells(first, separator) for separator in SEPARATORS), key=len)
+    labels = {label for column in columns for label in column.labels}
+    is_data = any(fold(cell) in labels or not NAME.fullmatch(cell) for cell in cells if cell)
+    if len(cells) > 1 and not is_data:
+        found = f"The first line has other column names than the task's: {listing(cells)}."
+        return Problem(found, f"Name the columns {expected}", OTHER_NAMES)
+    found = f"There is no header: the file starts with {quote(first)}."
+    fix = f"Start with this line, separated by commas, semicolons or tabs: {expected}"
+    return Problem(found, fix, NO_HEADER)
 
 
 def header_of(names: list[str], columns: Sequence[Column], separator: str = ",") -> Header:
@@ -167,8 +191,13 @@ def given_header(lines: Sequence[str], columns: Sequence[Column], names: Sequenc
 
 
 def has_header(file: File, columns: Sequence[Column]) -> bool:
+    """Whether a file starts like a table with one of these columns, delimited or in JSON."""
     try:
         start = file.read(MAX_HEADER_LENGTH).decode("utf-8-sig", "replace")
+        if start.lstrip().startswith(("{", "[")):
+            keys = re.findall(r'"([^"]{1,100})"\s*:', start.partition("}")[0])
+            if _places(keys, columns):
+                return True
         return bool(find_header(start.splitlines(), columns))
     except InputError:
         return False

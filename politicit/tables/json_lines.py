@@ -1,6 +1,7 @@
 """JSON Lines: one object on each line, whose keys are the columns."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -12,12 +13,17 @@ from politicit.tables.rows import Rows
 
 MAX_KEYS = 1_000
 AT_A_TIME = 2_000
+OPENING = re.compile(r"""(?:\[\s*)?\{\s*(?:["'}]|$)|\[$""")
 FIX = 'Write one object on each line, like {"id": "1", "label": "a"}.'
 WORDS = {None: "", True: "true", False: "false"}
 
 
-def is_json(first_line: str) -> bool:
-    return first_line.lstrip().startswith(("{", "[{")) or first_line.strip() == "["
+def is_json(first_line: str, *, may_be_data: bool) -> bool:
+    """Whether a file is JSON. Where it has no header, a text may start like JSON too."""
+    line = first_line.strip()
+    if may_be_data and not line.endswith(("}", "]", "{", "[")):
+        return False
+    return bool(OPENING.match(line))
 
 
 def read_header(file: File, columns: Sequence[Column]) -> Header:
@@ -70,7 +76,10 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 
 def _text(value: object) -> str:
-    if isinstance(value, str):  # Half of an emoji, as in a cut-off tweet, cannot be saved.
+    if isinstance(value, str):
+        if "\r" in value:  # Line ends become what they are in every other format.
+            value = value.replace("\r\n", "\n").replace("\r", "\n")
+        # Half of an emoji, as in a cut-off tweet, cannot be saved.
         return value if value.isascii() else value.encode(errors="replace").decode()
     if isinstance(value, list | dict):
         return _text(json.dumps(value, ensure_ascii=False))

@@ -6,7 +6,7 @@ from itertools import repeat
 
 import numpy as np
 
-from politicit.config.task import LabelColumn, fold
+from politicit.config.task import LabelColumn
 from politicit.errors import Problem
 from politicit.tables.labels import Codes
 from politicit.tables.rows import Tally
@@ -28,7 +28,7 @@ class LabelCheck:
         self.column, self._noun = column, noun
         self.empty = len(column.values)
         """The code of a cell that was left out."""
-        self._spellings = column.spellings | ({"": self.empty} if may_be_empty else {})
+        self._may_be_empty = may_be_empty
         self._codes = {value: code for code, value in enumerate(column.values)}
         self._wrong: dict[str, Tally] = {}
         self._untracked = Tally()
@@ -55,7 +55,10 @@ class LabelCheck:
         for cell in dict.fromkeys(cells):
             if cell in self._codes:
                 continue
-            if (code := self._spellings.get(fold(cell))) is not None:
+            code = self.empty if self._may_be_empty and not cell.strip() else None
+            if code is None:
+                code = self.column.code_of(cell)
+            if code is not None:
                 self._codes[cell] = code
             elif len(self._wrong) < MOST_TRACKED:
                 self._wrong.setdefault(cell.strip(), Tally())
@@ -89,14 +92,9 @@ class LabelCheck:
         kind = f"{column}: a cell is not one of the task's {self._noun}s ({together(values)})."
         if all(map(NUMBER.fullmatch, values)):
             sort = "integer codes" if all(map(str.isdecimal, values)) else "probabilities or scores"
-            sort = "decimals" if all(own.removesuffix(".0") in labels for own in values) else sort
             found = f"{column}: holds {sort} such as {quote(values[0])} ({together(values)})."
             numeric = all(map(NUMBER.fullmatch, labels))
-            fix = (
-                "Write labels exactly, with no decimals added."
-                if numeric
-                else "Write labels, not numbers."
-            )
+            fix = "Write one of the labels." if numeric else "Write labels, not numbers."
             return [*problems, Problem(found, f"{fix} {known}", kind)]
         for value in values[:MOST_SHOWN]:
             found = f"{column}: {quote(value)} is not a {self._noun} ({wrong[value]})."

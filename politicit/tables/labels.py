@@ -71,6 +71,16 @@ class Labels:
         cells = self.task.measures[0].cells
         return tuple(cell for cell in cells if (self.cell(cell)[:1] != NOT_ENTERED).any())
 
+    @cached_property
+    def counting(self) -> frozenset[Cell]:
+        """Of gold labels: the cells in which any item counts. No other is part of a mean."""
+        cells = set()
+        for cell in self.entered:
+            subtask = self.task.subtasks[cell[0]]
+            if not subtask.unscored or (self.cell(cell) < len(subtask.labels)).any():
+                cells.add(cell)
+        return frozenset(cells)
+
     def column(self, name: str) -> Codes:
         return self.codes[:, self.task.label_columns.index(name)]
 

@@ -79,7 +79,7 @@ def is_table(file: File, columns: Sequence[Column], alone: bool) -> bool:
     """A README.txt is no rival to the predictions, so among others it must show a header."""
     if file.suffix in (*TABLES, *WORKBOOKS) or (alone and file.suffix in (".txt", ".json")):
         return True
-    return (alone or file.suffix in (".txt", "")) and has_header(file, columns)
+    return (alone or file.suffix in (".txt", ".json", "")) and has_header(file, columns)
 
 
 def _topmost(files: Sequence[File]) -> list[File]:

@@ -1,36 +1,38 @@
 """With `partial_entries`, a run enters each subtask in each test set whole or not at all."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
-from politicit.config.task import Task, fold
+from politicit.config.task import LabelColumn, Task, fold
 from politicit.errors import Problem
+from politicit.tables.header import Column
 from politicit.tables.id_checks import IdCheck
 from politicit.tables.labels import NOT_ENTERED, Labels
+from politicit.tables.reader import Table
 from politicit.wording import count, listing, nearest, quote
 
 WHOLE = "Give every row a label there, or none of them."
 
 
-def partial_problems(
-    run: Labels, ids: IdCheck, others: Sequence[str], *, sound: bool
-) -> list[Problem]:
-    """`others` are the table's unknown columns; `sound` says that it has no other problem."""
-    task, has_row = run.task, ids.lines[: len(run)] > 0
+def partial_problems(run: Labels, ids: IdCheck, table: Table, *, sound: bool) -> list[Problem]:
+    """What is entered only in part. `sound` says that the table has no other problem."""
+    task, lines = run.task, ids.lines[: len(run)]
     given = run.codes != NOT_ENTERED
-    problems = list(_misspelt(task, given.any(axis=0).tolist(), others))
+    problems = list(_misspelt(task, given.any(axis=0).tolist(), table))
     needed = np.zeros(len(run), bool)
-    for name, rows in zip(task.set_names, run.set_rows, strict=True):
+    for test_set, rows in zip(task.set_names, run.set_rows, strict=True):
         needed[rows] = given[rows].any()
-        where = f" in the test set {name}" if name else ""
+        where = f" in the test set {test_set}" if test_set else ""
         for subtask in task.subtasks:
-            own = given[rows, task.span(subtask)]
-            for column, empty in zip(subtask.label_columns, ~own.T & has_row[rows], strict=True):
-                if own.any() and empty.any():
-                    found = f"{count(int(empty.sum()), 'row')}{where}"
-                    first = ids.lines[: len(run)][rows][empty].min()
-                    found = f"{column.name} has no label in {found}, first on line {first}."
+            filled = given[rows, task.span(subtask)]
+            if not filled.any():
+                continue
+            gaps = ~filled.T & (lines[rows] > 0)
+            for column, empty in zip(subtask.label_columns, gaps, strict=True):
+                if empty.any():
+                    amount, first = count(int(empty.sum()), "row"), lines[rows][empty].min()
+                    found = f"{column.name} has no label in {amount}{where}, first on line {first}."
                     problems.append(Problem(found, f"{subtask.title} is entered in part. {WHOLE}"))
     problems = ids.missing(needed) + problems
     if sound and not given.any():
@@ -39,16 +41,37 @@ def partial_problems(
     return problems
 
 
-def _misspelt(task: Task, filled: list[bool], others: Sequence[str]) -> Iterator[Problem]:
-    """A misspelt column would otherwise pass for a subtask that was left out on purpose."""
-    columns = dict(zip(map(fold, task.label_columns), task.label_columns, strict=True))
+def _misspelt(task: Task, filled: list[bool], table: Table) -> Iterator[Problem]:
+    """A misspelt column would otherwise pass for a subtask that was left out on purpose.
+
+    A name with further words, like `label_prob`, is taken for one only if it holds the labels.
+    """
+    columns = {fold(column.name): column for column in task.columns}
+    left_out = {name for name, is_filled in zip(columns, filled, strict=True) if not is_filled}
     known = {fold(name) for name in (*task.input_columns, *task.id_aliases)}
-    for other in others:
+    for other in table.others:
         typed = fold(other)
+        if typed in known:
+            continue
         within = [name for name in columns if f"_{name}_" in f"_{typed}_"]
         near = max(within, key=len, default="") or nearest(typed, columns)
-        if typed not in known and near and not filled[list(columns).index(near)]:
-            found = f"{columns[near]} is not entered, but"
-            fix = f"Rename that column to {columns[near]}, or remove it."
+        if near in left_out and (not within or _holds_labels(table, other, columns[near])):
+            found = f"{columns[near].name} is not entered, but"
+            fix = f"Rename that column to {columns[near].name}, or remove it."
             kind = f"{found} an unknown column is spelt nearly like it."
             yield Problem(f"{found} there is a column {quote(other)}.", fix, kind)
+        for subtask in task.subtasks:
+            names = [column.name for column in subtask.label_columns]
+            is_unused = typed == fold(subtask.name) and typed not in columns
+            if is_unused and left_out.issuperset(map(fold, names)):
+                found = f"{subtask.name} is not entered by a column of that name."
+                yield Problem(found, f"Give it the columns {listing(names)}, or remove that one.")
+
+
+def _holds_labels(table: Table, name: str, column: LabelColumn) -> bool:
+    """Whether most of an unknown column's first cells are this column's labels."""
+    for rows in table.with_columns([table.columns[0], Column(name)]):
+        cells = [cell for cell in rows.cells.get(name, ()) if cell.strip()]
+        if cells:
+            return 2 * sum(column.code_of(cell) is not None for cell in cells) > len(cells)
+    return False

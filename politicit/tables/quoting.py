@@ -6,6 +6,7 @@ that need not close. A writer that does quote leaves no such mark outside a quot
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 
 from politicit.errors import InputError, Problem
 from politicit.tables.header import BLANK, Header
@@ -17,27 +18,53 @@ Lines = Callable[[], Iterable[tuple[int, str]]]
 """Reads the numbered lines below the header anew."""
 
 
-def uses_quoting(header: Header, lines: Lines) -> bool:
+@dataclass(frozen=True)
+class Reading:
+    """How a file's quotation marks are read, with a note if the other way gives other texts."""
+
+    quoted: bool
+    note: str = ""
+
+
+def settle_quoting(header: Header, lines: Lines) -> Reading:
+    """The reading that fits the whole file."""
     if header.quoted:
-        return True
-    separator = header.separator
+        return Reading(quoted=True)
     works_without = all(_is_plain_row(line, header) for _, line in lines())
-    if not works_without and separator != "\t":
-        return True
+    if not works_without and header.separator != "\t":
+        return Reading(quoted=True)
+    quoted = _is_quoted(header.separator, lines, works_without)
+    opens_a_cell = re.compile(f'(?:^|{header.separator})"')
+    first = next((number for number, line in lines() if opens_a_cell.search(line)), None)
+    if first is None or (quoted and not works_without):
+        return Reading(quoted)
+    marks = f"The quotation marks that open a cell, first on line {first},"
+    if quoted:
+        return Reading(quoted, f"{marks} were read as quoting, and are no part of the texts.")
+    fix = "If they are quoting, put quotes around the header's names too."
+    return Reading(quoted, f"{marks} were kept as part of the texts. {fix}")
+
+
+def _is_quoted(separator: str, lines: Lines, works_without: bool) -> bool:
+    """Whether the quotation marks are as a quoting writer leaves them."""
     cell = rf'(?: *+{QUOTED} *+|[^"\n{separator}]*+)'
     well_quoted = re.compile(rf"{cell}(?:{separator}{cell})*+")
-    first_spanning, doubled, all_rows, all_commas = 0, False, True, True
+    first_spanning = 0
+    has_doubled_quotes = False
+    every_row_is_quoted = True
+    quotes_follow_commas = True
     for number, row in _rows_if_quoted(lines()):
         if '"' not in row:
-            all_rows &= not row.strip(BLANK)
-            all_commas &= "," not in row
+            every_row_is_quoted &= not row.strip(BLANK)
+            quotes_follow_commas &= "," not in row
             continue
         if not well_quoted.fullmatch(row):
             return False
+        if "\n" in row and not first_spanning:
+            first_spanning = number
         contents = [quoted[1:-1] for quoted in re.findall(QUOTED, row)]
-        first_spanning = first_spanning or number * ("\n" in row)
-        doubled |= any('"' in content for content in contents)
-        all_commas &= all("," in content for content in contents)
+        has_doubled_quotes |= any('"' in content for content in contents)
+        quotes_follow_commas &= all("," in content for content in contents)
     if not works_without:
         return True
     if separator != "\t":
@@ -45,7 +72,8 @@ def uses_quoting(header: Header, lines: Lines) -> bool:
             raise swallowed_rows(first_spanning)
         return True
     # Quotes that nothing calls for are the text's own. Excel also quotes any text with a comma.
-    return not first_spanning and (doubled or all_rows or all_commas)
+    called_for = has_doubled_quotes or every_row_is_quoted or quotes_follow_commas
+    return called_for and not first_spanning
 
 
 def first_bad_quote(text: str, separator: str) -> int | None:
@@ -68,7 +96,9 @@ def swallowed_rows(line: int) -> InputError:
 
 def _is_plain_row(line: str, header: Header) -> bool:
     cells = line.split(header.separator)
-    if not header.is_whole(cells):
+    # A short line with an open quote is rather the start or the end of a quoted text.
+    least = header.named_width if line.count('"') % 2 else header.used_width
+    if not header.is_whole(cells, least):
         return not line.strip(BLANK)
     return '"' not in line or not any(cells[at].lstrip().startswith('"') for at in header.coded)
 

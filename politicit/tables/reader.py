@@ -39,7 +39,8 @@ class Table:
             require_few_lines(self.file)
             with opened(self.file) as text:
                 line, lines = _first_lines(text)
-                as_json = json_lines.is_json(next(own for own in lines if own.strip(BLANK)))
+                first = next(line for line in lines if line.strip(BLANK))
+                as_json = json_lines.is_json(first, may_be_data=bool(self.names))
                 for rows in self._json() if as_json else self._delimited(text, line, lines):
                     for column in self.columns:
                         if column.stand_in and column.name not in self.found:
@@ -48,6 +49,10 @@ class Table:
             self.read_to_end = True
         except InputError as error:
             self.problems += error.problems
+
+    def with_columns(self, columns: Sequence[Column]) -> "Table":
+        """The same table, to be read again for other columns."""
+        return Table(self.file, columns, self.names)
 
     def _take(self, header: Header) -> None:
         self.problems += header.problems(self.columns)
@@ -75,6 +80,7 @@ class Table:
                 block = ""
         finally:
             self.problems += cutter.problems()
+        self.notes += cutter.notes
         if not has_rows and not cutter.ragged:
             raise InputError(Problem("There is a header but no row.", "Save the table again."))
         if cutter.spanning:
@@ -98,10 +104,14 @@ def _first_lines(text: IO[str]) -> tuple[int, list[str]]:
     return line, block.split("\n")
 
 
-def read_records(path: Path, columns: Sequence[Column]) -> Iterator[tuple[int, dict[str, str]]]:
+def open_table(path: Path, columns: Sequence[Column]) -> Table:
+    """The table in an organizer's file."""
+    return Table(locate_table(path, path.name.lower(), columns), columns)
+
+
+def read_records(table: Table) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line and trimmed cells. A column that is optional and absent is empty."""
-    table = Table(locate_table(path, path.name.lower(), columns), columns)
-    names = [column.name for column in columns]
+    names = [column.name for column in table.columns]
     for rows in table:
         if table.problems:
             continue

@@ -1,8 +1,11 @@
 """Tables with one row for each text: the training and test files."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +13,7 @@ import numpy as np
 
 from politicit.config.task import Task
 from politicit.errors import reading
+from politicit.saving import csv_bytes
 from politicit.tables.header import Column
 from politicit.tables.labels import Labels
 from politicit.tables.locate import TEST, TRAIN, locate_table
@@ -19,6 +23,13 @@ from politicit.tables.validate import gold_columns, read_gold
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+SPACES_AND_CONTROLS = bytes([*range(0x21), 0x7F])
+# Controls, marks of direction, joiners, fillers and variation selectors.
+INVISIBLE = re.compile(
+    "[\x80-\x9f\xad\u034f\u061c\u115f\u1160\u1680\u17b4\u17b5\u180b-\u180f\u200b-\u200f"
+    "\u2028-\u202e\u2060-\u206f\u2800\u3164\ufe00-\ufe0f\ufeff\uffa0\U000e0000-\U000e0fff]"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +49,13 @@ class Texts:
         coded = {name: cells[items].tolist() for name, cells in self.labels.as_text().items()}
         return {task.id_column: self.ids, **coded, **self.context, task.text_column: self.texts}
 
-    def rows(self) -> Iterator[Iterable[str]]:
+    def as_csv(self) -> bytes:
+        """The table as a file that reads back unchanged."""
         columns = self.columns()
-        yield list(columns)
-        yield from zip(*columns.values(), strict=True)
+        body = csv_bytes(zip(*columns.values(), strict=True))
+        # A text's later lines may look like rows. A quoted header says that they are none.
+        has_line_breaks = body.count(b"\n") > len(self.ids)
+        return csv_bytes([columns], quote_all=has_line_breaks) + body
 
     def frame(self) -> "DataFrame":
         """The table as a model gets it. Its `attrs` say what the columns are."""
@@ -67,9 +81,9 @@ class Texts:
         labels = self.labels.only(wanted)
         return self._take(np.flatnonzero(labels.ids.find(self.ids) >= 0).tolist(), labels)
 
-    def without(self, others: "set[bytes]") -> "Texts":
-        """Less the rows whose `text_key` is among these, and any item that this leaves empty."""
-        rows = [at for at, text in enumerate(self.texts) if text_key(text) not in others]
+    def without(self, unwanted: Iterable[bool]) -> "Texts":
+        """Less the rows that are marked, and any item that this leaves empty."""
+        rows = [row for row, is_unwanted in enumerate(unwanted) if not is_unwanted]
         if len(rows) == len(self.texts):
             return self
         return self._take(rows, self.labels.only(self.ids[at] for at in rows))
@@ -82,9 +96,10 @@ class Texts:
         keys = list(map(content_hash, self.ids, self.texts, *self.context.values()))
         return self._take(sorted(range(len(keys)), key=keys.__getitem__), self.labels)
 
-    def keys(self) -> set[bytes]:
-        """What another table's texts are compared with. An empty text repeats nothing."""
-        return set(map(text_key, self.texts)) - {b""}
+    @cached_property
+    def text_keys(self) -> list[bytes]:
+        """What each row's text is compared by."""
+        return list(map(text_key, self.texts))
 
     def _take(self, rows: list[int], labels: Labels) -> "Texts":
         def take(cells: list[str]) -> list[str]:
@@ -95,8 +110,10 @@ class Texts:
 
 
 def text_key(text: str) -> bytes:
-    """The same for copies of a text that differ in spacing or letter case."""
-    return text.lower().encode().translate(None, b" \t\n\r")
+    """The same for copies of a text that differ in spacing, letter case or what does not show."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", INVISIBLE.sub("", text))
+    return text.casefold().encode(errors="ignore").translate(None, SPACES_AND_CONTROLS)
 
 
 def content_hash(*texts: str) -> str:

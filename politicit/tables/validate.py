@@ -46,7 +46,7 @@ def validate_predictions(table: Table, task: Task, asked: Labels) -> Labels:
     problems += [problem for check in checks for problem in check.problems()]
     predictions = Labels(task, asked.ids, ids.labels(), asked.sets, _notes(table, ids, checks))
     if readable and task.partial_entries:
-        problems += partial_problems(predictions, ids, table.others, sound=not problems)
+        problems += partial_problems(predictions, ids, table, sound=not problems)
     if problems:
         raise InputError(*problems)
     return predictions

@@ -24,7 +24,10 @@ MAX_UNPACKED = 256 << 20
 MAX_CELLS = 20_000_000
 EXACT_BELOW = 1e15  # A spreadsheet keeps 15 digits.
 LONG_AS_TEXT, LONG_AS_NUMBER = re.compile(r"\d{16,}"), re.compile(r"\d\.\d{14}E\+\d\d")
+FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
+MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 AS_CSV = 'Use "Save as" and choose "CSV UTF-8".'
+TOO_MANY_CELLS = Problem(f"There are over {MAX_CELLS:,} cells.", AS_CSV)
 
 
 def with_workbooks_opened(source: Source, columns: Sequence[Column]) -> Source:
@@ -65,22 +68,67 @@ def _sheets(file: File) -> Iterator[tuple[str, bytes]]:
     room = MAX_CELLS
     try:
         with warnings.catch_warnings(action="ignore"):  # Of styles and the like.
-            book = load_workbook(io.BytesIO(file.read()), read_only=True, data_only=True)
-            for sheet in book.worksheets:
-                sheet.reset_dimensions()  # Many writers state a wrong size.
+            typed = load_workbook(io.BytesIO(file.read()), read_only=True)
+            shown = load_workbook(io.BytesIO(file.read()), read_only=True, data_only=True)
+            computed = _was_computed(file)
+            for sheet in typed.worksheets:
+                with sheet._get_source() as source:  # openpyxl streams no merged cells.
+                    markup = source.read()
+                results = shown[sheet.title] if computed and FORMULA.search(markup) else None
                 rows, size = [], 0
-                for row in sheet.values:
+                for row in _values(sheet, results):
                     rows.append(list(map(_text, row)))
                     room -= 1 + len(row)
                     size += sum(map(len, rows[-1]))
                     if room < 0 or size > MAX_UNPACKED:
-                        raise InputError(Problem(f"There are over {MAX_CELLS:,} cells.", AS_CSV))
+                        raise InputError(TOO_MANY_CELLS)
+                _fill_merged_cells(rows, markup)
                 yield sheet.title, _as_csv(rows)
     except (InputError, MemoryError, ModuleNotFoundError):
         raise
     except Exception as error:  # openpyxl lets the errors of every layer through.
         found = f"{quote(file.name)} is not a readable workbook ({printable(str(error))})."
         raise InputError(Problem(found, AS_CSV, "The workbook is damaged.")) from None
+
+
+def _was_computed(file: File) -> bool:
+    """Whether a spreadsheet program saved the formulas' results. A library leaves that to one."""
+    books = [part for part in list_files(file) if part.name == "xl/workbook.xml"]
+    return not any(b'fullCalcOnLoad="1"' in part.read() for part in books)
+
+
+def _values(sheet: Any, results: Any) -> Iterator[Sequence[object]]:
+    """A sheet's rows. A formula without a result is a text that starts with an equals sign."""
+    sheet.reset_dimensions()  # Many writers state a wrong size.
+    if results is None:
+        yield from sheet.values
+        return
+    results.reset_dimensions()
+    for typed_row, result_row in zip(sheet.values, results.rows, strict=True):
+        row = []
+        for typed, result in zip(typed_row, result_row, strict=True):
+            failed = result.data_type == "e" or (result.value is None and result.data_type == "n")
+            row.append(typed if failed and isinstance(typed, str) else result.value)
+        yield row
+
+
+def _fill_merged_cells(rows: list[list[str]], markup: bytes) -> None:
+    """A cell that is merged over several rows holds for each of them."""
+    from openpyxl.utils import range_boundaries
+
+    room = MAX_CELLS
+    for area in MERGED.findall(markup):
+        column, top, _, bottom = range_boundaries(area.decode())
+        covered = rows[top - 1 : bottom]
+        room -= len(covered) * column
+        if room < 0:
+            raise InputError(TOO_MANY_CELLS)
+        if not covered or len(covered[0]) < column:
+            continue
+        for row in covered[1:]:
+            if any(row):
+                row += [""] * (column - len(row))
+                row[column - 1] = covered[0][column - 1]
 
 
 def _as_csv(rows: list[list[str]]) -> bytes:
@@ -90,7 +138,7 @@ def _as_csv(rows: list[list[str]]) -> bytes:
             row.pop()
     width = max(map(len, rows), default=0)
     if width * sum(map(bool, rows)) > MAX_CELLS:
-        raise InputError(Problem(f"There are over {MAX_CELLS:,} cells.", AS_CSV))
+        raise InputError(TOO_MANY_CELLS)
     _restore_long_numbers(rows)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)

@@ -20,6 +20,7 @@ def baseline(name, train, test, out, *options):
 
 
 @pytest.mark.parametrize("name", LIGHT)
+@pytest.mark.filterwarnings("error::FutureWarning")
 def test_it_learns_repeats_itself_and_runs_as_a_submission(dist, tmp_path, name):
     out = baseline(name, PRACTICE / "train.csv", PRACTICE / "test.csv", tmp_path / "a.csv")
     mean = scores(PRACTICE, out)["mean_f1"]
@@ -91,3 +92,18 @@ def test_an_input_is_never_overwritten(tmp_path):
     politicit("baseline", "majority", *options[:-1], config, "--config", config).refused(
         "overwrite", status=2
     )
+
+
+def test_bow_keeps_the_words_of_single_texts(tmp_path):
+    words = {"a": ["great", "lovely", "superb"] * 2, "b": ["awful", "grim", "dire"] * 2}
+    rows = [(label, f"{word}{n} day") for label in words for n, word in enumerate(words[label])]
+    train = write(
+        tmp_path / "train.csv", [["id", "y", "text"], *([n, *r] for n, r in enumerate(rows))]
+    )
+    test = write(tmp_path / "test.csv", "id,text\nt1,great0\nt2,awful0\n")
+    config = write(
+        tmp_path / "c.yaml",
+        "task: {id_column: id, text_column: text, subtasks: {y: {labels: [a, b]}}}",
+    )
+    out = baseline("bow", train, test, tmp_path / "r.csv", "--config", config)
+    assert out.read_text() == "id,y\nt1,a\nt2,b\n"

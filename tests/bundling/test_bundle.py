@@ -256,3 +256,11 @@ def test_pages_follow_the_configuration_and_survive_both_platforms(tmp_path):
     assert "2023-05-19 23:59:59 Europe/Rome (2023-05-19 21:59:59 UTC)" in pages["overview.html"]
     assert "<strong>0.6703</strong>" in pages["evaluation.html"]  # (4/7 + 10/13) / 2
     assert "570 seconds" in pages["submission.html"]
+
+
+def test_a_dry_run_of_an_earlier_versions_build_names_the_upgrade(tmp_path, secret_data):
+    steps = built(tmp_path, "--data", secret_data) / "later/steps.json"
+    steps.write_text(steps.read_text().replace('"stages"', '"moments"'))
+    dry_run(tmp_path / "dist/codalab.zip").refused(
+        "earlier version", "`politicit bundle`", status=2
+    )

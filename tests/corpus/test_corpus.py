@@ -318,3 +318,26 @@ def test_bertopic_without_its_extra(tmp_path, monkeypatch):
 )
 def test_lists_are_read_as_they_were_meant(settings, text, masked):
     assert Masker([], Settings(**settings), load_language("it"), []).mask(text) == masked
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "masked"),
+    [
+        ("Nuria Alonso Quirobel", "Hablamos con Alonso hoy", "Hablamos con [POLITICIAN] hoy"),
+        ("Nuria Alonso Quirobel", "Hablamos con Nuria Alonso", "Hablamos con [POLITICIAN]"),
+        ("Tobías Quirobel III", "En el III Congreso, Quirobel", "En el III Congreso, [POLITICIAN]"),
+        ("Tobías Quirobel, Jr.", "Un Jr con Quirobel", "Un Jr con [POLITICIAN]"),
+    ],
+)
+def test_two_surnames_and_generations(name, text, masked):
+    settings = Settings(other_names=(name,), language="es")
+    assert Masker([], settings, load_language("es"), []).mask(text) == masked
+
+
+def test_a_listed_first_name_that_stands_alone_is_in_the_review(tmp_path):
+    tweets, authors = raw_tables(0)
+    for row in tweets[1:]:
+        row[1] += " e a Ugo"
+    corpus(tmp_path, tweets, authors, other_names=["Ugo Provetti"]).ok()
+    suspects = (tmp_path / "data/review.html").read_text().split("Masked forms")[0]
+    assert re.search(r"<td>ugo</td><td[^>]*>part of a listed name", suspects)

@@ -1,14 +1,19 @@
 """Submitted code, through the dry-run of both platforms and all three workers."""
 
 import os
+import pickle
+import re
 import subprocess
 import sys
 import time
 from pathlib import Path
 from textwrap import dedent, indent
 
+import pandas as pd
 import pytest
 from support import PLATFORMS, ROOT, SAMPLE, built, dry_run, politicit, python, unzip, write
+
+from politicit.ingestion.image import PACKAGES
 
 PERFECT = (SAMPLE / "practice/gold.csv").read_text()
 CONSTANT = """
@@ -238,3 +243,45 @@ def test_pack_tries_code_and_writes_nothing_if_it_fails(tmp_path):
     write(tmp_path / "src/out.zip", "an earlier one")
     politicit("pack", tmp_path / "src", *options).ok()
     assert set(unzip(tmp_path / "src/out.zip")) == {"helper.py", "model.py", "metadata"}
+
+
+def packed(folder, source):
+    options = "--test", SAMPLE / "practice/test.csv", "--out", folder / "out.zip"
+    return politicit("pack", source, *options)
+
+
+def test_pack_refuses_a_model_that_reaches_back_into_its_folder(tmp_path):
+    label = write(tmp_path / "entry/label.txt", "male")
+    write(tmp_path / "entry/model.py", model(CONSTANT, f"open({str(label)!r}).read()"))
+    packed(tmp_path, tmp_path / "entry").refused("will fail on the server", "label.txt")
+    assert not (tmp_path / "out.zip").exists()
+    write(tmp_path / "entry/model.py", model(CONSTANT, "open('label.txt').read()"))
+    assert "The model works" in packed(tmp_path, tmp_path / "entry").ok().out
+    elsewhere = write(tmp_path / "vectors.txt", "1")
+    write(tmp_path / "entry/model.py", model(CONSTANT, f"open({str(elsewhere)!r}).read()"))
+    out = packed(tmp_path, tmp_path / "entry").ok().out
+    assert "not in its zip" in out
+    assert "works" not in out
+
+
+def test_pack_says_that_a_pickle_comes_from_other_versions(tmp_path, monkeypatch):
+    monkeypatch.setitem(PACKAGES, "pandas", "0.9")
+    write(tmp_path / "entry/weights.pkl", pickle.dumps(pd.Series([1])))
+    top = "import pickle; pickle.load(open('weights.pkl', 'rb'))"
+    write(tmp_path / "entry/model.py", model(CONSTANT, top))
+    out = packed(tmp_path, tmp_path / "entry").ok().out
+    assert re.search("pickle of .*pandas objects.*will likely fail", out)
+    assert f"pandas is {pd.__version__} here and 0.9 on the server" in out
+    assert "works" not in out
+
+
+def test_the_kit_asks_for_the_images_versions():
+    pins = re.findall(r"^(\S+)==(\S+);", (ROOT / "starting_kit/requirements.txt").read_text(), re.M)
+    assert dict(pins) == {
+        name: PACKAGES[name] for name in ("numpy", "pandas", "scikit-learn", "scipy")
+    }
+
+
+def test_a_copy_of_an_earlier_baseline_is_told_how_to_upgrade(tmp_path):
+    source = write(tmp_path / "m.py", "from politicit.baselines.base import Baseline")
+    assert "Do without" not in packed(tmp_path, source).refused("copy it again").err

@@ -40,7 +40,7 @@ def test_crossval_scores_each_item_once_and_unseen(tmp_path):
     score, low, high = re.search(r"gender +(\S+) \((\S+)-(\S+)\)", out).groups()
     assert score == f"{f1_score(list(gender.values()), said, average='macro'):.4f}"
     assert float(low) < float(score) < float(high)
-    assert re.search(r"minus svm: -0\.\d+, p = 0\.000\d: a real difference", out)
+    assert re.search(r"minus svm: -0\.\d+, p = [\d.]+e-\d+: a real difference", out)
 
 
 def test_the_order_of_the_rows_does_not_change_the_folds(tmp_path):

@@ -77,6 +77,8 @@ CODALAB = [
     ("title", DELETE, "lacks `title`"),
     ("title", "x" * 101, "longer than 100"),
     ("competition_docker_image", "my_image", "deletes _"),
+    ("leaderboard.columns.mean_f1.label", "Sentiment: twi", "every submission fails"),
+    ("leaderboard.columns.mean_f1.label", "Task #1", "every submission fails"),
     ("file:logo.png", DELETE, "logo is missing"),
     ("html.terms", DELETE, "lacks `terms`"),
     ("file:data.html", b"\xe8", "not UTF-8"),

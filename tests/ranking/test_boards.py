@@ -148,7 +148,7 @@ def test_every_table_fits_a_page_with_long_labels_and_large_counts(tmp_path):
 
 def test_whole_runs_that_are_named_like_subtasks_are_not_joined(tmp_path):
     for name, wrong in ("team_a", 1), ("team_b", 5):
-        write(tmp_path / f"runs/{name}.csv", table(a=wrong, b=wrong))
+        write(tmp_path / f"runs/ada/{name}.csv", table(a=wrong, b=wrong))
     ranked(tmp_path, []).refused("one run or several", status=2)
 
 
@@ -182,19 +182,3 @@ def test_a_misspelt_rule_is_refused_without_phases_too(tmp_path):
 def test_a_copied_subtask_is_flagged(tmp_path):
     result = ranked(tmp_path, [RUNS[0], ("bea", table(a=2))], partial_entries=True).ok()
     assert result.json["flags"] == ["Identical predictions for a: ada, bea."]
-
-
-def test_a_run_that_counts_only_as_a_whole_is_shown_on_its_board(tmp_path):
-    sets = {"column": "lang", "names": ["en", "it"]}
-    config = task_file(tmp_path, {"a": SUBTASKS["a"]}, test_sets=sets, partial_entries=True)
-    gold = [["id", "a", "lang"], *([n, TRUTH[n], sets["names"][n // 20]] for n in range(40))]
-    runs = table(a=9), table(a=0)[:21], table(a=0)[:1] + table(a=0)[21:]
-    files = {
-        f"{n}_ada_PhaseId1_2023-05-04_0{n}-00_r.zip": {"results.csv": rows}
-        for n, rows in enumerate(runs, 1)
-    }
-    options = "--gold", write(tmp_path / "gold.csv", gold), "--out", tmp_path / "out"
-    politicit("rank", write(tmp_path / "e.zip", files), *options, "--config", config).ok()
-    result = json.loads((tmp_path / "out/ranking.json").read_text())
-    assert result["teams"][0]["score"] == 1 > result["boards"]["a_f1"][0]["score"]
-    assert (tmp_path / "out/boards/a_f1/ranking.tex").exists()

@@ -7,13 +7,7 @@ import numpy as np
 import pytest
 from scipy.stats import bootstrap
 from sklearn.metrics import f1_score
-from support import CONFIG, as_bytes, configured, labelled, noisy, politicit, read, scores, write
-
-from politicit import load_task
-from politicit.scoring.scores import compare
-from politicit.scoring.significance import PairedTests, measure
-from politicit.tables.ids import Ids
-from politicit.tables.labels import Labels
+from support import as_bytes, configured, labelled, noisy, politicit, read, scores, write
 
 GOLD = labelled(40)
 LETTERS = [*range(0xA1, 0x220), *range(0x391, 0x3CA), *range(0x2010, 0x2027)]
@@ -212,7 +206,7 @@ def test_plain_files_keep_their_teams_apart(tmp_path, rank):
     )
     rank(*inputs, "--choose", "results.zip").refused("several runs", status=2)
     result = rank(*inputs, "--choose", mailed[0]).ok()
-    assert set(result.means) == {"x/run", "y/run", "z", "Z", "v", "no_extension"}
+    assert set(result.means) == {"x", "y", "z", "Z", "v", "no_extension"}
     assert result.statuses["w.rar"] == "invalid"
     assert "Z, z are ranked apart" in result.out
 
@@ -224,7 +218,7 @@ def test_a_folders_name_does_not_join_teams_nor_its_files_split_one(tmp_path, ra
     for name in ("teamA/submission/dev_predictions.csv", "Thumbs.db", "labA/desktop.ini"):
         write(tmp_path / "runs" / name, GOLD)
     result = rank(tmp_path / "runs").ok()
-    assert set(result.means) == {"teamA", "teamB", "labA/final", "labB/final"}
+    assert set(result.means) == {"teamA", "teamB", "labA", "labB"}
     assert result.json["flags"][1:] == []
     alone = write(tmp_path / "mine.zip", {"results.csv": GOLD, "dev_predictions.csv": GOLD})
     assert rank(alone).ok().means == {"mine": 1}
@@ -376,7 +370,7 @@ def test_the_tables_compile_alone_and_in_a_paper(tmp_path, rank):
         assert done.returncode == 0, (tmp_path / f"out/{name}.log").read_text(errors="replace")
 
 
-def test_intervals_and_p_values_agree_with_scipy_over_scikit_learn(tmp_path):
+def test_intervals_agree_with_scipy_over_scikit_learn(tmp_path):
     draw = np.random.default_rng(0)
     truth = draw.integers(3, size=150)
     runs = {
@@ -416,48 +410,8 @@ def test_intervals_and_p_values_agree_with_scipy_over_scikit_learn(tmp_path):
         method="percentile",
         random_state=0,
     )
-    observed = statistic(np.arange(150))
-    centred = oracle.bootstrap_distribution - observed[:, None]
-    raw = []
     for i, name in enumerate(runs):
         ends = np.transpose(oracle.confidence_interval)[i]
         assert teams[name]["intervals"]["mean_f1"] == pytest.approx(
             ends, abs=0.3 * oracle.standard_error[i]
         )
-        for j, other in enumerate(list(runs)[:i]):
-            p = np.mean(np.abs(centred[i] - centred[j]) >= abs(observed[i] - observed[j]))
-            assert teams[name]["p"][other] == pytest.approx(p, abs=4 * (p / 1000) ** 0.5 + 0.002)
-            raw.append((teams[name]["p"][other], teams[other]["p_holm"][name]))
-    (p1, h1), (p2, h2), (p3, h3) = sorted(raw)
-    assert p1 > 0
-    assert (h1, h2, h3) == pytest.approx((3 * p1, max(h1, 2 * p2), max(h2, p3)))
-
-
-def simulate(draw, wrong, clusters):
-    task, index = load_task(CONFIG), Ids(map(str, range(clusters)))
-    truth = draw.integers([2, 2, 4], size=(clusters, 3), dtype=np.int16)
-    runs = [
-        Labels(
-            task, index, np.where(draw.random(truth.shape) < share, draw.permutation(truth), truth)
-        )
-        for share in wrong
-    ]
-    gold = Labels(task, index, truth)
-    overall = task.measures[0]
-    figures = [tuple((run, cell) for cell in overall.cells) for run in runs]
-    tests = PairedTests(figures, [compare(gold, run).mean for run in runs])
-    measure(gold, figures, [tests], lambda *_: None)
-    return tests
-
-
-def test_equally_good_systems_are_rarely_told_apart(monkeypatch):
-    monkeypatch.setattr("politicit.scoring.significance.RESAMPLES", 1000)
-    draw = np.random.default_rng(0)
-    false_alarms = [simulate(draw, [0.4] * 4, 200).p_values()[1].min() < 0.05 for _ in range(500)]
-    assert 0.01 < np.mean(false_alarms) < 0.07
-
-
-def test_with_many_teams_a_corrected_p_can_still_be_significant():
-    found = simulate(np.random.default_rng(0), [0] + [0.9] * 39, 100)
-    assert found.p_values()[1][0, 1:].max() < 0.05
-    assert found.rank_intervals()[0] == [1, 1]

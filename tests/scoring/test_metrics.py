@@ -58,7 +58,7 @@ def expected(name, subtask, gold, said):
     counts = gold[name] != subtask.get("unscored")
     truth, guess = gold[name][counts], said[name][counts]
     occurring = sorted({*truth, *guess} - {subtask.get("unscored")})
-    return oracle(truth, guess, labels=scored or occurring) if counts.any() else 0
+    return oracle(truth, guess, labels=scored or occurring) if counts.any() else np.nan
 
 
 def random_table(draw, subtasks, size):
@@ -85,10 +85,10 @@ def test_random_tasks(tmp_path, seed):
         key = f"{name}_{'f1' if 'f1' in subtask['metric'] else subtask['metric']}"
         rows = {own: gold["set"] == own for own in sets} or {"": gold["set"] > ""}
         found = {own: expected(name, subtask, gold[at], said[at]) for own, at in rows.items()}
-        whole[key] = np.mean(list(found.values()))
+        whole[key] = pd.Series(found).mean()
         parts |= {f"{key}_{own}": score for own, score in found.items() if own}
     first = "mean_f1" if all(key.endswith("_f1") for key in whole) else "mean"
-    wanted = {first: np.mean(list(whole.values())), **whole, **parts}
+    wanted = pd.Series({first: pd.Series(whole).mean(), **whole, **parts}).fillna(0).to_dict()
 
     gold.to_csv(tmp_path / "gold.csv", index=False)
     said.sample(frac=1, random_state=seed).to_csv(tmp_path / "results.csv", index=False)
@@ -164,13 +164,13 @@ def own_task(folder, body, **keys):
 
 
 def test_what_an_own_metric_gets(tmp_path):
-    body = "open(__file__ + '.log', 'a').write(repr([gold.to_dict(), said.to_dict()]) + '\\n')"
+    body = "print([gold.to_dict(), said.to_dict()], file=open(__file__ + '.log', 'a'))"
     config = own_task(tmp_path, f"{body}; return len(gold)", test_sets=SETS, partial_entries=True)
     gold = write(tmp_path / "g.csv", "id,a,other,set\n1,no,0,x\n2,b,1,x\n3,b,0,y\n")
     found = scores(gold, write(tmp_path / "r.csv", "id,a\n2,no\n1,b\n"), "--config", config)
     assert (found["a_f_x"], found["a_f_y"], found["a_f"], found["mean"]) == (1, 0, 0.5, 0.25)
     frames = [{"a": {0: "b"}, "other": {0: "1"}}, {"a": {0: "no"}, "other": {0: ""}}]
-    assert (tmp_path / "m.py.log").read_text() == f"{frames}\n"
+    assert (tmp_path / "m.py.log").read_text().splitlines()[-1] == str(frames)
 
 
 @pytest.mark.parametrize(

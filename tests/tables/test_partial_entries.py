@@ -10,6 +10,7 @@ SUBTASKS = {"irony": {"labels": [0, 1]}, "mood": {"columns": ["joy", "fear"]}}
 SETS = {"column": "lang", "names": ["ts", "twi"]}
 GOLD = "id,irony,joy,fear,lang\n1,0,1,0,ts\n2,1,0,1,ts\n3,0,1,1,twi\n4,1,0,0,twi\n"
 TS, TWI = "id,irony,joy,fear\n1,0,1,0\n2,1,0,1\n", "id,irony,joy,fear\n3,0,1,1\n4,1,0,0\n"
+TWI_IN_JSON = '{"id":3,"irony":0,"joy":1,"fear":1}\n{"id":4,"irony":1,"joy":0,"fear":0}\n'
 ALL = {"irony_f1_ts", "irony_f1_twi", "mood_f1_ts", "mood_f1_twi"}
 
 
@@ -30,6 +31,9 @@ def inputs(folder, content, gold=GOLD, partial=True):
         ({"ts.csv": TS, "run/pred_TWI.tsv": TWI.replace(",", "\t")}, ALL),
         ({"twi.csv": TWI}, {"irony_f1_twi", "mood_f1_twi"}),
         ({"irony_ts.csv": TS, "mood_twi.csv": TWI}, {"irony_f1_ts", "mood_f1_twi"}),
+        ({"ts/results.csv": TS, "twi/results.csv": TWI}, ALL),
+        ({"ts.csv": TS, "twi.json": TWI_IN_JSON}, ALL),
+        ("id,joy,fear,irony_prob\n1,1,0,.1\n2,0,1,.9\n", {"mood_f1_ts"}),
     ],
 )
 def test_what_is_entered_is_scored_and_the_rest_is_zero(tmp_path, content, entered):
@@ -53,6 +57,11 @@ def test_what_is_entered_is_scored_and_the_rest_is_zero(tmp_path, content, enter
         ("id,irony\n1,\n1,0\n2,1\n", "disagree"),
         ({"ts.csv": TWI, "twi.csv": TS}, "ts.csv: id: unknown ids"),
         ({"ts.csv": TS, "old_ts.csv": TS}, "named after the same part"),
+        ({"results.csv": TS, "results_twi.csv": TWI}, '"results_twi.csv" seems to be for'),
+        ({"results.csv": TS, "more/others.csv": TWI}, '"more/others.csv" seems to be for'),
+        ({"ts.txt": TS, "twi.txt": "3,0,1,1\n4,1,0,0\n"}, '"twi.txt" seems to be for'),
+        ({"results.csv": TS, "twi.zip": {"results.csv": TWI}}, '"twi.zip" seems to be for'),
+        ("id,irony,mood\n1,0,joy\n2,1,fear\n", "Give it the columns joy, fear"),
     ],
 )
 def test_refusals_do_not_depend_on_the_gold(tmp_path, content, cause):
@@ -71,3 +80,19 @@ def test_without_the_key_everything_is_needed(tmp_path):
 def test_a_frame_with_missing_values(tmp_path):
     gold, run, _, config = inputs(tmp_path, "id,irony,joy,fear\n1,0,,\n2,1,,\n3,,1,1\n4,,0,0\n")
     assert api.score(pd.read_csv(gold), pd.read_csv(run), config).mean == 0.5
+
+
+def test_other_files_are_named_and_pack_drops_no_table(tmp_path):
+    files = {"results.csv": TS, "dev.csv": "id,irony\n8,0\n", "twi.md": "Not tried."}
+    assert "Not read: dev.csv, twi.md." in politicit("score", *inputs(tmp_path, files)).ok().err
+    gold, run, *config = inputs(tmp_path, {"results.csv": TS, "results_twi.csv": TWI})
+    options = "--test", gold, "--out", tmp_path / "s.zip", *config
+    politicit("pack", run, *options).refused("results_twi.csv")
+
+
+def test_the_output_leads_with_what_was_entered(tmp_path):
+    out = politicit("score", *inputs(tmp_path, "id,irony\n1,0\n2,1\n"), tmp_path / "o").ok().out
+    assert out.splitlines()[1].split() == ["irony:", "ts", "1.000000"]
+    page = (tmp_path / "o/detailed_results.html").read_text()
+    assert 'irony: ts: macro-F1</h1><p class="headline">1.000000' in page
+    assert "The leaderboard score is 0.250000" in page

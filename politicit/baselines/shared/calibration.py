@@ -22,13 +22,15 @@ class Calibration:
         weights = (np.bincount(classes) / len(classes))[classes] ** -BALANCE
         # With two classes scikit-learn fits one weight vector for both, which halves the penalty.
         strength = STRENGTH * (2 if self._classes == 2 else 1)
-        self._model = LogisticRegression(C=strength, max_iter=1000)
+        self._model = LogisticRegression(max_iter=1000)
         # Each class gets an all but weightless row, as a rare one may not have been held out.
         rows = np.vstack(
             [self._standardized(held_out), np.zeros((self._classes, len(self._centre)))]
         )
         classes = np.append(classes, range(self._classes))
-        self._model.fit(rows, classes, sample_weight=np.append(weights, [1e-6] * self._classes))
+        # The strength goes into the weights, as versions of scikit-learn name its key differently.
+        weights = strength * np.append(weights, [1e-6] * self._classes)
+        self._model.fit(rows, classes, sample_weight=weights)
 
     def log_probabilities(self, margins: Floats) -> Floats:
         logits = self._model.decision_function(self._standardized(margins))

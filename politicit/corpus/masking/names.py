@@ -1,11 +1,11 @@
 """The names to mask, as sequences of plain words."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from politicit.corpus.labelling import Author
-from politicit.corpus.masking.people import parse_names
+from politicit.corpus.masking.people import PARTICLES, parse_names
 from politicit.corpus.settings import Settings
 from politicit.corpus.words import Words, plain_words
 
@@ -27,8 +27,7 @@ def collect_names(
     authors: Collection[Author], settings: Settings, given_names: Collection[str]
 ) -> dict[Words, Name]:
     names: dict[Words, Name] = {}
-    people = [(name, "") for name in settings.other_names] + [(a.name, a.surname) for a in authors]
-    for words, surnames in parse_names(people, given_names):
+    for words, surnames in _people(authors, settings, given_names):
         for lone in surnames:
             names.setdefault(lone, Name(POLITICIAN, certain=False))
         shortened = [words[:1] + lone for lone in surnames if lone[:1] != words[:1]]
@@ -54,6 +53,25 @@ def collect_names(
             names.setdefault(("".join(words),), name)
     names.pop((), None)
     return names
+
+
+def collect_name_parts(
+    authors: Collection[Author], settings: Settings, given_names: Collection[str]
+) -> set[str]:
+    """The words of the listed people's names that are not masked when they stand alone."""
+    found = set()
+    for words, surnames in _people(authors, settings, given_names):
+        masked = {surname[0] for surname in surnames if len(surname) == 1}
+        found |= {word for word in words if word not in masked | PARTICLES and len(word) > 2}
+    return found
+
+
+def _people(
+    authors: Collection[Author], settings: Settings, given_names: Collection[str]
+) -> Iterator[tuple[Words, list[Words]]]:
+    people = [(name, "") for name in settings.other_names]
+    people += [(author.name, author.surname) for author in authors]
+    return parse_names(people, given_names, settings.language)
 
 
 def collect_stems(authors: Collection[Author], settings: Settings) -> dict[str, str]:

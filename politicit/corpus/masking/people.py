@@ -7,6 +7,8 @@ from itertools import combinations, dropwhile, takewhile
 from politicit.corpus.words import Words, plain_words
 
 BRACKETS = re.compile(r"[(\[].*?[)\]]")
+GENERATION = re.compile(r"(?<=\w),? +(?:I{2,3}|IV|(?i:[js]r|junior|senior))\b\.?(?= *(?:,|$))")
+TWO_SURNAMES = ("ca", "es", "eu", "gl", "pt")  # Languages in which people have them.
 PARTICLES = frozenset(
     plain_words(
         "d da dal dall dalla dalle de degli dei del dell della delle dello di "
@@ -26,7 +28,7 @@ TITLES = frozenset(
 
 
 def parse_names(
-    people: Sequence[tuple[str, str]], given_names: Collection[str]
+    people: Sequence[tuple[str, str]], given_names: Collection[str], language: str
 ) -> Iterator[tuple[Words, list[Words]]]:
     """For each full name and any stated surname: its words with the given name first, and each
     run of them that may stand as the surname."""
@@ -34,7 +36,7 @@ def parse_names(
     def is_given(word: str) -> bool:
         return word in given_names and word not in PARTICLES
 
-    cleaned = [(BRACKETS.sub(" ", full), surname) for full, surname in people]
+    cleaned = [(_bare(full), _bare(surname)) for full, surname in people]
     names = [tuple(dropwhile(TITLES.__contains__, plain_words(full))) for full, _ in cleaned]
     # "Orlando Andrea" could be either way round, so it follows the rest of the list.
     surname_first = sum(is_given(own[-1]) - is_given(own[0]) for own in names if own) > 0
@@ -47,7 +49,15 @@ def parse_names(
             unknown = () if stated else tuple(dropwhile(is_given, first))
             yield first + last, _runs(last) + _runs(unknown)
         else:
-            yield _unmarked(words, list(map(is_given, words)), surname_first, bool(given_names))
+            given = list(map(is_given, words))
+            if language in TWO_SURNAMES and len(words) > 2 and given[0] and not surname_first:
+                given[-2] = False  # As Alonso in "Nuria Alonso Quirobel".
+            yield _unmarked(words, given, surname_first, bool(given_names))
+
+
+def _bare(name: str) -> str:
+    """Without remarks in brackets, and without a generation, which is no surname."""
+    return GENERATION.sub("", BRACKETS.sub(" ", name))
 
 
 def _unmarked(

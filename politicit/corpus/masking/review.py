@@ -20,7 +20,7 @@ def review_page(masked: Mapping[str, Form], suspects: Mapping[str, Form]) -> byt
             " in competition.yaml. Then build again.",
         ),
         tag("h2", f"Suspects that were left: {len(suspects):,}"),
-        tag("p", "These resemble a listed name, or are strongly tied to one label."),
+        tag("p", "These resemble a listed name, are part of one, or are tied to one label."),
         _forms(suspects, "Why"),
         tag("h2", f"Masked forms: {len(masked):,}"),
         _forms(masked, "Became"),

@@ -21,9 +21,13 @@ TOKEN_WORDS = {"politician", "political", "party", "user", "url", "email"}
 
 
 def find_suspects(
-    tweets: pd.DataFrame, names: Iterable[Words], settled: Iterable[Words], task: Task
+    tweets: pd.DataFrame,
+    names: Iterable[Words],
+    name_parts: Iterable[str],
+    settled: Iterable[Words],
+    task: Task,
 ) -> dict[str, Form]:
-    """By plain word."""
+    """By plain word. `name_parts` are words of listed names that are left when they stand alone."""
     pieces = {
         labels: pd.Series(Counter(chain.from_iterable(map(str.split, texts))), dtype=int)
         for labels, texts in _by_labels(tweets).items()
@@ -35,6 +39,7 @@ def find_suspects(
     notes = dict(_tied(uses, np.array(list(pieces)), task)) | dict(
         _near(uses.index.tolist(), names)
     )
+    notes |= {word: "part of a listed name" for word in name_parts if word in uses.index}
     passed = TOKEN_WORDS | {"".join(words) for words in settled}
     total = uses.sum(axis=1)
     found = {word: Form(notes[word], int(total[word])) for word in notes.keys() - passed}

@@ -10,7 +10,7 @@ from politicit.archives import File
 from politicit.errors import InputError, Problem, reading
 from politicit.platforms.entry import Entry, listed_time, missing_entry
 from politicit.tables.header import Column
-from politicit.tables.reader import read_records
+from politicit.tables.reader import open_table, read_records
 from politicit.wording import quote
 
 NAME = re.compile(
@@ -67,7 +67,7 @@ def with_list(entries: Sequence[Entry], path: Path) -> list[Entry]:
     """The entries completed from the list, and one without a file for each that they lack."""
     numbered = {entry.number: entry for entry in entries if entry.number is not None}
     with reading(path):
-        for line, row in read_records(path, COLUMNS):
+        for line, row in read_records(open_table(path, COLUMNS)):
             cells = row["Submission ID"], row["Created When"]
             try:
                 number, time = int(cells[0]), listed_time(cells[1])

@@ -1,5 +1,6 @@
 """CodaLab's manifest, version 1.5. It rejects any key that it does not know."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any
@@ -11,6 +12,7 @@ from politicit.scoring.scores import DECIMALS
 
 CLOSED = "Closed"
 LONGEST_COLUMN = 50
+BREAKS_YAML = re.compile(r":+(?=[\s#]|$)|#")
 UNLIMITED = 999_999  # Here 0 allows none.
 
 
@@ -21,7 +23,7 @@ def manifest(
     columns = {
         key: {
             "leaderboard": board,
-            "label": title,
+            "label": _harmless(title),
             "rank": rank,
             "sort": "desc",
             "numeric_format": DECIMALS,
@@ -81,6 +83,11 @@ def _phases(
                 # Never run, but the editor does not save a phase without one.
                 "scoring_program": parts[0]["scoring_program"].name,
             }
+
+
+def _harmless(label: str) -> str:
+    """The site gives the worker its leaderboard as a file that the worker reads as YAML."""
+    return " ".join(BREAKS_YAML.sub(" ", label).split()) or "Score"
 
 
 def _date(time: datetime) -> datetime:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from politicit.config.reader import CONFIG
-from politicit.platforms.codalab.manifest import CLOSED
+from politicit.platforms.codalab.manifest import BREAKS_YAML, CLOSED
 from politicit.platforms.upload import (
     PUBLIC_SLOTS,
     TASK_SLOTS,
@@ -99,6 +99,8 @@ def _board_faults(leaderboard: Manifest) -> Iterator[str]:
     labels = [board.get("label") for board in leaderboard["leaderboards"].values()]
     for key, column in leaderboard["columns"].items():
         yield from too_long("A column", {**column, "key": key}, key=50, label=50)
+        if BREAKS_YAML.search(str(column.get("label", ""))):
+            yield f'Column {key}: every submission fails if a label holds ": " or "#".'
         board = column.get("leaderboard")
         if not isinstance(board, dict) or board.get("label") not in labels:
             yield f"Column {key}: `leaderboard` must be a mapping with a leaderboard's label."

@@ -4,31 +4,39 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from politicit.config.task import Measure
-from politicit.ranking.board import Board, Entrant
+from politicit.config.task import Measure, Task
+from politicit.ranking.board import Board
+from politicit.ranking.entrants import Entrant
 from politicit.ranking.result import Ranking
-from politicit.ranking.runs import Status
+from politicit.ranking.runs import Run, Status
 from politicit.scoring.scores import Confusion
 
 MOST_HARD_ITEMS = 1_000  # For each subtask and test set.
 
 
 def participation(ranking: Ranking, board: Board) -> dict[str, int]:
-    """Baselines aside. Overall, a team or a run takes part if it entered anything."""
+    """How many teams and runs entered anything that the board averages, baselines aside."""
     overall = board is ranking.overall
     runs = [
         run
         for run in ranking.runs
         if run.status in (Status.COUNTED, Status.SUPERSEDED) and not run.team.baseline
-        if overall
-        or (run.scores.has(board.measure) if run.scores else not ranking.task.partial_entries)
+        if overall or _entered_any(run, board.measure, ranking.task)
     ]
-    counted = sum(run.status is Status.COUNTED for run in runs) if overall else len(board.ranked)
+    counted = sum(run.status is Status.COUNTED for run in runs)
+    if len(board.measure.cells) == 1 and not overall:
+        counted = len(board.ranked)
     return {
         "teams": len({run.team for run in runs}),
         "valid_runs": len(runs),
         "counted_runs": counted,
     }
+
+
+def _entered_any(run: Run, measure: Measure, task: Task) -> bool:
+    if run.scores is None:
+        return not task.partial_entries
+    return any(cell in run.scores.cells for cell in measure.cells)
 
 
 def pooled(entrant: Entrant, measure: Measure) -> list[Confusion]:

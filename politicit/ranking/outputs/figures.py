@@ -38,7 +38,8 @@ def _intervals(board: Board) -> Figure:
     figure = Figure(figsize=(5.5, 0.8 + 0.22 * len(teams)), layout="constrained")
     axes = figure.subplots()
     places, colours = range(len(teams)), [BLUE if team.rank else GREY for team in teams]
-    lows, highs = zip(*(team.intervals[board.measure.key] for team in teams), strict=True)
+    ends = [team.intervals[board.measure.key] or (team.score, team.score) for team in teams]
+    lows, highs = zip(*ends, strict=True)
     axes.hlines(places, lows, highs, colors=colours)
     axes.scatter([team.score for team in teams], places, s=16, c=colours)
     axes.set_yticks(places, [printable(team.name, 40) for team in teams])

@@ -17,7 +17,7 @@ from politicit.ranking.result import Ranking
 from politicit.ranking.runs import Status
 from politicit.saving import spreadsheet_bytes
 from politicit.scoring import report
-from politicit.scoring.significance import ALPHA, RESAMPLES
+from politicit.scoring.significance import ALPHA
 from politicit.tables.labels import Labels, distribution
 from politicit.wording import capitalized
 
@@ -61,13 +61,14 @@ def _page(ranking: Ranking, title: str, labels: list[list[str]], changes: Sequen
         ticks=_ticks,
         capitalized=capitalized,
         alpha=ALPHA,
-        most_for_intervals=RESAMPLES,
     )
     return page.encode("ascii", "xmlcharrefreplace")
 
 
 def _ticks(board: Board) -> list[float]:
     """Round values that span the board's scores and intervals."""
-    ends = [v for own in board.standings for v in (own.score, *own.intervals[board.measure.key])]
+    ends = []
+    for standing in board.standings:
+        ends += [standing.score, *(standing.intervals[board.measure.key] or ())]
     locator = MaxNLocator(5, steps=[1, 2, 5, 10])
     return [round(tick, 9) + 0 for tick in locator.tick_values(min(ends) - 1e-3, max(ends))]

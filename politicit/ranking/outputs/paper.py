@@ -66,7 +66,9 @@ def _board(ranking: Ranking, board: Board, label: str) -> Tabular:
         caption += (
             f", with each {'board' if ranking.task.test_sets else 'subtask'}'s rank in brackets."
         )
-    test = rf" $\dagger$: cannot be told from the first (paired bootstrap, Holm, $p \geq {ALPHA}$)."
+    test = rf" $\dagger$: cannot be told from the first (randomization, Holm, $p \geq {ALPHA}$)."
+    if board.level_with_winner is None:
+        test = " The differences were not tested."
     header = [stacked(field.heading) for field in rows[0]]
     body, ranked = [list(map(_cell, row)) for row in rows], len(board.ranked)
     groups = [[header], body[:ranked], body[ranked:]]

@@ -59,7 +59,7 @@ def as_json(ranking: Ranking, changes: Sequence[str]) -> bytes:
         "inputs": list(map(asdict, ranking.inputs)),
         "signature": ranking.signature,
     }
-    return (json.dumps(content, indent=2) + "\n").encode()
+    return (json.dumps(content, indent=2, allow_nan=False) + "\n").encode()
 
 
 def as_csv(ranking: Ranking) -> bytes:
@@ -72,7 +72,7 @@ def as_csv(ranking: Ranking) -> bytes:
     rows = [
         [
             *(own[key] for key in ("rank", "team", *keys)),
-            *(end for key in keys for end in own["intervals"].get(key, (None, None))),
+            *(end for key in keys for end in own["intervals"].get(key) or (None, None)),
             *map(own.get("ranks", {}).get, keys[1:]),
             *(own.get("rank_interval") or (None, None)),
             ranking.signature,
@@ -91,5 +91,6 @@ def boards_csv(ranking: Ranking) -> bytes:
     for board in ranking.shown:
         for own in (record(ranking, board, standing) for standing in board.standings):
             cells = [own[key] for key in ("rank", "team", "tag", "score")]
-            rows.append([board.measure.key, *cells, *own["interval"], ranking.signature])
+            interval = own["interval"] or (None, None)
+            rows.append([board.measure.key, *cells, *interval, ranking.signature])
     return spreadsheet_bytes(rows)

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from politicit.ranking.board import Board, Entrant, Standing
+from politicit.ranking.board import Board, Standing
+from politicit.ranking.entrants import Entrant
 from politicit.ranking.result import Ranking
 from politicit.scoring.scores import DECIMALS
 from politicit.wording import capitalized
@@ -51,14 +52,16 @@ def _entries(
     task, measure = ranking.task, board.measure
     yield Field("Rank", str(own.rank or "-"), is_name=True)
     name = own.name + " (baseline)" * (not own.rank and not paper)
-    yield Field("Team", name, is_name=True, level_with_winner=own.name in board.level_with_winner)
+    is_level = own.name in (board.level_with_winner or ())
+    yield Field("Team", name, is_name=True, level_with_winner=is_level)
     if tagged:
         yield Field("Tag", tag(own.entrant), is_name=True)
     heading = "Mean" if measure.title == "Mean" else capitalized(measure.metric_title)
     yield Field(heading, f"{own.score:.{4 if paper else DECIMALS}f}", best=own.rank == 1)
-    yield Field("95% interval", "{:.3f}-{:.3f}".format(*own.intervals[measure.key]))
+    interval = own.intervals[measure.key]
+    yield Field("95% interval", "{:.3f}-{:.3f}".format(*interval) if interval else "-")
     if not paper:
-        yield Field("Ranks", "-".join(map(str, dict.fromkeys(own.rank_interval))))
+        yield Field("Ranks", "-".join(map(str, dict.fromkeys(own.rank_interval or ()))))
     for other in _side_boards(ranking) if board is ranking.overall else ():
         rank, score = other.rank_of(own.entrant), own.entrant.scores.of(other.measure)
         yield Field(task.heading(other.measure), f"{score:.4f}", best=rank == 1, rank=rank)
@@ -81,7 +84,9 @@ def record(ranking: Ranking, board: Board, own: Standing) -> dict[str, Any]:
     entrant = own.entrant
     data: dict[str, Any] = {"team": own.name, "rank": own.rank}
     if board is ranking.overall:
-        data |= {**entrant.scores.as_dict(), "intervals": own.intervals}
+        for measure in ranking.task.measures:
+            data[measure.key] = entrant.scores.of(measure) if entrant.scores.has(measure) else None
+        data["intervals"] = own.intervals
         if own.rank:
             entered = [other for other in ranking.boards if entrant.scores.has(other.measure)]
             data["ranks"] = {other.measure.key: other.rank_of(entrant) for other in entered}

@@ -1,0 +1,85 @@
+"""Subtasks that must be entered together, because an own metric of one reads another's columns."""
+
+import random
+from collections.abc import Iterator
+
+import numpy as np
+
+from politicit.config.implied import random_labels
+from politicit.config.task import Subtask, Task
+from politicit.errors import InputError, Problem
+from politicit.metrics import OwnMetric
+from politicit.scoring.own_metric import MetricError, own_score
+from politicit.tables.labels import NOT_ENTERED, Codes, Labels
+from politicit.version import SEED
+from politicit.wording import listing
+
+LEAST_ITEMS, ITEMS_FOR_EACH_LABEL = 200, 12
+
+
+def companions(task: Task, subtask: Subtask) -> list[Subtask]:
+    """The other subtasks whose predictions this one's metric reads.
+
+    The metric is called on invented labels, with each other subtask left out in turn. It reads
+    that one if it then fails or gives another result.
+    """
+    others = [other for other in task.subtasks if other is not subtask]
+    if not (others and task.partial_entries and isinstance(subtask.metric, OwnMetric)):
+        return []
+    truth, runs = _invented(task)
+    whole = [_outcome(task, subtask, truth, said) for said in runs]
+    read = []
+    for other in others:
+        for said, expected in zip(runs, whole, strict=True):
+            blanked = said.copy()
+            blanked[:, task.span(other)] = NOT_ENTERED
+            outcome = _outcome(task, subtask, truth, blanked)
+            if outcome is None or outcome != expected:
+                read.append(other)
+                break
+    return read
+
+
+def require_companions(run: Labels) -> None:
+    """Raise InputError if the run enters a subtask without one that its metric reads."""
+    problems = list(_lone_subtasks(run))
+    if problems:
+        raise InputError(*problems)
+
+
+def _lone_subtasks(run: Labels) -> Iterator[Problem]:
+    task, entered = run.task, set(run.entered)
+    for position, subtask in enumerate(task.subtasks):
+        gaps = [
+            (test_set, other)
+            for test_set in range(len(task.set_names))
+            for other in range(len(task.subtasks))
+            if (position, test_set) in entered and (other, test_set) not in entered
+        ]
+        needed = companions(task, subtask) if gaps else []
+        lacking = [(other, test_set) for test_set, other in gaps if task.subtasks[other] in needed]
+        if lacking:
+            columns = [column.name for other in needed for column in other.label_columns]
+            yield Problem(
+                f"{subtask.title} is entered without {listing(list(map(task.cell_title, lacking)))}"
+                ", which its metric reads too.",
+                f"Give {listing(columns)} in the same submission, or leave {subtask.title} out.",
+            )
+
+
+def _invented(task: Task) -> tuple[Codes, list[Codes]]:
+    """Gold labels, a perfect run, and one with every third item redrawn."""
+    draw = random.Random(SEED)
+    most_labels = max(len(column.values) for column in task.columns)
+    size = max(LEAST_ITEMS, ITEMS_FOR_EACH_LABEL * most_labels)
+    truth = np.array([random_labels(task, draw) for _ in range(size)], np.int16)
+    noisy = truth.copy()
+    noisy[::3] = [random_labels(task, draw) for _ in noisy[::3]]
+    return truth, [truth, noisy]
+
+
+def _outcome(task: Task, subtask: Subtask, truth: Codes, said: Codes) -> float | None:
+    try:
+        return own_score(task, subtask, truth, said)
+    except MetricError:
+        return None

@@ -1,0 +1,171 @@
+"""Random combinations of every feature of a task, through every command.
+
+A new feature joins FEATURES, and `task_with` or `runs_of` says what it does.
+"""
+
+import json
+import random
+import re
+
+import pandas as pd
+import pytest
+from support import PLATFORMS, dry_run, leaves, politicit, scores, task_file, write
+
+FEATURES = [
+    "test_sets",
+    "partial_entries",
+    "multi_label",
+    "unscored",
+    "scored_labels",
+    "implies",
+    "own_metric",
+    "negative_scores",
+    "context",
+    "clusters",
+    "odd_titles",
+    "live",
+    "best",
+    "several_runs",
+]
+DRAWS = 8
+OWN = """def both(gold, said):
+    columns = ["coarse", "fine"]
+    return (gold[columns].to_numpy() == said[columns].to_numpy()).all(axis=1).mean()
+"""
+
+
+def features_of(draw):
+    """Each feature is in half of the draws."""
+    return {
+        name for name in FEATURES if draw in random.Random(name).sample(range(DRAWS), DRAWS // 2)
+    }
+
+
+def task_with(features, folder):
+    """The configuration, and the groups of columns that may be sent apart."""
+    coarse, fine = {"labels": ["no", "yes"]}, {"labels": ["p", "q", "r"]}
+    subtasks, keys, top = {"coarse": coarse, "fine": fine}, {}, {"data": "data"}
+    groups = [["coarse"], ["fine"]]
+    if "multi_label" in features:
+        subtasks["mood"] = {"columns": ["joy", "fear"], "metric": "micro_f1"}
+        groups.append(["joy", "fear"])
+    if "unscored" in features:
+        fine["unscored"] = "none"
+    if "implies" in features:
+        fine["implies"] = {"coarse": {"p": "no", "q": "yes"}}
+    if "own_metric" in features:
+        fine["metric"] = f"{write(folder / 'own.py', OWN).name}:both"
+        groups[:2] = [["coarse", "fine"]]
+    elif "scored_labels" in features:
+        fine["scored_labels"] = ["p", "r"]
+    if "negative_scores" in features:
+        coarse["metric"] = "mcc"
+    if "odd_titles" in features:
+        coarse["title"], fine["title"] = "Task #1: <b>", "50% & $x_1$:"
+    if "test_sets" in features:
+        keys["test_sets"] = {"column": "lang", "names": ["en", "it"]}
+    if "context" in features:
+        keys["context_columns"] = ["topic"]
+    keys["item"] = "cluster" if "clusters" in features else "post"
+    keys["partial_entries"] = "partial_entries" in features
+    top["counted_run"] = "best" if "best" in features else "last"
+    top["runs_per_team"] = 2 if "several_runs" in features else 1
+    config = task_file(folder, subtasks, top, **keys)
+    if "live" in features:
+        write(config, config.read_text().replace("blind: true", "blind: false"))
+        assert "blind: false" in config.read_text()
+    return config, groups
+
+
+def spoilt(gold, columns, share, seed):
+    run = gold[["id", *columns]].copy()
+    for number, column in enumerate(columns):
+        rows = run.sample(frac=share, random_state=seed + number).index
+        run.loc[rows, column] = run[column].sample(len(rows), random_state=seed + 9).to_numpy()
+    return run
+
+
+def in_parts(run, gold, groups):
+    """A table for each group of columns in each test set, by a name that says so."""
+    sets = gold.groupby("lang").groups if "lang" in gold else {"all": gold.index}
+    return {
+        (name, tuple(group)): run.loc[rows, ["id", *group]].to_csv(index=False)
+        for name, rows in sets.items()
+        for group in groups
+    }
+
+
+def places(ranking):
+    """For each key, each team's rank and score."""
+    boards = {"overall": ranking["teams"], **ranking["boards"]}
+    return {
+        key: {row["entered_by"]: (row["rank"], round(row["score"], 9)) for row in rows}
+        for key, rows in boards.items()
+    }
+
+
+@pytest.mark.parametrize("draw", range(DRAWS))
+def test_a_combination(tmp_path, monkeypatch, draw):
+    monkeypatch.setattr("politicit.ranking.outputs.files.figures", lambda ranking: {})
+    monkeypatch.setattr("politicit.ranking.board.OWN_RESAMPLES", 100)
+    features = features_of(draw)
+    file, groups = task_with(features, tmp_path)
+    config, gold_file = ("--config", file), tmp_path / "data/evaluation/gold.csv"
+    politicit("sample", "--out", tmp_path / "data", *config).ok()
+    gold = pd.read_csv(gold_file, dtype=str, keep_default_na=False)
+    columns = [column for group in groups for column in group]
+    run = spoilt(gold, columns, 0.4, draw)
+    sent = write(tmp_path / "runs/whole/run.csv", run.to_csv(index=False))
+
+    # The gold is never beaten.
+    perfect, found = scores(gold_file, gold_file, *config), scores(gold_file, sent, *config)
+    assert all(found[key] <= perfect[key] == pytest.approx(1) for key in perfect)
+
+    # No unreleased label is in a public file, and both platforms give the same scores in the end.
+    politicit("bundle", "--release", "test", "--out", tmp_path / "dist", *config).ok()
+    secret_rows = gold_file.read_bytes().splitlines()[1:]
+    key, mean = next(iter(found.items()))
+    for platform in PLATFORMS:
+        bundle = tmp_path / f"dist/{platform}.zip"
+        for name, content in leaves(bundle.read_bytes()):
+            if not ("live" in features and re.match(r"evaluation_\w+_gold\.zip/", name)):
+                assert sum(row in content for row in secret_rows) < 0.6 * len(secret_rows), name
+        out = dry_run(bundle, sent, "--phase", "Evaluation").ok().out
+        assert (f"{key} {mean:.10f}" in out.splitlines()[2]) == ("live" in features)
+        assert f"{key} {mean:.10f}" in out.splitlines()[-2]
+
+    # A run ranks the same whether it was sent whole or in parts.
+    parts = in_parts(run, gold, groups if "partial_entries" in features else [columns])
+    if "partial_entries" in features:
+        for number, table in enumerate(parts.values()):
+            write(tmp_path / f"runs/parts/upload{number}.csv", table)
+            assert (
+                scores(gold_file, tmp_path / f"runs/parts/upload{number}.csv", *config)[key] <= mean
+            )
+    else:
+        write(
+            tmp_path / "runs/parts.zip", {f"pred_{name}.csv": t for (name, _), t in parts.items()}
+        )
+    write(tmp_path / "runs/gold.csv", gold_file.read_bytes())
+    options = "--gold", gold_file, "--out", tmp_path / "results"
+    politicit("rank", tmp_path / "runs", *options, *config).ok()
+    boards = places(json.loads((tmp_path / "results/ranking.json").read_text()))
+    for name, board in boards.items():
+        expected = round(found.get(name, mean), 9)
+        assert board == {"gold": (1, 1), "whole": (2, expected), "parts": (2, expected)}
+
+
+@pytest.mark.parametrize("rule", ["best", "last"])
+def test_one_quantity_has_one_winner(tmp_path, rule):
+    """Each of ada's uploads is right in one test set, and bea's is nearly right in both."""
+    keys = {"test_sets": {"column": "lang", "names": ["en", "it"]}, "partial_entries": True}
+    top = {"counted_run": rule, "runs_per_team": 2}
+    config = task_file(tmp_path, {"y": {"labels": ["a", "b"]}}, top, **keys)
+    for name, labels in {"ada/1": "abba", "ada/2": "baab", "bea": "abaa"}.items():
+        write(tmp_path / f"runs/{name}.csv", [["id", "y"], *enumerate(labels)])
+    gold = write(tmp_path / "gold.csv", "id,y,lang\n0,a,en\n1,b,en\n2,a,it\n3,b,it\n")
+    options = "--gold", gold, "--out", tmp_path / "results", "--config", config
+    politicit("rank", tmp_path / "runs", *options).ok()
+    boards = places(json.loads((tmp_path / "results/ranking.json").read_text()))
+    assert boards["overall"] == boards["y_f1"] == {"ada": (1, 1), "bea": (2, round(2 / 3, 9))}
+    assert not (tmp_path / "results/boards/y_f1").exists()
