@@ -1,39 +1,56 @@
-"""`fetch` of 500 submissions from the tests' fake server, which answers after 100 ms."""
+"""`fetch` and `status` against the tests' fake server, which answers after 100 ms."""
 
+import copy
+import os
+import subprocess
 import sys
 import tempfile
 import time
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from politicit.bundling.template import create_competition
-from politicit.cli.bundle import load_competition
-from politicit.config.phases import Release
 from politicit.deployment import fetch
-from politicit.deployment.deploy import Deployment, Options
-from politicit.deployment.record import Record
 from politicit.platforms.codabench.api import Api
 
-SUBMISSIONS = 500
+TOKEN = "token-of-organizer"
+
+
+def politicit(folder: Path, *arguments: str) -> float:
+    """The seconds that a command takes as a whole process."""
+    command, start = [sys.executable, "-m", "politicit", *arguments], time.perf_counter()
+    environment = os.environ | {"CODABENCH_TOKEN": TOKEN}
+    subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
+def fill(server: Any, phase: int, runs: list[dict[str, str]], total: int) -> None:
+    """A hundred accounts send each run, and copies of those make up the total."""
+    sent = [server.send(f"team{number}", phase, run) for run in runs for number in range(100)]
+    for count in range(total - len(sent)):
+        submission = copy.deepcopy(server.state.submissions[sent[count % len(sent)]])
+        submission.update(id=server.state.next_id(), on_leaderboard=False)
+        server.state.submissions[submission["id"]] = submission
 
 
 def main(folder: Path) -> None:
     sys.path.append(str(Path(__file__).parent.parent / "tests"))
-    server = import_module("fake_codabench").FakeCodabench()
-    api, record = Api(server.url, "token-of-organizer"), Record()
+    server = import_module("fake_codabench").FakeCodabench(newer=True)
     create_competition(folder / "task")
-    competition = load_competition(folder / "task/competition.yaml")
-    list(Deployment(api, competition, record, Options(release=Release.LABELS)).carry_out())
-    hosted = api.competition(int(record.competition or 0))
-    run = {"results.csv": (folder / "task/reference_data/evaluation/gold.csv").read_text()}
-    for number in range(SUBMISSIONS):
-        server.send(f"team{number % 50}", hosted.phases[1]["id"], run)
+    politicit(folder / "task", "deploy", "--url", server.url, "--release", "labels", "--yes")
+    api = Api(server.url, TOKEN)
+    hosted = api.competition(min(server.state.competitions))
+    valid = {"results.csv": (folder / "task/reference_data/evaluation/gold.csv").read_text()}
+    fill(server, hosted.phases[1]["id"], [valid], 500)
     server.delay = 0.1
     for connections in fetch.CONNECTIONS, 1:
         fetch.CONNECTIONS, start = connections, time.perf_counter()
-        saved = fetch.fetch(api, hosted, folder / str(connections), lambda own, _: own)
-        seconds = time.perf_counter() - start
-        print(f"{len(saved.complete)} submissions, {connections} at once: {seconds:.1f} s")
+        fetch.fetch(api, hosted, folder / str(connections), lambda saving, _: saving)
+        print(f"fetch, 500 submissions, {connections} at once: {time.perf_counter() - start:.1f} s")
+    server.state.submissions.clear()
+    fill(server, hosted.phases[2]["id"], [valid, {"results.csv": "broken"}], 2_000)
+    print(f"status, 2,000 submissions: {politicit(folder / 'task', 'status'):.1f} s")
     server.close()
 
 

@@ -1,4 +1,5 @@
 import pytest
+from organizer import Organizer
 from support import built, labelled, noisy, politicit, with_tweets, write
 
 
@@ -27,3 +28,18 @@ def gold(tmp_path):
 def rows():
     """Imperfect predictions for `gold`."""
     return noisy(labelled(40), 0.5)
+
+
+@pytest.fixture(params=["older", "newer"])
+def organizer(request, tmp_path, secret_data, monkeypatch):
+    """On a fake server of each kind."""
+    monkeypatch.setenv("CODABENCH_TOKEN", "token-of-organizer")
+    monkeypatch.setattr("politicit.platforms.codabench.connection.PAUSES", (0, 0))
+    monkeypatch.setattr("politicit.deployment.creation.UNANSWERED_WAIT", 0)
+    made = Organizer(tmp_path, secret_data, newer=request.param == "newer")
+    yield made
+    made.server.close()
+    assert not any(token for server, _, _, token in made.server.requests if server == "storage")
+    assert not any(
+        b"token-of" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()
+    )

@@ -1,7 +1,9 @@
 """A small stand-in for Codabench's API, with the real one's destructive habits.
 
-A PATCH deletes whatever it leaves out, nothing checks a phase's dates, a listed time is the
-sender's word, a rerun drops the organization, and each completed bundle makes a competition.
+A PATCH deletes whatever it leaves out, a listed time is the sender's word, a rerun drops the
+organization, and each completed bundle makes a competition. The older kind checks no phase's dates
+and gives any dataset to anyone. The `newer` kind checks dates and quotas, gives no dataset to a
+token, and gives its lists in pages.
 """
 
 import json
@@ -13,7 +15,7 @@ import uuid
 from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 import yaml
 from support import as_bytes, unzip, write
@@ -35,6 +37,7 @@ class State:
     def __init__(self):
         self.datasets, self.storage, self.competitions = {}, {}, {}
         self.phases, self.submissions, self.statuses, self.last_id = {}, {}, {}, 0
+        self.participants = {}  # By name.
 
     def next_id(self):
         self.last_id += 1
@@ -42,11 +45,15 @@ class State:
 
 
 class FakeCodabench:
-    def __init__(self):
-        self.state, self.lock = State(), threading.Lock()
+    largest_page = 1000
+
+    def __init__(self, newer=False):
+        self.newer, self.state, self.lock = newer, State(), threading.Lock()
         self.requests = []  # (server, method, path, token)
         self.fault = lambda number: None  # "before" or "after" a request takes effect.
-        self.visitors_get = 302  # What a logged-out download of reference data is answered with.
+        self.visitors_get = 404 if newer else 302  # The answer to a download of reference data.
+        self.throttled = lambda number: None  # The Retry-After of a request that is turned away.
+        self.upload_pause = 0  # Seconds after each MiB.
         self.delay, self.hold, self.at_once, self.most_at_once = 0, False, 0, 0
         self.servers = [self._serve(name) for name in ("api", "storage")]
         self.url, self.storage = (f"http://127.0.0.1:{s.server_port}" for s in self.servers)
@@ -61,12 +68,17 @@ class FakeCodabench:
 
         class Handler(BaseHTTPRequestHandler):
             def handle_any(self):
-                body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+                body, size = b"", int(self.headers.get("Content-Length", 0))
+                while len(body) < size and (
+                    block := self.rfile.read(min(size - len(body), 1 << 20))
+                ):
+                    body += block
+                    time.sleep(fake.upload_pause * (len(block) >> 20))
                 token = self.headers.get("Authorization", "").removeprefix("Token ")
                 status, answer = fake.answer(name, self.command, self.path, token, body)
                 self.send_response(status)
-                if status == 302:
-                    self.send_header("Location", answer)
+                if status in (302, 429):
+                    self.send_header("Location" if status == 302 else "Retry-After", answer)
                 data = answer if isinstance(answer, bytes) else json.dumps(answer).encode()
                 self.send_header(
                     "Content-Type", "text/html" if status >= 500 else "application/json"
@@ -87,8 +99,10 @@ class FakeCodabench:
 
     def answer(self, server, method, url, token, body):
         with self.lock:
-            fault = self.fault(len(self.requests))
+            fault, wait = self.fault(len(self.requests)), self.throttled(len(self.requests))
             self.requests.append((server, method, url, token))
+            if wait:
+                return 429, wait
             self.at_once += 1
             self.most_at_once = max(self.most_at_once, self.at_once)
         time.sleep(self.delay)
@@ -114,7 +128,8 @@ class FakeCodabench:
         user, data = token.removeprefix("token-of-"), json.loads(body or "{}")
         if match := re.fullmatch(r"/datasets/download/(.+)/", path):
             dataset = self.state.datasets[match[1]]
-            status = 302 if user or dataset["type"] != "reference_data" else self.visitors_get
+            is_open = not self.newer and (user or dataset["type"] != "reference_data")
+            status = 302 if is_open else self.visitors_get
             return status, self.storage + dataset["path"]
         if path == "/api/api-token-auth/":
             return (
@@ -129,7 +144,35 @@ class FakeCodabench:
             (int(p) if p.isdigit() else p for p in parts if re.fullmatch(r"[0-9a-f-]+", p)), None
         )
         name = "_".join([method.lower(), *(p for p in parts if p != str(key))])
-        return 200, getattr(self, name)(user=user, key=key, data=data, query=query)
+        answer = getattr(self, name)(user=user, key=key, data=data, query=query)
+        return 200, json.dumps(answer).encode()  # Here, while no other request changes it.
+
+    def paged(self, rows, query, key="results"):
+        if not self.newer:
+            return rows if key == "results" else {key: rows}
+        size = {"100": 100, "500": 500, "all": self.largest_page}.get(query.get("page_size"), 50)
+        page = int(query.get("page", 1))
+        more = f"http://elsewhere.invalid/?{urlencode(query | {'page': page + 1})}"
+        shown = rows[(page - 1) * size : page * size]
+        return {key: shown, "count": len(rows), "next": more if rows[page * size :] else None}
+
+    def organizers(self):
+        (competition,) = self.state.competitions.values()
+        return [competition["created_by"], *(c["username"] for c in competition["collaborators"])]
+
+    def register(self, user, status="approved"):
+        person = {"id": self.state.next_id(), "username": user, "status": status}
+        return self.state.participants.setdefault(user, person)
+
+    def get_participants(self, user, query, **_):
+        people = list(self.state.participants.values()) if user in self.organizers() else []
+        return self.paged(people, query)
+
+    def patch_participants(self, key, data, **_):
+        (person,) = (own for own in self.state.participants.values() if own["id"] == key)
+        if person["status"] == data["status"]:
+            raise Refused(400)
+        person.update(data)
 
     def get_my_profile(self, user, **_):
         return {"username": user}
@@ -143,6 +186,7 @@ class FakeCodabench:
 
     def dataset(self, kind, file_name, content, name=None):
         key, path = str(uuid.uuid4()), self.store("dataset", file_name, content)
+        name = name or f"{kind} @ '01-04-2027 11:01'"
         own = {"id": self.state.next_id(), "key": key, "type": kind, "path": path, "name": name}
         self.state.datasets[key] = own
         return key
@@ -193,11 +237,14 @@ class FakeCodabench:
         state.competitions[number] = manifest | {
             "id": number,
             "created_by": user,
+            "collaborators": [],
+            "secret_key": str(uuid.uuid4()),
             "published": False,
             "whitelist_emails": ["guest@example.org"],
             "pages": pages,
             "terms": files[manifest["terms"]].decode().strip(),
         }
+        self.register(user)
         state.statuses[status := state.next_id()] = number
         return {"status_id": status}
 
@@ -208,11 +255,15 @@ class FakeCodabench:
             "resulting_competition": self.state.statuses[key],
         }
 
-    def get_competitions(self, key, **_):
+    def get_competitions(self, user, key, query, **_):
         if key is None:
-            return [{"id": n, "title": own["title"]} for n, own in self.state.competitions.items()]
+            mine = [{"id": n, "title": own["title"]} for n, own in self.state.competitions.items()]
+            return self.paged(mine, query)
+        if key not in self.state.competitions:
+            raise Refused(404)
         phases = [self._shown(p) for p in self.state.phases.values() if p["competition"] == key]
-        return self.state.competitions[key] | {"phases": phases[::-1]}
+        status = self.state.participants.get(user, {}).get("status")
+        return self.state.competitions[key] | {"phases": phases[::-1], "participant_status": status}
 
     def _shown(self, phase):
         now, datasets = datetime.now(UTC), self.state.datasets
@@ -255,12 +306,20 @@ class FakeCodabench:
         sent = [
             s
             for s in self.state.submissions.values()
-            if (s["owner"], s["phase"], s["status"]) == (user, key, "Finished")
+            if (s["owner"], s["phase"]) == (user, key) and s["status"] != "Failed"
         ]
         full = 0 < self.state.phases[key]["max_submissions_per_day"] <= len(sent)
         return {"can": not full, "reason": "Reached maximum allowed submissions for today"}
 
     def post_submissions(self, user, data, **_):
+        is_open = self._shown(self.state.phases[data["phase"]])["status"] == "Current"
+        if self.newer and not (
+            is_open and self.get_can_make_submission(user, data["phase"])["can"]
+        ):
+            raise Refused(400)
+        return self._enqueue(user, data)
+
+    def _enqueue(self, user, data):
         number, path = self.state.next_id(), self.state.datasets[data["data"]]["path"]
         self.state.submissions[number] = {
             "id": number,
@@ -270,7 +329,8 @@ class FakeCodabench:
             "filename": path.split("/")[-1],
             "created_when": data.get("created_when", datetime.now(UTC).isoformat()),
             "organization": data.get("organization"),
-            "status": "Running",
+            "status": self.hold or "Running",
+            "is_soft_deleted": False,
             "scores": [],
             "on_leaderboard": False,
             "log": self.store("details", "log.txt", b""),
@@ -283,7 +343,8 @@ class FakeCodabench:
     def send(self, user, phase, content, **more):
         """As a participant who does not use the toolkit."""
         data = {"data": self.dataset("submission", "run.zip", as_bytes(content)), "phase": phase}
-        return self.post_submissions(user=user, data=data | more)["id"]
+        self.register(user)
+        return self._enqueue(user, data | more)["id"]
 
     def score(self, number):
         """With the attached reference and task. Code is not run: it predicts the kit's sample."""
@@ -310,7 +371,12 @@ class FakeCodabench:
                 own["owner"],
                 own["phase"],
             )
-        scores = [{"column_key": k, "score": f"{v:.10f}"} for k, v in verdict.leaderboard().items()]
+        columns = [column["key"] for column in self._columns(own["phase"])]
+        scores = [
+            {"id": self.state.next_id(), "column_key": key, "score": f"{value:.10f}"}
+            for key, value in verdict.leaderboard().items()
+            if key in columns
+        ]
         own |= {"status": "Finished", "scores": scores, "on_leaderboard": True}
         storage[own["log"]] = "\n".join([] if verdict.scores else verdict.receipt()).encode()
         storage[own["output"]] = as_bytes({"scored_predictions.csv": verdict.predictions.rows()})
@@ -322,13 +388,27 @@ class FakeCodabench:
         if key:
             return shown(self.state.submissions[key])
         listed = [s for s in self.state.submissions.values() if s["phase"] == int(query["phase"])]
-        listed = [shown(s) for s in reversed(listed) if user in ("organizer", s["owner"])]
-        start = int(query.get("from", 0))
-        more = f"http://elsewhere.invalid/?phase={query['phase']}&from={start + 200}"
-        return {
-            "results": listed[start : start + 200],
-            "next": more if listed[start + 200 :] else None,
-        }
+        if not query.get("show_is_soft_deleted"):
+            listed = [s for s in listed if not s["is_soft_deleted"]]
+        sees_all = user in self.organizers()
+        return self.paged([shown(s) for s in listed[::-1] if sees_all or s["owner"] == user], query)
+
+    def get_submissions_cancel_submission(self, key, **_):
+        own = self.state.submissions[key]
+        if has_not_ended := own["status"] not in ("Finished", "Failed", "Cancelled"):
+            own["status"] = "Cancelled"
+        return {"canceled": has_not_ended}
+
+    def patch_submission_scores(self, key, data, **_):
+        if len(data["score"].partition(".")[2]) > 10:
+            raise Refused(400)
+        scores = (score for own in self.state.submissions.values() for score in own["scores"])
+        next(score for score in scores if score["id"] == key).update(data)
+        return data
+
+    def _columns(self, phase):
+        competition = self.state.competitions[self.state.phases[phase]["competition"]]
+        return competition["leaderboards"][0]["columns"]
 
     def get_submissions_get_details(self, key, **_):
         own = self.state.submissions[key]
@@ -340,22 +420,31 @@ class FakeCodabench:
 
     def post_submissions_re_run_submission(self, key, **_):
         own = self.state.submissions[key]
-        return self.post_submissions(user=own["owner"], data={k: own[k] for k in ("data", "phase")})
+        if own["status"] not in ("Finished", "Failed", "Cancelled"):
+            raise Refused(403)
+        return self._enqueue(own["owner"], {k: own[k] for k in ("data", "phase")})
 
     def delete_submissions(self, key, **_):
         del self.state.submissions[key]
 
-    def get_phases_get_leaderboard(self, key, **_):
+    def leaderboard(self, phase):
+        """The submissions on its lines, from the top."""
+        sign = -1 if self._columns(phase)[0]["sorting"] == "desc" else 1
         held = [
-            s for s in self.state.submissions.values() if s["phase"] == key and s["on_leaderboard"]
+            s
+            for s in self.state.submissions.values()
+            if s["phase"] == phase and s["on_leaderboard"]
         ]
-        return {
-            "submissions": [
-                s
-                | {
-                    "organization": s["organization"]
-                    and {"id": s["organization"], "name": "The Lab"}
-                }
-                for s in held
-            ]
-        }
+        return sorted(held, key=lambda s: [sign * float(score["score"]) for score in s["scores"]])
+
+    def get_phases_get_leaderboard(self, key, query, **_):
+        rows = [
+            {
+                "id": own["id"],
+                "owner": own["owner"].title(),  # A display name.
+                "organization": own["organization"]
+                and {"id": own["organization"], "name": "The Lab"},
+            }
+            for own in self.leaderboard(key)
+        ]
+        return self.paged(rows, query, "submissions")

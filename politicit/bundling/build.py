@@ -23,6 +23,7 @@ from politicit.data.folder import Data
 from politicit.errors import PoliticitError
 from politicit.platforms import PLATFORMS
 from politicit.platforms.codabench.logo import logo_fault
+from politicit.platforms.codabench.manifest import PUBLIC_QUEUE_LIMIT
 from politicit.saving import zip_bytes
 from politicit.wording import listing, printable
 
@@ -103,5 +104,12 @@ def _remarks(competition: Competition, data: Data) -> Iterator[str]:
     for folder, names in {str(kit): unknown, "the data folder": list(data.strays)}.items():
         if names:
             yield f"Left out of the bundles, from {printable(folder)}: {listing(names)}."
+    longest = max(phase.execution_time_limit for phase in competition.phases)
+    if longest > PUBLIC_QUEUE_LIMIT and not competition.queue:
+        yield (
+            f"execution_time_limit is {longest:,} seconds, but Codabench's public queue has a cap: "
+            f"{PUBLIC_QUEUE_LIMIT} seconds by default, and 1,200 on codabench.org in May 2025. It "
+            "stops a longer run without a word. Lower the limit, or name a `queue` of your own."
+        )
     if set(competition.docker_image) & set("_@"):
         yield "CodaLab drops _ and @ from docker_image, so codalab.zip needs another image name."

@@ -82,9 +82,9 @@ def _stretch(weighed: Sequence[tuple[str, float]], enough: float) -> set[str]:
 
 
 def _layouts(mentions: Sequence[Mention], columns: int) -> Iterator[list[Pair]]:
-    """The pairs under each layout: rows, columns one after the other, and lists under a label."""
+    """The pairs under each layout: rows, columns one after the other, and a list for each label."""
     groups = [list(group) for _, group in groupby(mentions, key=lambda mention: bool(mention.item))]
-    rows_after, rows_before, in_columns, under_a_label = [], [], [], []
+    rows_after, rows_before, in_columns, under_a_label, over_a_label = [], [], [], [], []
     for before, items, after in zip([[], *groups], groups, [*groups[1:], []], strict=False):
         if not items[0].item:
             continue
@@ -97,7 +97,9 @@ def _layouts(mentions: Sequence[Mention], columns: int) -> Iterator[list[Pair]]:
             in_columns += [(items, after), (items, before)]
         if before:
             under_a_label += [Pair(item, before[-1]) for item in items]
-    places = columns + SPARE_PLACES
+        if after:
+            over_a_label += [Pair(item, after[0]) for item in items]
+    places = 2 * columns + SPARE_PLACES
     for rows in rows_after, rows_before:
         for place in range(-places, places):
             yield [Pair(item, row[place]) for item, row in rows if -len(row) <= place < len(row)]
@@ -105,4 +107,4 @@ def _layouts(mentions: Sequence[Mention], columns: int) -> Iterator[list[Pair]]:
         for start in range(0, len(labels), len(items)):
             yield list(map(Pair, items, labels[start:]))
         yield list(map(Pair, reversed(items), reversed(labels)))
-    yield under_a_label
+    yield from (under_a_label, over_a_label)

@@ -11,14 +11,7 @@ from functools import cached_property
 from politicit.archives import File, list_files
 from politicit.bundling.label_lists import LabelLists
 from politicit.bundling.labelled_items import labelled_items
-from politicit.bundling.mentions import (
-    Mention,
-    Phrases,
-    Words,
-    find_mentions,
-    label_phrases,
-    words_of,
-)
+from politicit.bundling.mentions import Mention, Phrases, Reader, Words
 from politicit.config.phases import Release
 from politicit.data.audit import STOPPED
 from politicit.data.folder import Data
@@ -32,7 +25,7 @@ DISTINCTIVE_ID = 8  # Shorter ids turn up by chance, so they count only beside t
 PUNCTUATION = string.punctuation.encode()
 CELL = re.compile(r"""[^\s,;:"'`*<>|\\()\[\]{}=]+""")
 WORD = re.compile(r"[^\W_]+")
-TAG = re.compile(r"</?[A-Za-z][^<>]*>")
+MARKUP = re.compile(r'</?[A-Za-z][^<>]*>|"\d+\\?"\s*:')
 JSON_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4}|\\[nrt])+")
 
 
@@ -42,7 +35,7 @@ class SecretTable:
     def __init__(self, table: Texts, public_ids: set[str]) -> None:
         self._labels = table.labels
         self._ids = set(table.labels.ids) - public_ids
-        self._label_phrases = label_phrases(table.labels.task)
+        self._reader = Reader(table.labels.task)
         self.openings: dict[bytes, str] = {}
         """The first letters of each text that is long enough to be known by them."""
         self._short_texts: dict[Words, str] = {}
@@ -51,11 +44,11 @@ class SecretTable:
             if len(opening) >= LEAST_OPENING:
                 self.openings[opening] = text
             elif item in self._ids:
-                self._short_texts[words_of(text)] = item
+                self._short_texts[self._reader.words(text)] = item
 
     def mentions_in(self, text: str) -> list[Mention]:
-        ids = {words_of(item): item for item in self._ids & _tokens(text)}
-        return find_mentions(text, self._label_phrases, Phrases(self._short_texts | ids))
+        ids = {self._reader.words(item): item for item in self._ids & _tokens(text)}
+        return self._reader.mentions(text, Phrases(self._short_texts | ids))
 
     def items_in(self, text: str, mentions: Sequence[Mention]) -> set[str]:
         """The items that the text gives away: by a long id alone, or beside their labels."""
@@ -148,10 +141,13 @@ def _leaves(name: str, content: bytes, seen: set[bytes]) -> Iterator[tuple[str, 
 
 
 def _readings(content: bytes) -> list[str]:
-    """A file's text with its markup, comments and attributes, and as it shows without them."""
+    """A file's text with its markup, comments and attributes, and as it shows without them.
+
+    Row numbers that are keys in JSON count as markup.
+    """
     text = content.replace(b"\0", b"").decode(errors="ignore")  # UTF-16 loses its zero bytes.
     text = JSON_ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text)
-    readings = [text, TAG.sub(" ", text)]
+    readings = [text, MARKUP.sub(" ", text)]
     return list(dict.fromkeys(INVISIBLE.sub("", html.unescape(text)) for text in readings))
 
 

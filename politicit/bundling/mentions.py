@@ -1,17 +1,15 @@
 """A file's text as a stream of words, and the items and labels that those words name."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from politicit.config.task import Task
+from politicit.config.task import LabelColumn, Task
+from politicit.tables.texts import INVISIBLE
 
-# A decimal number, a negative one, a run of letters and digits, or a label like ++.
-WORD = re.compile(
-    r"(?<![\w-])-?\d+\.\d+(?![\w.])|(?<![\w-])-\d+|[^\W_]+|(?<![\w!-])[-+]+(?![\w>-])"
-)
+WORD = r"(?<![\w.])\d+\.\d+(?![\w.])|[^\W_]+"  # A decimal number, or a run of letters and digits.
 
 Meaning = TypeVar("Meaning")
 Words = tuple[str, ...]
@@ -30,11 +28,6 @@ class Mention:
     """Of a label: its code in each label column that has it."""
 
 
-def words_of(text: str) -> Words:
-    """Without letter case, and with 1.0 as 1."""
-    return tuple(word.removesuffix(".0") for word in WORD.findall(text.casefold()))
-
-
 class Phrases(Generic[Meaning]):
     """Runs of words that each mean something. The longest one that fits is taken."""
 
@@ -51,30 +44,57 @@ class Phrases(Generic[Meaning]):
         return 0, None
 
 
-def label_phrases(task: Task) -> Phrases[dict[int, int]]:
-    """Every spelling of every label, with its code in each column that has it."""
-    codes: dict[Words, dict[int, int]] = defaultdict(dict)
-    for position, column in enumerate(task.columns):
-        for spelling, code in column.spellings.items():
-            codes[words_of(spelling)][position] = code
-    return Phrases(dict(codes))
+class Reader:
+    """Cuts texts into words, and finds a task's labels among them."""
+
+    def __init__(self, task: Task) -> None:
+        with_signs = {name for column in task.columns for name in _told_apart_by_signs(column)}
+        whole = [rf"(?<!\w){re.escape(name)}(?!\w)" for name in sorted(with_signs, key=len)]
+        self._word = re.compile("|".join([*reversed(whole), WORD]))
+        codes: dict[Words, dict[int, int]] = defaultdict(dict)
+        for position, column in enumerate(task.columns):
+            for name, code in _names(column).items():
+                codes[self.words(name)][position] = code
+        for subtask in task.subtasks:
+            for name in subtask.columns:  # A set of labels may be given by its classes' names.
+                codes[self.words(name)].setdefault(task.label_columns.index(name), 1)
+        self._labels = Phrases(dict(codes))
+
+    def words(self, text: str) -> Words:
+        """Without letter case, and with 1.0 as 1."""
+        return tuple(word.removesuffix(".0") for word in self._word.findall(text.casefold()))
+
+    def mentions(self, text: str, items: Phrases[str]) -> list[Mention]:
+        """Each label and item that a text names, in order. A word that may be either is a label."""
+        stream: list[str] = []
+        lines: list[int] = []
+        for number, line in enumerate(text.splitlines()):
+            stream += self.words(line)
+            lines += [number] * (len(stream) - len(lines))
+        words, mentions, start = tuple(stream), [], 0
+        while start < len(words):
+            label_length, codes = self._labels.at(words, start)
+            length, item = items.at(words, start)
+            if item and length > label_length:
+                mentions.append(Mention(start, start + length, lines[start], item=item))
+            elif codes:
+                length = label_length
+                mentions.append(Mention(start, start + length, lines[start], codes=codes))
+            start += max(1, length)
+        return mentions
 
 
-def find_mentions(text: str, labels: Phrases[dict[int, int]], items: Phrases[str]) -> list[Mention]:
-    """Each label and item that the text names, in order. A word that may be either is a label."""
-    stream: list[str] = []
-    lines: list[int] = []
-    for number, line in enumerate(text.splitlines()):
-        stream += words_of(line)
-        lines += [number] * (len(stream) - len(lines))
-    words, mentions, start = tuple(stream), [], 0
-    while start < len(words):
-        label_length, codes = labels.at(words, start)
-        length, item = items.at(words, start)
-        if item and length > label_length:
-            mentions.append(Mention(start, start + length, lines[start], item=item))
-        elif codes:
-            length = label_length
-            mentions.append(Mention(start, start + length, lines[start], codes=codes))
-        start += max(1, length)
-    return mentions
+def _names(column: LabelColumn) -> dict[str, int]:
+    """A column's values and aliases, as the search sees them in a file, with their codes."""
+    named = {value: value for value in column.values} | dict(column.aliases)
+    return {
+        INVISIBLE.sub("", name).casefold(): column.values.index(value)
+        for name, value in named.items()
+    }
+
+
+def _told_apart_by_signs(column: LabelColumn) -> list[str]:
+    """The labels that their letters and digits do not tell apart, such as A+, -1 or an emoji."""
+    words = {name: tuple(re.findall(WORD, name)) for name in _names(column)}
+    times = Counter(words.values())
+    return [name for name in words if name and (not words[name] or times[words[name]] > 1)]

@@ -32,13 +32,13 @@ def try_own_metrics(competition: Competition, data: Data) -> None:
                 "have. Only that one file travels with it. Do without, or set `docker_image`."
             )
         for split in data.splits:
-            gold = split.gold
+            gold = split.counted().gold
             runs = [gold.codes, sample_predictions(split).only(gold.ids).codes]
             sizes = [len(column.values) for column in task.columns]
             runs.append(random.integers(sizes, size=gold.codes.shape, dtype=np.int16))
             if task.partial_entries:
                 runs.append(np.full_like(gold.codes, NOT_ENTERED))
-                for span in map(task.span, (subtask, *companions(task, subtask))):
+                for span in map(task.span, (subtask, *companions(task, subtask, len(gold)))):
                     runs[-1][:, span] = gold.codes[:, span]
             for codes in runs:
                 _require_within_worst(compare(gold, replace(gold, codes=codes)))

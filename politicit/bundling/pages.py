@@ -20,6 +20,7 @@ from politicit.data.folder import Data
 from politicit.errors import PoliticitError
 from politicit.ingestion.image import PACKAGES
 from politicit.markup import Html, table
+from politicit.platforms.codabench.manifest import PUBLIC_QUEUE_LIMIT
 from politicit.platforms.portable import page_title, portable
 from politicit.saving import csv_bytes
 from politicit.scoring.companions import companions
@@ -117,7 +118,7 @@ class Pages:
         if release >= Release.TEST:
             released["Training"] = data.training.labels
         if release >= Release.LABELS and data.evaluation:
-            released["Test"] = data.evaluation.gold
+            released["Test"] = data.evaluation.counted().gold
         parts = ["subtasks"] * (len(task.subtasks) > 1) + ["test sets"] * bool(task.test_sets)
         return {
             "competition": self.competition,
@@ -128,6 +129,7 @@ class Pages:
             "decimals": DECIMALS,
             "packages": PACKAGES if self.competition.docker_image == DEFAULT_IMAGE else {},
             "has_dev": data.has_dev,
+            "queue_limit": None if self.competition.queue else PUBLIC_QUEUE_LIMIT,
             "several_texts": len(practice.train.ids) > 1.5 * len(practice.train.labels),
             "parts": f"the {' and '.join(parts) or 'parts'}",
             "results_example": _results_example(task),
@@ -140,7 +142,8 @@ class Pages:
     def _companions(self) -> list[tuple[Subtask, list[Subtask]]]:
         """Each subtask that cannot be entered alone, with those that it needs."""
         task = self.competition.task
-        found = [(subtask, companions(task, subtask)) for subtask in task.subtasks]
+        items = len(self.data.practice.gold)
+        found = [(subtask, companions(task, subtask, items)) for subtask in task.subtasks]
         return [(subtask, needed) for subtask, needed in found if needed]
 
     @cached_property

@@ -12,6 +12,7 @@ from politicit.platforms.platform import Platform
 from politicit.platforms.upload import EMPTY, Part
 from politicit.saving import csv_bytes, zip_bytes
 from politicit.scoring.reference import IDS, MARKER, Marker
+from politicit.scoring.withdrawn import withdrawn_files
 from politicit.tables.locate import GOLD, MODEL, TEST, TRAIN
 
 HOLDS = {Mode.WAITING: "_waiting", Mode.BLIND: "_blind", Mode.LIVE: "_gold", Mode.OPEN: "_gold"}
@@ -31,11 +32,14 @@ class Tables:
         self.train = split.train.as_csv()
         self.test = split.test.in_hash_order().as_csv()
         self.gold = csv_bytes(split.gold.rows())
+        self.gold_files = {GOLD: self.gold} | withdrawn_files(split.withdrawn, split.gold.task)
+        """The list of withdrawn items is as secret as the gold, so it goes wherever that goes."""
         self.ids = csv_bytes(split.test.labels.rows())
         self.sample = csv_bytes(kit.sample_predictions(split).rows(with_sets=False))
         self.train_zip = training_zip(name, self.train, synthetic)
         self.input_zip = zip_bytes({f"{name}/{TEST}": self.test}, onto=self.train_zip)
-        self.labelled_zip = zip_bytes({f"{name}/{GOLD}": self.gold}, onto=self.input_zip)
+        labels = {f"{name}/{file}": data for file, data in self.gold_files.items()}
+        self.labelled_zip = zip_bytes(labels, onto=self.input_zip)
 
 
 class Parts:
@@ -55,7 +59,7 @@ class Parts:
         tables = self._tables[0 if phase.role is Role.PRACTICE else -1]
         reference = {MARKER: Marker(mode, self._synthetic).to_json()}
         if mode is not Mode.WAITING:
-            reference |= {IDS: tables.ids} if mode is Mode.BLIND else {GOLD: tables.gold}
+            reference |= {IDS: tables.ids} if mode is Mode.BLIND else tables.gold_files
 
         embedded = platform.shows_reference_to_code
         scorer = programs.scoring_metadata(platform, phase)

@@ -26,6 +26,8 @@ COMMANDS = {
     "bundle": "build the Codabench and CodaLab bundles",
     "dry-run": "rehearse a bundle as its platform would run it",
     "deploy": "make the competition on Codabench match this folder",
+    "status": "show how the competition on Codabench stands",
+    "approve": "answer requests to join it",
     "fetch": "download Evaluation's submissions from Codabench",
     "rank": "turn the submissions into the official results",
     "check": "validate predictions, without labels",

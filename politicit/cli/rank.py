@@ -4,7 +4,7 @@ RUNS are what `fetch` saved, Codabench bulk downloads, CodaLab results downloads
 run in each file, or single runs. Submitted code is never run.
 
 example:
-  %(prog)s submissions --gold data/evaluation/gold.csv --out results
+  %(prog)s submissions --out results
 """
 
 from argparse import ArgumentParser, Namespace
@@ -12,21 +12,27 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from politicit.config.competition import OTHER_KEYS, parse_competition, parse_counting
+from politicit.cli.printing import print_notes
+from politicit.config.competition import DEFAULT_DATA, OTHER_KEYS, parse_competition, parse_counting
 from politicit.config.reader import Config
 from politicit.config.task import Task
 from politicit.config.task_block import parse_task
 from politicit.data.corpus_figures import corpus_tables
-from politicit.data.folder import beside_the_gold
+from politicit.data.folder import EVALUATION, beside_the_gold, withdrawn_in
+from politicit.deployment.record import read_record
+from politicit.errors import PoliticitError
 from politicit.folders import replace_files
 from politicit.ranking.changes import changes_since, read_previous
 from politicit.ranking.exports import read_exports
 from politicit.ranking.outputs.plain import as_text
 from politicit.ranking.result import rank
 from politicit.ranking.rules import Rules, dated
-from politicit.ranking.teams import TeamsTable, read_teams
+from politicit.ranking.teams_table import TeamsTable, read_teams
 from politicit.saving import files_in, require_not_input
 from politicit.scoring.reference import load_gold
+from politicit.scoring.withdrawn import WITHDRAWN
+from politicit.tables.labels import Labels
+from politicit.tables.locate import GOLD
 from politicit.wording import printable
 
 BOARD_FILES = ("ranking", "classes", "confusion")
@@ -34,12 +40,14 @@ BOARD_FILES = ("ranking", "classes", "confusion")
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("runs", metavar="RUNS", type=Path, nargs="+", help="exports or runs")
-    about = "the gold labels; a train.csv beside a gold.csv joins the label table"
-    parser.add_argument("--gold", metavar="FILE", type=Path, required=True, help=about)
+    about = "the gold labels (default: the data folder's evaluation/gold.csv)"
+    parser.add_argument("--gold", metavar="FILE", type=Path, help=about)
+    about = "the data folder (default: the one that was deployed, or the configuration's `data`)"
+    parser.add_argument("--data", metavar="DIR", type=Path, help=about)
     parser.add_argument("--out", metavar="DIR", type=Path, required=True, help="where to write")
     about = "the platform's list of submissions, for their times"
     parser.add_argument("--submissions", metavar="FILE", type=Path, help=about)
-    about = "columns: account, team, and optionally baseline (yes or no) and tag"
+    about = "columns: account, team, and optionally baseline, excluded (yes or no) and tag"
     parser.add_argument("--teams", metavar="CSV", type=Path, help=about)
     about = "the Evaluation phase's id, if the export has several"
     parser.add_argument("--phase-id", metavar="N", type=int, help=about)
@@ -53,7 +61,7 @@ def run(args: Namespace) -> None:
     from tqdm import tqdm
 
     title, task, rules = _settings(args)
-    gold = load_gold(args.gold, task)
+    gold = _gold(args, task)
     splits, texts = beside_the_gold(args.gold, task)
     previous = read_previous(args.previous) if args.previous else None
     teams = read_teams(args.teams) if args.teams else TeamsTable()
@@ -82,6 +90,28 @@ def run(args: Namespace) -> None:
     written = sorted({name.partition("/")[0] + "/" * ("/" in name) for name in files})
     print(as_text(ranking, changes))
     print(f"Wrote {', '.join(written)} to {printable(str(args.out))}.")
+
+
+def _gold(args: Namespace, task: Task) -> Labels:
+    """The gold that `--gold` names, or else the data folder's, which `args.gold` then names."""
+    folder = args.config.parent
+    named = read_record(folder).data or Config(args.config).text("data", DEFAULT_DATA)
+    data = args.data or folder / Path(named).expanduser()
+    if args.gold is None:
+        args.gold = data / EVALUATION / GOLD
+        if not args.gold.is_file():
+            raise PoliticitError(
+                f"{printable(str(args.gold))} was not found. Name the data folder with --data, or "
+                "the gold labels with --gold."
+            )
+        print_notes([f"The gold is {args.gold}."])
+    gold = load_gold(args.gold, task)
+    if not withdrawn_in(data, task).isdisjoint(gold.ids):
+        raise PoliticitError(
+            f"{printable(str(data))} has withdrawn items, and they would count with the gold in "
+            f"{printable(str(args.gold))}. Leave --gold out, or put {WITHDRAWN} beside a gold.csv."
+        )
+    return gold
 
 
 def _earlier_files(out: Path, files: Iterable[str]) -> set[str]:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from politicit.cli.printing import print_notes
 from politicit.config.reader import TOKEN_VARIABLE
 from politicit.errors import PoliticitError
 from politicit.platforms.codabench.api import Api, sign_in
@@ -16,8 +17,9 @@ from politicit.platforms.codabench.connection import server_address
 def signed_in(url: str) -> Iterator[Api]:
     server = server_address(url)
     try:
-        api = Api(server, os.environ.get(TOKEN_VARIABLE, "").strip() or _ask(server))
-        api.user()  # A wrong token is named before any other step.
+        token = os.environ.get(TOKEN_VARIABLE, "").strip() or _ask(server)
+        api = Api(server, token, lambda news: print_notes([news]))
+        _ = api.user  # A wrong token is named before any other step.
         yield api
     except (KeyError, IndexError) as error:
         raise PoliticitError(

@@ -12,7 +12,9 @@ from argparse import ArgumentParser, Namespace
 
 from politicit.cli import pack
 from politicit.cli.signing_in import signed_in
-from politicit.deployment.submit import open_phase, parse_address, result
+from politicit.deployment.address import PAGE, parse_address
+from politicit.deployment.submit import joined_competition, open_phase, result
+from politicit.errors import PoliticitError
 from politicit.wording import printable
 
 
@@ -26,10 +28,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     address = parse_address(args.competition)
+    if address.competition is None:
+        raise PoliticitError(f"--competition is the competition's page: {PAGE}.")
     packed = pack.packed(args)
     name = re.sub(r"[^A-Za-z0-9_-]", "_", args.submission.resolve().stem)[:35]
     with signed_in(address.server) as api:
-        hosted = api.competition(address.competition, address.query)
+        hosted = joined_competition(api, address)
         phase = open_phase(api, hosted)
         number = api.submit(phase["id"], f"{name}.zip", packed, args.organization)
         where = printable(phase["name"])

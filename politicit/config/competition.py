@@ -13,6 +13,7 @@ from politicit.config.task_block import parse_task
 from politicit.wording import quote
 
 DEFAULT_IMAGE = "codalab/codalab-legacy:py312"
+DEFAULT_DATA = "reference_data"
 EMAIL = r"[\w.%+-]+@(?:[\w-]+\.)+[A-Za-z]{2,}"
 UUID = r"[0-9a-fA-F]{8}(?:-?[0-9a-fA-F]{4}){3}-?[0-9a-fA-F]{12}"
 # What a file without phases may have, besides the task and the rules for counting.
@@ -97,7 +98,7 @@ def parse_competition(config: Config) -> Competition:
         queue=_matching(config, "queue", UUID, "a queue's vhost, which is a UUID"),
         registration_auto_approve=config.flag("registration_auto_approve", False),
         forum_enabled=config.flag("forum_enabled", True),
-        data=config.file.parent / Path(config.text("data", "reference_data")).expanduser(),
+        data=config.file.parent / Path(config.text("data", DEFAULT_DATA)).expanduser(),
         zone=zone,
         counting=parse_counting(config),
         phases=parse_phases(config, zone),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import compress
 
 from politicit.data.context_clues import context_findings
@@ -25,6 +26,10 @@ def audit_data(data: Data, headline: str = STOPPED, names: Mapping[str, str] = {
     `names` are what the organizer calls the items whose ids are new.
     """
     findings: list[Problem | str] = []
+    if data.evaluation and data.evaluation.withdrawn:
+        size = count(len(data.evaluation.withdrawn), data.training.labels.task.item)
+        findings.append(f"Withdrawn, and so neither audited nor scored: {size}.")
+        data = replace(data, evaluation=data.evaluation.counted())
     for split in data.splits:
         seen = public_labels(data, split)
         tested = {*split.test.labels.ids, *split.gold.ids}

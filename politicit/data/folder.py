@@ -4,14 +4,15 @@ import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from politicit.archives import list_files
+from politicit.archives import File, list_files
 from politicit.config.task import Task
 from politicit.data import corpus_figures
 from politicit.data.practice import practice_split
-from politicit.errors import PoliticitError, Problem
+from politicit.errors import PoliticitError, Problem, reading
 from politicit.folders import DRAFT, GITIGNORE, LOCK, UNFINISHED
 from politicit.saving import csv_bytes
-from politicit.scoring.reference import load_gold
+from politicit.scoring.reference import load_gold, load_labels
+from politicit.scoring.withdrawn import WITHDRAWN, read_withdrawn, without_withdrawn
 from politicit.tables.labels import Labels
 from politicit.tables.locate import GOLD, TEST, TRAIN
 from politicit.tables.texts import Texts, load_texts
@@ -37,11 +38,21 @@ class Split:
     train: Texts
     test: Texts
     gold: Labels
+    withdrawn: frozenset[str] = frozenset()
+    """Items that are in both, but never count."""
 
     @classmethod
     def of(cls, name: str, train: Texts, test: Texts) -> "Split":
         """From labelled test texts."""
         return cls(name, train, test.in_hash_order().without_labels(), test.labels)
+
+    def counted(self) -> "Split":
+        """The split without its withdrawn items."""
+        if not self.withdrawn:
+            return self
+        test = self.test.without(item in self.withdrawn for item in self.test.ids)
+        test = replace(test, label_columns_found=self.test.label_columns_found)
+        return Split(self.name, self.train, test, self.gold.without(self.withdrawn))
 
     def labelled_test(self) -> Texts:
         """The test texts with their gold."""
@@ -94,7 +105,7 @@ class Data:
         """The labels of each set that came from outside, by its name in a paper."""
         sets = {"Training": self.training.labels}
         sets |= {"Development": self.practice.gold} if self.has_dev else {}
-        return sets | ({"Test": self.evaluation.gold} if self.evaluation else {})
+        return sets | ({"Test": self.evaluation.counted().gold} if self.evaluation else {})
 
     def texts_hash(self) -> str:
         """Changes with any text, but not with their order or how often they occur."""
@@ -131,6 +142,10 @@ def read_data(folder: Path, task: Task) -> Data:
         raise PoliticitError(
             f"{error}\nIf the task has changed, so must the data. {REMAKE}"
         ) from None
+    if evaluation:
+        evaluation = replace(evaluation, withdrawn=withdrawn_in(folder, task))
+        with reading(folder / EVALUATION):
+            without_withdrawn(evaluation.gold, evaluation.withdrawn)
     data = Data(practice, training, evaluation)
     # Synthetic by its texts' hash: the shipped sample's, or the one that `sample` noted.
     note = folder / SAMPLE_NOTE
@@ -138,15 +153,23 @@ def read_data(folder: Path, task: Task) -> Data:
     return replace(data, synthetic=data.texts_hash() in vouched, strays=tuple(_strays(folder)))
 
 
+def withdrawn_in(folder: Path, task: Task) -> frozenset[str]:
+    """The ids of a data folder's withdrawn test items."""
+    path = folder / EVALUATION / WITHDRAWN
+    with reading(path):
+        return read_withdrawn(File.at(path) if path.is_file() else None, task)
+
+
 def _read_split(folder: Path, task: Task) -> Split:
     train = load_texts(folder / TRAIN, task)
     test = load_texts(folder / TEST, task, labelled=False)
-    return Split(folder.name, train, test, load_gold(folder / GOLD, task))
+    return Split(folder.name, train, test, load_labels(folder / GOLD, task))
 
 
 def _strays(folder: Path) -> list[str]:
     known = {
         *TABLES,
+        f"{EVALUATION}/{WITHDRAWN}",
         GITIGNORE,
         LOCK,
         SAMPLE_NOTE,

@@ -4,17 +4,20 @@ A row repeats another if it has the same text and the same context. The same tex
 context, such as another claim, is a new question, unless such texts give the labels away.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from politicit.data.character_clues import by_group, evidence
 from politicit.tables.labels import Codes
 from politicit.tables.texts import Texts, text_key
 
 MOST_ERRORS_SAVED = 0.5  # Of those that always giving the commonest label makes.
-LEAST_ERRORS = 5
+LEAST_ROWS, LEAST_ERRORS = 20, 10
+FALSE_ALARMS = 1e-3
 
 
 @dataclass(frozen=True)
@@ -85,12 +88,20 @@ def _labels_by_text(tables: Sequence[Texts], wanted: set[bytes]) -> dict[bytes, 
     }
 
 
-def _gives_away(guessed: Codes, truth: Codes) -> bool:
-    """Whether the guesses beat the commonest label by far. Too few to judge so, it is whether
-    most of them are right."""
-    wrong = (guessed != truth).sum(axis=0)
-    errors = np.array([len(truth) - np.bincount(column).max() for column in truth.T])
-    judged = errors >= LEAST_ERRORS
-    if not judged.any():
-        return bool((2 * wrong < len(truth)).all())
-    return bool((wrong <= (1 - MOST_ERRORS_SAVED) * errors)[judged].any())
+def _gives_away(trained: Codes, truth: Codes) -> bool:
+    """Whether the texts' training labels, copied or turned round, beat the commonest label by far.
+
+    Of too few rows to judge that, it is whether most have their training labels.
+    """
+    if len(truth) < LEAST_ROWS:
+        return bool((2 * (trained == truth).sum(axis=0) > len(truth)).all())
+    for before, codes in zip(trained.T, truth.T, strict=True):
+        errors = len(codes) - np.bincount(codes).max()
+        allowed = (1 - MOST_ERRORS_SAVED) * errors
+        if errors >= LEAST_ERRORS and (before != codes).sum() <= allowed:
+            return True
+        counts = by_group(before.astype(np.intp), codes, int(codes.max()) + 1)
+        is_no_chance = evidence(counts) > math.log(truth.shape[1] / FALSE_ALARMS)
+        if is_no_chance and len(codes) - counts.max(axis=1).sum() <= allowed:
+            return True
+    return False

@@ -1,1 +1,1 @@
-"""Running a competition on a live Codabench server: deploy, fetch and submit."""
+"""Running a competition on a live Codabench server. `plan.py` lists every step of `deploy`."""

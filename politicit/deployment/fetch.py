@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from politicit.deployment.releases import EVALUATION
 from politicit.deployment.samples import is_sample
 from politicit.errors import PoliticitError
 from politicit.folders import ignore_in_git, require_new_folder
-from politicit.platforms.codabench.api import ENDED, FINISHED, Api, Hosted, Json
+from politicit.platforms.codabench.api import ENDED, FINISHED, Api
 from politicit.platforms.codabench.connection import ServerError
 from politicit.platforms.codabench.fetched import (
     INDEX,
@@ -23,8 +22,9 @@ from politicit.platforms.codabench.fetched import (
     SUBMISSION,
     Fetched,
     is_fetched,
-    read_record,
+    read_saved,
 )
+from politicit.platforms.codabench.hosted import EVALUATION, Hosted, Json
 from politicit.saving import save
 from politicit.wording import printable
 
@@ -38,7 +38,7 @@ Progress = Callable[[Iterator[Fetched], int], Iterable[Fetched]]
 class Result:
     """The ids of the submissions that are saved, by what is still missing of them."""
 
-    complete: list[int]
+    ended: list[int]
     running: list[int]
     without_file: list[int]
 
@@ -49,6 +49,10 @@ def fetch(api: Api, hosted: Hosted, out: Path, progress: Progress) -> Result:
     listed = [own for own in api.submissions(phase, deleted_too=True) if not is_sample(own, hosted)]
     # Only the leaderboard names an organization, and a rerun drops it.
     owners = {own["id"]: own["owner"] for own in listed}
+    index["deadline"] = hosted.phases[EVALUATION]["end"]
+    denied = [person for person in api.participants(hosted.id) if person["status"] == "denied"]
+    index["unranked"] = {person["username"]: "the account was denied" for person in denied}
+    index["unranked"] |= dict.fromkeys(hosted.organizers, "the account is an organizer's")
     for row in api.leaderboard(phase):
         if (team := row.get("organization")) and row["id"] in owners:
             index["organizations"][owners[row["id"]]] = _team_name(team, index["organization_ids"])
@@ -106,7 +110,7 @@ def _save(api: Api, listed: Json, folder: Path) -> Fetched:
         deleted=bool(listed.get("is_soft_deleted")),
     )
     try:
-        earlier = read_record(folder)
+        earlier = read_saved(folder)
     except (OSError, ValueError, TypeError):
         earlier = None
     wanted = {SUBMISSION: "data_file"} | (

@@ -1,4 +1,8 @@
-"""codabench.json: which competition a folder is, and how far it has come. It holds no secret."""
+"""codabench.json: which competition a folder is, and what was last deployed from it.
+
+It is a convenience, and holds no secret. The server itself tells its release and its data, so a
+record that is lost, old or written by hand only makes more differences count as edits.
+"""
 
 import json
 from collections.abc import Iterator
@@ -7,7 +11,6 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from politicit.config.phases import Release
 from politicit.errors import PoliticitError
 from politicit.folders import LOCK
 from politicit.saving import save
@@ -18,25 +21,22 @@ RECORD = "codabench.json"
 
 @dataclass
 class Record:
-    """Each step is saved before it is taken, so that the next run can finish it."""
+    """The file's contents."""
 
     url: str = ""
     competition: int | None = None
     data: str = ""
     """The data folder, if `--data` named one; relative to this file."""
+    files: dict[str, str] = field(default_factory=dict)
+    """For the key of each dataset that came from this folder, a hash of its content."""
     release: str = "practice"
     test_ids: str = ""
-    """A hash of the test ids that the release is for."""
-    real_ids_out: str = ""
-    """The same for real test ids, from the time that they reached the server."""
-    files: dict[str, str] = field(default_factory=dict)
-    """For each dataset's key, a hash of its content."""
+    """The release and the hash of the test ids, for those of `files` whose names do not say."""
+    deployed: dict[str, str] = field(default_factory=dict)
+    """For each setting and page, a hash of the value that came from this folder."""
     logo: str = ""
     fetched: list[int] = field(default_factory=list)
-    releasing: bool = False
-    """Whether the release was cut off, so that its checks are still due."""
     samples_due: bool = False
-    publish: bool = False
     creating: dict[str, Any] = field(default_factory=dict)
     """While the first upload is under way, what it takes to find its competition."""
 
@@ -46,25 +46,28 @@ class Record:
 
 @contextmanager
 def locked_record(folder: Path) -> Iterator[Record]:
-    """The folder's record, or a new one. A scheduled run and one by hand take turns."""
+    """The folder's record, for a command that saves it. A scheduled run and one by hand queue."""
     from filelock import FileLock
 
     with FileLock(folder / LOCK):
-        yield _read(folder)
+        yield read_record(folder)
 
 
-def _read(folder: Path) -> Record:
-    if not (path := folder / RECORD).is_file():
+def read_record(folder: Path) -> Record:
+    """The folder's record, or a new one. A key that is unknown or of another type is left out."""
+    path = folder / RECORD
+    if not path.is_file():
         return Record()
+    kinds = {name: type(value) for name, value in vars(Record(competition=0)).items()}
     try:
-        record = Record(**json.loads(path.read_bytes()))
-        sound = isinstance(record.competition, int | None) and record.release in map(str, Release)
-        kinds = {name: type(value) for name, value in vars(Record()).items() if value is not None}
-        if sound and all(isinstance(getattr(record, name), kind) for name, kind in kinds.items()):
-            return record
-    except (ValueError, TypeError):
-        pass
-    raise PoliticitError(
-        f"{printable(str(path))} is damaged. Restore it, or write it anew as "
-        '{"url": "https://HOST", "competition": ID}.'
-    )
+        stored = json.loads(path.read_bytes())
+        if isinstance(stored.get("competition"), str):
+            stored["competition"] = int(stored["competition"])
+        return Record(
+            **{key: value for key, value in stored.items() if type(value) is kinds.get(key)}
+        )
+    except (ValueError, AttributeError, RecursionError):
+        raise PoliticitError(
+            f"{printable(str(path))} is damaged. Delete it, and name the competition's page with "
+            "--url https://HOST/competitions/ID/."
+        ) from None

@@ -1,116 +1,121 @@
 """Which release a deployment reaches, and all that must hold before it does."""
 
-from dataclasses import replace
+from collections.abc import Collection
 from datetime import UTC, datetime
 
-from politicit.archives import File
 from politicit.config.competition import Competition
-from politicit.config.mode import Mode
 from politicit.config.phases import Release
 from politicit.data.folder import Data
-from politicit.deployment.record import Record
-from politicit.deployment.samples import is_sample
-from politicit.errors import InputError, PoliticitError
-from politicit.platforms.codabench.api import ENDED, Api, Hosted
-from politicit.platforms.codabench.connection import Connection, ServerError
-from politicit.platforms.upload import contents
-from politicit.scoring.reference import MARKER, load_test, read_marker
-from politicit.tables.labels import Labels
-from politicit.wording import count, listing
-
-PRACTICE, EVALUATION, POST_EVALUATION = range(3)
-SYNTHETIC = "synthetic:"
+from politicit.deployment.holdings import Holdings, ids_digest
+from politicit.deployment.queue import EvaluationRuns, numbers
+from politicit.deployment.record import RECORD
+from politicit.deployment.site import Site
+from politicit.errors import PoliticitError
+from politicit.platforms.codabench.api import FAILED
+from politicit.platforms.codabench.hosted import EVALUATION
+from politicit.wording import count
 
 
-def ids_digest(test: Labels, synthetic: bool) -> str:
-    ids = Labels(replace(test.task.unlabelled(), test_sets=None), test.ids, test.codes[:, :0])
-    return SYNTHETIC * synthetic + ids.digest()
-
-
-def catch_up(record: Record, api: Api, hosted: Hosted, competition: Competition) -> None:
-    """The server may be further than the record, after steps by hand or with an old copy of it."""
-    keys = [hosted.files(index).get("reference_data") for index in (EVALUATION, POST_EVALUATION)]
-    if not all(keys) or set(keys) <= record.files.keys():
-        return
-    try:
-        zips = [api.dataset(str(key)) or b"" for key in keys]
-        markers = [read_marker(contents(own).get(MARKER)) for own in zips]
-        reached = Release(sum(marker.mode is not Mode.WAITING for marker in markers))
-        if reached > Release[record.release.upper()]:
-            test = load_test(File.holding("reference.zip", zips[0]), competition.task)
-            record.release, record.test_ids = str(reached), ids_digest(test, markers[0].synthetic)
-            record.real_ids_out = record.real_ids_out or record.test_ids * (
-                not markers[0].synthetic
-            )
-    except InputError:  # This server gives them to a browser's login only.
-        pass
-
-
-def choose(record: Record, data: Data, asked: Release | None) -> tuple[Release, Release, str]:
-    """The release that was reached for these test ids, the one to reach, and the ids' hash."""
-    ids = ids_digest(data.evaluation.gold, data.synthetic) if data.evaluation else ""
-    if record.real_ids_out not in ("", ids):
+def require_fitting(data: Data, source: str, holdings: Holdings) -> None:
+    """Refuse data that must not take the place of what the server holds."""
+    if data.synthetic and (holdings.has_real_data or not holdings.is_known):
+        holds = "holds" if holdings.has_real_data else "may hold"
         raise PoliticitError(
-            "This data has other test ids than those that participants already have, so nothing "
-            "was changed. To correct labels, edit evaluation/gold.csv in the data folder in use."
+            f"The server {holds} real data, and {source} is synthetic, so nothing was changed. "
+            "Name the competition's data folder with --data."
         )
-    reached = Release[record.release.upper()] if ids == record.test_ids else Release.PRACTICE
-    return reached, reached if asked is None else asked, ids
-
-
-def require_due(competition: Competition, release: Release, reached: Release) -> None:
-    if release > Release.PRACTICE and datetime.now(UTC) < (due := competition.due(release)):
-        when = competition.when(due)
-        if release <= reached:
-            raise PoliticitError(
-                f"The release `{release}` has begun to go out, but by these dates it is not due "
-                "until "
-                f"{when}. Put the dates back. Participants may have downloaded its files."
-            )
-        raise PoliticitError(f"--release {release} is refused before {when}. Deploy again then.")
-
-
-def require_closed(api: Api, hosted: Hosted, record: Record) -> None:
-    """Before the gold is published. `hosted` is the competition as it was before this run."""
-    phase, refused = hosted.phases[EVALUATION], "--release labels is refused"
-    ended = phase["end"] and datetime.fromisoformat(phase["end"]) < datetime.now(UTC)
-    if not ended or phase.get("status") in ("Current", "Next"):
+    if holdings.real_test_ids - {ids_digest(data)}:
         raise PoliticitError(
-            f"{refused}: on the server, Evaluation is open until {phase['end']}. Wait for that, or "
+            f"{source} has other test ids than those that participants already have, so nothing "
+            "was changed. Go on with the data folder that is out; name it with --data.\n"
+            "  To correct labels, edit its evaluation/gold.csv.\n"
+            "  To drop items, list their ids in its evaluation/withdrawn.csv.\n"
+            f"  If the whole test set was wrong, move {RECORD} away and deploy a new competition."
+        )
+
+
+def require_not_undone(competition: Competition, reached: Release) -> None:
+    due = competition.due(reached)
+    if datetime.now(UTC) < due:
+        raise PoliticitError(
+            f"The release `{reached}` has gone out, but by this folder's dates it is not due until "
+            f"{competition.when(due)}. Put the dates back. Participants may have its files."
+        )
+
+
+def require_due(competition: Competition, release: Release, option: str) -> None:
+    due = competition.due(release)
+    if datetime.now(UTC) < due:
+        raise PoliticitError(
+            f"{option} is refused before {competition.when(due)}. Deploy again then."
+        )
+
+
+def require_begun(site: Site, competition: Competition) -> None:
+    """Before the test set goes out, where the start on the site is an edit that stays."""
+    start = site.hosted.time(EVALUATION, "start")
+    if start and datetime.now(UTC) < start:
+        raise PoliticitError(
+            f"--release test is refused before {competition.when(start.astimezone(UTC))}, the "
+            "start that was set on the site. Deploy again then, or undo that with --overwrite."
+        )
+
+
+def last_deadline(site: Site, competition: Competition) -> datetime | None:
+    """The later of the folder's deadline and the site's. None if the site has taken its away."""
+    on_site = site.hosted.time(EVALUATION, "end")
+    return on_site and max(on_site, competition.deadline)
+
+
+def has_closed(site: Site, competition: Competition) -> bool:
+    """By both deadlines, and by the server's own clock."""
+    deadline, phase = last_deadline(site, competition), site.hosted.phases[EVALUATION]
+    is_past = deadline is not None and deadline < datetime.now(UTC)
+    return is_past and phase.get("status") not in ("Current", "Next")
+
+
+def require_closed(site: Site, competition: Competition, option: str) -> datetime:
+    """The deadline, if Evaluation has closed and every run that may count has ended or is stuck."""
+    deadline = last_deadline(site, competition)
+    if deadline is None or not has_closed(site, competition):
+        end = site.hosted.time(EVALUATION, "end")
+        until = f"until {competition.when(end.astimezone(UTC))}" if end else "with no end"
+        raise PoliticitError(
+            f"{option} is refused: on the server, Evaluation is open {until}. Wait for that, or "
             "move the deadline with a deployment of its own and tell the participants."
         )
-    sent = [own for own in api.submissions(phase["id"]) if not is_sample(own, hosted)]
-    if waiting := [str(own["id"]) for own in sent if own["status"] not in ENDED]:
+    runs = EvaluationRuns(site, deadline)
+    if waiting := [run for run in runs.under_way if not runs.is_rerun(run)]:
         raise PoliticitError(
-            f"{refused} while submissions are queued or running: {listing(waiting)}. "
-            "Wait for them, or cancel them on the site. Then fetch again."
+            f"{option} is refused while submissions are queued or running: {numbers(waiting)}. "
+            "Wait for them, and fetch again. `deploy` cancels one that has become stuck."
         )
-    if new := [str(own["id"]) for own in sent if own["id"] not in record.fetched]:
+    return deadline
+
+
+def require_fetched(site: Site, deadline: datetime, saved: Collection[int]) -> None:
+    """Before the gold is published, since an owner can still delete a run."""
+    if new := [run for run in EvaluationRuns(site, deadline).on_time if run["id"] not in saved]:
         raise PoliticitError(
-            f"{refused} until the submissions have been fetched: {count(len(new), 'submission')} "
-            f"to go ({listing(new)}). Run `politicit fetch --out DIR` first."
+            "--release labels is refused until the submissions have been fetched: "
+            f"{count(len(new), 'submission')} to go ({numbers(new)}). "
+            "Run `politicit fetch --out DIR` first."
         )
 
 
-def require_reference_hidden(api: Api, hosted: Hosted) -> None:
-    """Before secret gold is attached. A private competition hides all, and proves nothing."""
-    visitor, files = Connection(api.url), hosted.files(PRACTICE)
-
-    def answer(slot: str) -> int:
-        try:
-            content = visitor.download(f"/datasets/download/{files[slot]}/")
-        except ServerError as error:
-            return error.status
-        return 200 if content.startswith(b"PK") else 0
-
-    status = answer("reference_data")
-    # A 404 is a refusal only if that address works for someone.
-    if status in (401, 403) or (
-        status == 404 and (api.dataset(files["reference_data"]) or answer("starting_kit") == 200)
-    ):
-        return
-    found = "gives" if status == 200 else "gave no clear answer on whether it gives"
-    raise PoliticitError(
-        f"This server {found} reference data to logged-out visitors, so no gold was attached. "
-        "Use `blind: true` for Evaluation, or a server of April 2026 or later."
-    )
+def require_ranked(site: Site, deadline: datetime, accounts: dict[int, str]) -> None:
+    """`accounts` has the sender of each submission that the ranking has seen."""
+    runs = EvaluationRuns(site, deadline)
+    if strange := [
+        run for run in runs.all if accounts.get(run["id"], run["owner"]) != run["owner"]
+    ]:
+        raise PoliticitError(
+            f"The ranking has other senders than this server for {numbers(strange)}, so it is "
+            "another competition's. Run `politicit fetch` and `politicit rank` for this one."
+        )
+    unseen = [run for run in runs.on_time if run["id"] not in accounts and run["status"] != FAILED]
+    if unseen:
+        raise PoliticitError(
+            f"The ranking has not seen the submissions {numbers(unseen)}. Run `politicit fetch` on "
+            "the same folder as before, and `politicit rank` again."
+        )

@@ -1,53 +1,51 @@
 """A participant's submission: the open phase, the upload, and what came of it."""
 
-import re
-from dataclasses import dataclass
-from urllib.parse import urlsplit
-
+from politicit.deployment.address import Address
 from politicit.errors import PoliticitError, SubmissionError
-from politicit.platforms.codabench.api import FINISHED, Api, Hosted, Json, scores_of
-from politicit.platforms.codabench.connection import server_address
+from politicit.platforms.codabench.api import CANCELLED, FINISHED, LOGS_LAG, Api, scores_of
+from politicit.platforms.codabench.connection import ServerError
+from politicit.platforms.codabench.hosted import Hosted, Json
 from politicit.scoring.program import BLIND
 from politicit.wording import columns, listing, printable
 
 LOGS = ("scoring_stderr", "scoring_stdout", "prediction_ingestion_stderr", "prediction_stderr")
+NOT_ADMITTED = {
+    None: "You have not registered. Do so on the competition's page, under My Submissions.",
+    "pending": "Your registration is pending. Try again once the organizers have approved it.",
+    "denied": "The organizers have denied your registration. Write to them if that is a mistake.",
+}
 
 
-@dataclass(frozen=True)
-class Address:
-    """A competition's page. A private one has a secret key in its query."""
-
-    server: str
-    competition: int
-    query: str
-
-
-def parse_address(url: str) -> Address:
-    if not (match := re.fullmatch(r"(.+)/competitions/(\d{1,12})/?(?:[?#].*)?", url.strip())):
-        raise PoliticitError(
-            "--competition is the competition's page: https://HOST/competitions/ID/."
-        )
-    return Address(server_address(match[1]), int(match[2]), urlsplit(url).query)
+def joined_competition(api: Api, address: Address) -> Hosted:
+    """The competition, if this account may take part in it."""
+    assert address.competition is not None
+    try:
+        hosted = api.competition(address.competition, address.query)
+    except ServerError as error:
+        if error.status == 404:
+            error.add_note("For a private competition, give the whole link, with its secret key.")
+        raise
+    if advice := NOT_ADMITTED.get(hosted.data.get("participant_status", "approved")):
+        raise PoliticitError(f"Nothing was sent. {advice}")
+    return hosted
 
 
 def open_phase(api: Api, hosted: Hosted) -> Json:
-    """The server itself would take a submission to a phase that is closed."""
+    """The phase that takes submissions now. An older server would take one for any phase."""
     phases = [phase for phase in hosted.phases if phase["status"] == "Current"]
     if not phases:
-        coming = [
-            f"{p['name']} opens at {p['start']}" for p in hosted.phases if p["status"] == "Next"
-        ]
-        raise PoliticitError(
-            f"No phase is open, so nothing was sent. {printable(''.join(coming[:1]))}".strip()
-        )
+        message = "No phase is open, so nothing was sent."
+        if coming := [phase for phase in hosted.phases if phase["status"] == "Next"]:
+            message += printable(f" {coming[0]['name']} opens at {coming[0]['start']}.")
+        raise PoliticitError(message)
     if len(phases) > 1:
         names = listing([phase["name"] for phase in phases])
         raise PoliticitError(
             f"Several phases are open: {names}. Pack it, and upload it on the site."
         )
-    if reason := api.refusal(phases[0]["id"]):
+    if refusal := api.refusal(phases[0]["id"]):
         raise PoliticitError(
-            f"Nothing was sent. The server says: {reason}. See My Submissions on the "
+            f"Nothing was sent. The server says: {refusal}. See My Submissions on the "
             "competition's page."
         )
     return phases[0]
@@ -56,26 +54,31 @@ def open_phase(api: Api, hosted: Hosted) -> Json:
 def result(api: Api, hosted: Hosted, submission: int) -> str:
     """Its scores, or its receipt. Raises SubmissionError with the reason for a refusal."""
     ended = api.outcome(submission, len(hosted.columns))
+    if ended["status"] == CANCELLED:
+        raise SubmissionError(
+            f"Submission {submission} was cancelled before it was scored. It has used up one of "
+            "your submissions, and it counts in the ranking if its file is valid."
+        )
     if ended["status"] != FINISHED:
         raise SubmissionError(
             f"Submission {submission} failed, and costs no quota.\n{reason(api, ended)}"
         )
-    scores = scores_of(ended)
-    if BLIND in (receipt := _safe(api.log(submission, "scoring_stdout"))):
+    receipt = _safe(api.log(submission, "scoring_stdout"))
+    if BLIND in receipt:
         return receipt
+    scores = scores_of(ended)
     if not scores:
         raise PoliticitError(
             f"Submission {submission} finished with no scores. Tell the organizers."
         )
-    shown = [own for own in hosted.columns if own["key"] in scores]
-    return columns([(own["title"], f"{scores[own['key']]:.6f}") for own in shown])
+    shown = [column for column in hosted.columns if column["key"] in scores]
+    return columns([(column["title"], f"{scores[column['key']]:.6f}") for column in shown])
 
 
-def reason(api: Api, failed: Json) -> str:
-    """The status holds only a fixed sentence, so the logs come first."""
-    return _safe(
-        api.log(failed["id"], *LOGS) or str(failed.get("status_details") or failed["status"])
-    )
+def reason(api: Api, failed: Json, patience: float = LOGS_LAG) -> str:
+    """Why a run failed. Its status holds only a fixed sentence, so the logs come first."""
+    log = api.log(failed["id"], *LOGS, patience=patience)
+    return _safe(log or str(failed.get("status_details") or failed["status"]))
 
 
 def _safe(log: str) -> str:

@@ -1,21 +1,22 @@
 """What the server should hold: a built bundle, taken apart."""
 
 import hashlib
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import yaml
 
 from politicit.bundling.build import build
+from politicit.bundling.pages import Pages
 from politicit.config.competition import Competition
+from politicit.config.mode import Mode
 from politicit.config.phases import Release
 from politicit.config.reader import CONFIG
 from politicit.data.folder import Data
-from politicit.errors import InputError
 from politicit.platforms.codabench import CODABENCH
-from politicit.platforms.upload import Files, Manifest, Upload, contents
+from politicit.platforms.upload import EMPTY, PUBLIC_SLOTS, Files, Manifest, Upload, contents
+from politicit.saving import zip_bytes
+from politicit.scoring.reference import MARKER, Marker
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,8 @@ class Target:
     """The competition at one release, audited."""
 
     competition: Competition
+    data: Data
     release: Release
-    bundle: bytes
     manifest: Manifest
     files: Files
     notes: list[str]
@@ -32,51 +33,52 @@ class Target:
     @classmethod
     def built(cls, competition: Competition, data: Data, release: Release) -> "Target":
         made = build(competition, data, release)
-        bundle = made.files[CODABENCH.bundle]
-        files = {name: file.read() for name, file in contents(bundle).items()}
-        return cls(competition, release, bundle, yaml.safe_load(files[CONFIG]), files, made.notes)
+        files = {name: file.read() for name, file in contents(made.files[CODABENCH.bundle]).items()}
+        return cls(competition, data, release, yaml.safe_load(files[CONFIG]), files, made.notes)
 
     def parts(self, index: int) -> Files:
         """A phase's zips, by slot."""
         return self._hosted.phases[index].parts
 
-    @cached_property
-    def _hosted(self) -> Upload:
-        return CODABENCH.host(self.manifest, self.files)
+    def mode(self, index: int) -> Mode:
+        return self.competition.phases[index].mode(self.release)
 
-    @property
-    def pages(self) -> Mapping[str, str]:
-        return {page["title"]: self.files[page["file"]].decode() for page in self.manifest["pages"]}
+    def pages(self, release: Release) -> dict[str, str]:
+        """The pages at this release or at an earlier one, by their files' names."""
+        pages = (
+            self.files
+            if release is self.release
+            else Pages(self.competition, self.data).at(release)
+        )
+        return {page["file"]: pages[page["file"]].decode() for page in self.manifest["pages"]}
 
     @property
     def logo(self) -> str:
         return hashlib.sha256(self.files[self.manifest["image"]]).hexdigest()[:16]
 
-    @property
-    def settings(self) -> dict[str, Any]:
-        """The competition's fields that the API can change, by their names there."""
-        keys = (
-            "title description docker_image registration_auto_approve forum_enabled contact_email"
-        )
-        fields = {key: self.manifest.get(key) for key in keys.split()}
-        return fields | {"terms": self.files[self.manifest["terms"]].decode()}
+    def empty_bundle(self) -> bytes:
+        """A bundle with no data, whose phases all wait for their files.
 
-    def phase_settings(self, index: int) -> dict[str, Any]:
-        phase, listed = self.competition.phases[index], self.manifest["phases"][index]
-        keys = "name description max_submissions_per_day execution_time_limit"
-        fields = {key: listed[key] for key in keys.split()}
-        return {
-            "start": phase.start,
-            "end": phase.end,
-            **fields,
-            "max_submissions_per_person": listed["max_submissions"],
-        }
+        The server would give a bundle's files names that tell nothing, so they follow one by one.
+        """
+        manifest = yaml.safe_load(self.files[CONFIG])
+        files = {manifest["image"]: self.files[manifest["image"]], EMPTY.name: EMPTY.data}
+        files["waiting.zip"] = zip_bytes({MARKER: Marker(Mode.WAITING).to_json()})
+        files |= {name: page.encode() for name, page in self.pages(Release.PRACTICE).items()}
+        for task, phase in zip(manifest["tasks"], manifest["phases"], strict=True):
+            task.update(reference_data="waiting.zip", input_data=EMPTY.name)
+            for slot in "scoring_program", "ingestion_program":
+                files[task[slot]] = self.files[task[slot]]
+            for slot in PUBLIC_SLOTS:
+                phase.pop(slot, None)
+        return zip_bytes({CONFIG: yaml.safe_dump(manifest, sort_keys=False).encode(), **files})
+
+    @cached_property
+    def _hosted(self) -> Upload:
+        return CODABENCH.host(self.manifest, self.files)
 
 
-def content_digest(archive: bytes | None) -> str:
-    """The same for zips of the same files, however they were compressed. Nothing for no zip."""
-    try:
-        files = sorted((name, file.digest()) for name, file in contents(archive or b"").items())
-    except InputError:
-        return ""
+def content_digest(archive: bytes) -> str:
+    """The same for zips of the same files, however they were compressed."""
+    files = sorted((name, file.digest()) for name, file in contents(archive).items())
     return hashlib.sha256(repr(files).encode()).hexdigest()[:16]

@@ -32,6 +32,12 @@ class Entry:
     upload: str = ""
     """Codabench's name for the uploaded file, which a rerun shares with its original."""
     failed: bool = False
+    unfinished: bool = False
+    """Whether the platform never ran it to its end, as when it was stuck or cancelled."""
+    unranked: str = ""
+    """Why its account takes no part, unless the teams table names it."""
+    site_deadline: datetime | None = None
+    """The deadline that the platform showed."""
     board_only: bool = False
     """Whether it comes from an export that holds the leaderboard's entries and no others."""
     output: File | None = None

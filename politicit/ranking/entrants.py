@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from politicit.config.task import Cell, Measure
 from politicit.ranking.runs import Run
-from politicit.ranking.teams import Team
+from politicit.ranking.teams_table import Team
 from politicit.scoring.figures import Figure
 from politicit.scoring.scores import DECIMALS, Scores
 from politicit.tables.labels import Labels

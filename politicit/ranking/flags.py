@@ -7,7 +7,7 @@ from politicit.config.phases import Phase
 from politicit.ranking.rules import Rules
 from politicit.ranking.runs import Run, Status
 from politicit.ranking.selection import by_team
-from politicit.ranking.teams import Team
+from politicit.ranking.teams_table import Team
 from politicit.tables.locate import TABLES
 from politicit.wording import listing
 
@@ -19,7 +19,12 @@ def flags(runs: Sequence[Run], rules: Rules) -> Iterator[str]:
             "they are the runs that count. Pass CodaLab's list with --submissions."
         )
     yield from (f"The time of {r.entry.name} {r.entry.doubt}." for r in runs if r.entry.doubt)
+    for shown in {run.entry.site_deadline for run in runs} - {None}:
+        if rules.phase and shown != rules.phase.end:
+            yield f"The site's deadline is {shown:%F %T} UTC, which is not the configuration's."
     for run in runs:
+        if run.entry.failed and run.status is Status.COUNTED:
+            yield f"{run.entry.name} failed on the platform, but it is valid and on time."
         tables = [name for name in run.unread if name.lower().endswith(TABLES)]
         if tables and run.status is Status.COUNTED:
             yield f"{run.entry.name} also holds {listing(tables)}, which was not read."
@@ -35,7 +40,8 @@ def flags(runs: Sequence[Run], rules: Rules) -> Iterator[str]:
     for team, own in by_team(runs).items():
         statuses = {run.status for run in own}
         if Status.COUNTED not in statuses:
-            yield f"{team.name} is not ranked: no run counts ({listing(sorted(statuses))})."
+            why = {run.reason if run.status is Status.EXCLUDED else run.status for run in own}
+            yield f"{team.name} is not ranked: no run counts ({listing(sorted(why))})."
         if rules.phase and not team.baseline:
             yield from _over_quota(team, own, rules.phase)
 

@@ -29,6 +29,8 @@ class Place:
 
     root: tuple[str, ...]
     below: tuple[str, ...]
+    members: tuple["Place", ...] = ()
+    """Of a run that was put together from several tables."""
 
     @property
     def parts(self) -> tuple[str, ...]:
@@ -40,19 +42,20 @@ class Place:
 
     @property
     def team(self) -> str:
-        """A name like `results` is nobody's, so the folder above it stands in."""
-        first = self.below[0] if len(self.below) > 1 else PurePosixPath(self.below[0]).stem
-        return _without_nameless_end([*self.root, first])[-1]
+        """A name like `results` is nobody's, so the next one stands in, or else the one above."""
+        for name in *self.below[:-1], PurePosixPath(self.below[-1]).stem:
+            if name.lower() not in NAMELESS:
+                return name
+        return _without_nameless_end([name.removesuffix(".zip") for name in self.root])[-1]
 
     @property
     def paths(self) -> tuple[str, ...]:
         """Every ending of its path, with and without the suffix, the longest first."""
         bare = _without_nameless_end([*self.folder, PurePosixPath(self.below[-1]).stem])
-        return tuple(
-            PurePosixPath(*parts[start:]).as_posix()
-            for parts in (self.parts, bare)
-            for start in range(len(parts))
-        )
+        endings = []
+        for parts in self.parts, bare:
+            endings += [PurePosixPath(*parts[start:]).as_posix() for start in range(len(parts))]
+        return (*endings, *(path for member in self.members for path in member.paths))
 
 
 def is_nameless(file: File) -> bool:
@@ -81,7 +84,8 @@ def with_parts_joined(places: dict[File, Place], task: Task) -> dict[File, Place
         run = File.holding(f"{name}.zip", zip_bytes({file.name: file.read() for file in files}))
         for file in files:
             del joined[file]
-        joined[run] = Place(root if team_folder else root[:-1], run.path.parts)
+        members = tuple(places[file] for file in files)
+        joined[run] = Place(root if team_folder else root[:-1], run.path.parts, members)
     return joined
 
 

@@ -13,7 +13,8 @@ from politicit.ranking.flags import flags
 from politicit.ranking.rules import Rules, require_applicable
 from politicit.ranking.runs import Run, Status, judge_entries
 from politicit.ranking.selection import select
-from politicit.ranking.teams import TeamsTable, assign_teams, joined_by_path
+from politicit.ranking.teams import assign_teams
+from politicit.ranking.teams_table import TeamsTable
 from politicit.scoring.figures import Progress
 from politicit.scoring.gaps import gold_gaps
 from politicit.scoring.signature import signature
@@ -81,12 +82,12 @@ def rank(
             f"No {gold.task.item} in the gold counts. Check its `unscored` labels."
         )
     require_applicable(export.entries, rules)
-    teams, remarks = assign_teams(export.entries, table)
-    runs = judge_entries(export.entries, teams, gold, rules)
+    roster = assign_teams(export.entries, table)
+    runs = judge_entries(export.entries, roster, gold, rules)
     try:
         counted = select(runs, gold, rules)
     except PoliticitError as error:
-        for remark in joined_by_path(teams, table):
+        for remark in roster.joined_by_path:
             error.add_note(printable(remark, 2000))
         raise
     inputs = list(map(_input, runs))
@@ -97,7 +98,7 @@ def rank(
     inputs += [Input(name, "", "not a run", reason) for name, reason in export.others.items()]
     counting = rules.counting
     boards = make_boards(list_entrants(counted, gold, several=counting.runs > 1), gold, progress)
-    remarks += [*joined_by_path(teams, table), *flags(runs, rules), *gold_gaps(gold)]
+    remarks = [*roster.remarks, *roster.joined_by_path, *flags(runs, rules), *gold_gaps(gold)]
     remarks += dict.fromkeys(board.failure for board in boards if board.failure)
     return Ranking(gold, boards, runs, inputs, remarks, counting, _signed(gold, boards, counting))
 

@@ -76,6 +76,25 @@ def require_applicable(entries: Sequence[Entry], rules: Rules) -> None:
         )
 
 
+def require_one_deadline(entries: Sequence[Entry], rules: Rules) -> None:
+    """Stop if a run is on time by only one of the site's deadline and the configuration's."""
+    ours = rules.phase.end if rules.phase else None
+    between = []
+    for entry in entries:
+        if ours and entry.site_deadline and entry.earliest and entry.latest:
+            first, last = sorted([ours, entry.site_deadline])
+            if first < last and entry.latest > first and entry.earliest <= last:
+                between.append(entry)
+    if between:
+        raise PoliticitError(
+            f"The deadline is {ours:%F %T} UTC in the configuration, and "
+            f"{between[0].site_deadline:%F %T} UTC on the site. These runs lie between the two: "
+            f"{listing([entry.name for entry in between])}.\nPut the deadline that holds into the "
+            "configuration. If that is not the site's, run `politicit deploy --overwrite` and "
+            "`politicit fetch` too."
+        )
+
+
 def chosen_entries(entries: Sequence[Entry], rules: Rules) -> set[Entry]:
     chosen = set()
     for name in rules.choose:

@@ -1,6 +1,7 @@
 """Judging each entry on its own: is it in the phase, on time and valid?"""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -8,8 +9,9 @@ from pathlib import Path
 from politicit.archives import Source, list_files
 from politicit.errors import InputError, PoliticitError, SubmissionError, reported_as
 from politicit.platforms.entry import Entry
-from politicit.ranking.rules import Rules, chosen_entries, in_ranked_phase
-from politicit.ranking.teams import Team
+from politicit.ranking.rules import Rules, chosen_entries, in_ranked_phase, require_one_deadline
+from politicit.ranking.teams import Roster
+from politicit.ranking.teams_table import Team
 from politicit.scoring.program import SAVED
 from politicit.scoring.scores import Scores, compare
 from politicit.scoring.submission import REFUSED, CodeNotRunError, read_submission
@@ -27,6 +29,7 @@ class Status(StrEnum):
     RERUN = "rerun"
     OTHER_PHASE = "other phase"
     INVALID = "invalid"
+    EXCLUDED = "excluded"
 
 
 @dataclass(eq=False)
@@ -46,17 +49,21 @@ class Run:
 
 
 def judge_entries(
-    entries: Sequence[Entry], teams: Mapping[Entry, Team], gold: Labels, rules: Rules
+    entries: Sequence[Entry], roster: Roster, gold: Labels, rules: Rules
 ) -> list[Run]:
+    """A run for each entry, judged by its file and its time, whatever the platform made of it."""
     entries = sorted(entries, key=lambda entry: (entry.number or 0, entry.name))
     chosen, in_phase = chosen_entries(entries, rules), in_ranked_phase(entries, rules)
     originals = _originals([entry for entry in entries if entry in in_phase], rules)
+    reruns = defaultdict(list)
+    for rerun, original in originals.items():
+        reruns[original].append(rerun)
     runs = []
     for entry in entries:
-        # A rerun is no new attempt, but it makes up for an original that the platform failed.
-        tries = [entry, *(rerun for rerun, original in originals.items() if original is entry)]
-        run = Run(entry, teams[entry], chosen=entry in chosen)
-        if run.chosen:
+        run = Run(entry, roster.teams[entry], chosen=entry in chosen)
+        if entry in roster.excluded:
+            run.status, run.reason = Status.EXCLUDED, roster.excluded[entry]
+        elif run.chosen:
             run.reason = "by --choose"
         elif entry not in in_phase:
             run.status, run.reason = Status.OTHER_PHASE, entry.phase_name or f"id {entry.phase_id}"
@@ -66,21 +73,31 @@ def judge_entries(
             run.status, run.reason = Status.LATE, f"the deadline was {rules.phase.end:%F %T} UTC"
         elif rules.phase and rules.is_early(entry):
             run.status, run.reason = Status.OTHER_PHASE, f"sent before {rules.phase.name} opened"
-        elif all(attempt.failed for attempt in tries):
-            _read(run, tries, gold)  # For the scorer's reason, if it has one.
-            if run.status is Status.CANDIDATE:
-                run.status, run.reason = Status.INVALID, "it failed on the platform"
-            run.predictions = None
         if run.status is Status.CANDIDATE:
-            _read(run, tries, gold)
-        if run.predictions:
-            try:
-                run.scores = compare(gold, run.predictions)
-            except PoliticitError as error:  # From the organizer's own metric.
-                error.add_note(f"This was on {printable(run.entry.name, 300)}.")
-                raise
+            _score(run, [entry, *reruns[entry]], gold)
         runs.append(run)
+    in_play = (Status.CANDIDATE, Status.LATE)
+    require_one_deadline([r.entry for r in runs if r.status in in_play and not r.chosen], rules)
     return runs
+
+
+def _score(run: Run, tries: Sequence[Entry], gold: Labels) -> None:
+    """`tries` are the entry and its reruns, which may have the predictions that it lacks."""
+    _read(run, tries, gold)
+    if run.predictions:
+        try:
+            run.scores = compare(gold, run.predictions)
+        except PoliticitError as error:  # From the organizer's own metric.
+            error.add_note(f"This was on {printable(run.entry.name, 300)}.")
+            raise
+        return
+    ended = [entry for entry in tries if not entry.unfinished]
+    if run.status is Status.INVALID or run.chosen:
+        return
+    if ended and all(entry.failed for entry in ended):
+        run.status, run.reason = Status.INVALID, "it failed on the platform"
+    elif not ended and run.entry.file:
+        run.reason = "it is code that never ran: `politicit deploy` reruns it; then fetch again"
 
 
 def _originals(entries: Sequence[Entry], rules: Rules) -> dict[Entry, Entry]:

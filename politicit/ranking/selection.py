@@ -8,7 +8,7 @@ from politicit.config.task import Cell, Measure
 from politicit.errors import InputError, PoliticitError, Problem, reported_as
 from politicit.ranking.rules import Rules
 from politicit.ranking.runs import Run, Status
-from politicit.ranking.teams import Team
+from politicit.ranking.teams_table import Team
 from politicit.tables.labels import Labels
 from politicit.wording import count, printable, quote
 
@@ -53,9 +53,10 @@ def by_team(runs: Sequence[Run]) -> dict[Team, list[Run]]:
 
 
 def _pick(own: Sequence[Run], measure: Measure, rules: Rules) -> list[Run]:
-    if invalid := [run for run in own if run.chosen and run.status is Status.INVALID]:
-        found = f"--choose for {quote(own[0].team.name)} is invalid: {invalid[0].reason}"
-        raise InputError(Problem(found, "Choose a valid run."))
+    for run in own:
+        if run.chosen and run.status is not Status.CANDIDATE:
+            found = f"--choose for {quote(run.team.name)} is {run.status}: {run.reason}"
+            raise InputError(Problem(found, "Choose a run that may count."))
     # A run that cannot be read yet might have entered anything.
     runs = [
         r for r in own if r.status is Status.CANDIDATE and (not r.scores or r.scores.has(measure))

@@ -17,24 +17,30 @@ from politicit.wording import listing
 LEAST_ITEMS, ITEMS_FOR_EACH_LABEL = 200, 12
 
 
-def companions(task: Task, subtask: Subtask) -> list[Subtask]:
+def companions(task: Task, subtask: Subtask, items: int) -> list[Subtask]:
     """The other subtasks whose predictions this one's metric reads.
 
     The metric is called on invented labels, with each other subtask left out in turn. It reads
-    that one if it then fails or gives another result.
+    that one if it then fails or gives another result. A metric that fails on invented labels
+    anyway gets as many of them as the test set has `items`; failing that, it may read anything.
     """
     others = [other for other in task.subtasks if other is not subtask]
     if not (others and task.partial_entries and isinstance(subtask.metric, OwnMetric)):
         return []
-    truth, runs = _invented(task)
-    whole = [_outcome(task, subtask, truth, said) for said in runs]
+    most_labels = max(len(column.values) for column in task.columns)
+    for size in max(LEAST_ITEMS, ITEMS_FOR_EACH_LABEL * most_labels), items:
+        truth, runs = _invented(task, size)
+        whole = [_outcome(task, subtask, truth, said) for said in runs]
+        if None not in whole:
+            break
+    else:
+        return others
     read = []
     for other in others:
         for said, expected in zip(runs, whole, strict=True):
             blanked = said.copy()
             blanked[:, task.span(other)] = NOT_ENTERED
-            outcome = _outcome(task, subtask, truth, blanked)
-            if outcome is None or outcome != expected:
+            if _outcome(task, subtask, truth, blanked) != expected:
                 read.append(other)
                 break
     return read
@@ -56,22 +62,20 @@ def _lone_subtasks(run: Labels) -> Iterator[Problem]:
             for other in range(len(task.subtasks))
             if (position, test_set) in entered and (other, test_set) not in entered
         ]
-        needed = companions(task, subtask) if gaps else []
+        needed = companions(task, subtask, len(run.cell((position, gaps[0][0])))) if gaps else []
         lacking = [(other, test_set) for test_set, other in gaps if task.subtasks[other] in needed]
         if lacking:
             columns = [column.name for other in needed for column in other.label_columns]
             yield Problem(
                 f"{subtask.title} is entered without {listing(list(map(task.cell_title, lacking)))}"
-                ", which its metric reads too.",
+                ", which its metric needs too.",
                 f"Give {listing(columns)} in the same submission, or leave {subtask.title} out.",
             )
 
 
-def _invented(task: Task) -> tuple[Codes, list[Codes]]:
+def _invented(task: Task, size: int) -> tuple[Codes, list[Codes]]:
     """Gold labels, a perfect run, and one with every third item redrawn."""
     draw = random.Random(SEED)
-    most_labels = max(len(column.values) for column in task.columns)
-    size = max(LEAST_ITEMS, ITEMS_FOR_EACH_LABEL * most_labels)
     truth = np.array([random_labels(task, draw) for _ in range(size)], np.int16)
     noisy = truth.copy()
     noisy[::3] = [random_labels(task, draw) for _ in noisy[::3]]

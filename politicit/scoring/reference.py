@@ -1,6 +1,7 @@
 """What a submission is scored against, and how much the phase lets a participant see."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from politicit.archives import File, Source
 from politicit.config.mode import Mode
 from politicit.config.task import Task
 from politicit.errors import InputError, PoliticitError, Problem, reading, reported_as
+from politicit.scoring.withdrawn import list_beside, read_withdrawn, without_withdrawn
 from politicit.tables.labels import Labels
 from politicit.tables.locate import GOLD, TEST, find_table, locate_table, unpack
 from politicit.tables.reader import Table
@@ -61,12 +63,19 @@ def read_reference(source: Source, task: Task) -> Reference:
         if marker.mode is Mode.WAITING:
             raise PoliticitError(NOT_READY, public=[NOT_READY])
         name, asked = (IDS, task.unlabelled()) if marker.mode is Mode.BLIND else (GOLD, task)
-        columns = gold_columns(asked)
-        return Reference(read_gold(Table(find_table(files, name, columns), columns), asked), marker)
+        table = find_table(files, name, gold_columns(asked))
+        return Reference(_counted(table, files, asked), marker)
 
 
 def load_gold(source: Path | File, task: Task, name: str = GOLD) -> Labels:
-    """A labelled table for the organizer's own eyes: errors say all that they can."""
+    """The items that count, for the organizer's own eyes: errors say all that they can."""
+    with reading(source.name if isinstance(source, File) else source):
+        files = unpack(with_workbooks_opened(source, gold_columns(task)), name)
+        return _counted(find_table(files, name, gold_columns(task)), files, task)
+
+
+def load_labels(source: Path | File, task: Task, name: str = GOLD) -> Labels:
+    """Every item of a table, withdrawn or not."""
     with reading(source.name if isinstance(source, File) else source):
         columns = gold_columns(task)
         return read_gold(Table(locate_table(source, name, columns), columns), task)
@@ -74,4 +83,11 @@ def load_gold(source: Path | File, task: Task, name: str = GOLD) -> Labels:
 
 def load_test(source: Path | File, task: Task) -> Labels:
     """The items that a test file asks for, without labels."""
-    return load_gold(source, task.unlabelled(), TEST)
+    return load_labels(source, task.unlabelled(), TEST)
+
+
+def _counted(table: File, files: Sequence[File], task: Task) -> Labels:
+    labels = read_gold(Table(table, gold_columns(task)), task)
+    if table.path.name.lower() not in (GOLD, TEST):
+        return labels
+    return without_withdrawn(labels, read_withdrawn(list_beside(table, files), task))

@@ -3,7 +3,7 @@
 import hashlib
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -34,6 +34,8 @@ class Labels:
     """What was put right in reading the file."""
     doubts: tuple[str, ...] = ()
     """What may have been misread, so that its reader must be told."""
+    withdrawn: frozenset[str] = frozenset()
+    """Further ids that a run may answer or not."""
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -49,10 +51,18 @@ class Labels:
         wanted = Ids(ids)
         rows = self.ids.find(wanted)
         sets = self.sets[rows] if self.task.test_sets else self.sets
-        return Labels(self.task, wanted, self.codes[rows], sets)
+        return Labels(self.task, wanted, self.codes[rows], sets, withdrawn=self.withdrawn)
+
+    def without(self, withdrawn: frozenset[str]) -> "Labels":
+        """The other items, once these are withdrawn."""
+        if not withdrawn:
+            return self
+        kept = self.only(item for item in self.ids if item not in withdrawn)
+        return replace(kept, notes=self.notes, doubts=self.doubts, withdrawn=withdrawn)
 
     def without_labels(self) -> "Labels":
-        return Labels(self.task.unlabelled(), self.ids, self.codes[:, :0], self.sets)
+        task, codes = self.task.unlabelled(), self.codes[:, :0]
+        return Labels(task, self.ids, codes, self.sets, withdrawn=self.withdrawn)
 
     @cached_property
     def set_rows(self) -> list[slice | NDArray[np.intp]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 from politicit.wording import count
 
@@ -12,6 +13,14 @@ class Rows:
 
     lines: Sequence[int]
     cells: dict[str, list[str]]
+
+    def without(self, column: str, values: frozenset[str]) -> "Rows":
+        """Less the rows that have one of these values in a column."""
+        if not values or column not in self.cells:
+            return self
+        kept = [cell not in values for cell in self.cells[column]]
+        cells = {name: list(compress(cells, kept)) for name, cells in self.cells.items()}
+        return Rows(list(compress(self.lines, kept)), cells)
 
 
 @dataclass

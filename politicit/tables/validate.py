@@ -38,7 +38,8 @@ def validate_predictions(table: Table, task: Task, asked: Labels) -> Labels:
     asked = asked.without_labels()  # So that no refusal can depend on a gold label.
     ids = IdCheck(task, task.columns, asked.ids)
     checks = [LabelCheck(column, may_be_empty=task.partial_entries) for column in task.columns]
-    _fill(table, ids, checks)
+    for rows in table:
+        _check_rows(rows.without(task.id_column, asked.withdrawn), ids, checks)
     problems = table.problems + ids.problems()
     readable = table.read_to_end and task.id_column in table.found
     if readable and not task.partial_entries:
@@ -58,7 +59,10 @@ def read_gold(table: Table, task: Task, on_rows: Callable[[Rows], None] | None =
     ids = IdCheck(task, columns, None)
     checks = list(map(LabelCheck, task.columns))
     checks += [LabelCheck(column, noun="test set") for column in task.set_columns]
-    _fill(table, ids, checks, on_rows)
+    for rows in table:
+        _check_rows(rows, ids, checks)
+        if on_rows and not table.problems:
+            on_rows(rows)
     problems = table.problems + ids.problems() + [p for check in checks for p in check.problems()]
     if problems:
         raise InputError(*problems)
@@ -87,21 +91,13 @@ def contradiction_notes(predictions: Labels) -> list[str]:
     ]
 
 
-def _fill(
-    table: Table,
-    ids: IdCheck,
-    checks: Sequence[LabelCheck],
-    on_rows: Callable[[Rows], None] | None = None,
-) -> None:
-    for rows in table:
-        codes = np.empty((len(rows.lines), len(checks)), np.int16)
-        for at, check in enumerate(checks):
-            cells = rows.cells.get(check.column.name)
-            codes[:, at] = check.encode(cells, rows.lines) if cells else check.empty
-        if own := rows.cells.get(ids.task.id_column):
-            ids.add(own, codes, rows.lines)
-        if on_rows and not table.problems:
-            on_rows(rows)
+def _check_rows(rows: Rows, ids: IdCheck, checks: Sequence[LabelCheck]) -> None:
+    codes = np.empty((len(rows.lines), len(checks)), np.int16)
+    for position, check in enumerate(checks):
+        cells = rows.cells.get(check.column.name)
+        codes[:, position] = check.encode(cells, rows.lines) if cells else check.empty
+    if items := rows.cells.get(ids.task.id_column):
+        ids.add(items, codes, rows.lines)
 
 
 def _notes(table: Table, ids: IdCheck, checks: Sequence[LabelCheck]) -> tuple[str, ...]:

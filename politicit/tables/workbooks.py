@@ -25,6 +25,9 @@ MAX_CELLS = 20_000_000
 EXACT_BELOW = 1e15  # A spreadsheet keeps 15 digits.
 LONG_AS_TEXT, LONG_AS_NUMBER = re.compile(r"\d{16,}"), re.compile(r"\d\.\d{14}E\+\d\d")
 FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
+COMPUTES = re.compile(
+    r"=[-+(]*(?:[\w.]+[(\[]|(?:(?:'[^']+'|\w+)!)?\$?[A-Z]{1,3}\$?\d+|[\d.*/+-]+$|$)"
+)
 MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 AS_CSV = 'Use "Save as" and choose "CSV UTF-8".'
 TOO_MANY_CELLS = Problem(f"There are over {MAX_CELLS:,} cells.", AS_CSV)
@@ -70,11 +73,10 @@ def _sheets(file: File) -> Iterator[tuple[str, bytes]]:
         with warnings.catch_warnings(action="ignore"):  # Of styles and the like.
             typed = load_workbook(io.BytesIO(file.read()), read_only=True)
             shown = load_workbook(io.BytesIO(file.read()), read_only=True, data_only=True)
-            computed = _was_computed(file)
             for sheet in typed.worksheets:
                 with sheet._get_source() as source:  # openpyxl streams no merged cells.
                     markup = source.read()
-                results = shown[sheet.title] if computed and FORMULA.search(markup) else None
+                results = shown[sheet.title] if FORMULA.search(markup) else None
                 rows, size = [], 0
                 for row in _values(sheet, results):
                     rows.append(list(map(_text, row)))
@@ -91,14 +93,12 @@ def _sheets(file: File) -> Iterator[tuple[str, bytes]]:
         raise InputError(Problem(found, AS_CSV, "The workbook is damaged.")) from None
 
 
-def _was_computed(file: File) -> bool:
-    """Whether a spreadsheet program saved the formulas' results. A library leaves that to one."""
-    books = [part for part in list_files(file) if part.name == "xl/workbook.xml"]
-    return not any(b'fullCalcOnLoad="1"' in part.read() for part in books)
-
-
 def _values(sheet: Any, results: Any) -> Iterator[Sequence[object]]:
-    """A sheet's rows. A formula without a result is a text that starts with an equals sign."""
+    """A sheet's rows, with each formula's result from `results`.
+
+    Programs store any text that starts with an equals sign as a formula. It then has no result,
+    or 0, or an error, and it starts with neither a function nor a cell's address.
+    """
     sheet.reset_dimensions()  # Many writers state a wrong size.
     if results is None:
         yield from sheet.values
@@ -107,8 +107,11 @@ def _values(sheet: Any, results: Any) -> Iterator[Sequence[object]]:
     for typed_row, result_row in zip(sheet.values, results.rows, strict=True):
         row = []
         for typed, result in zip(typed_row, result_row, strict=True):
-            failed = result.data_type == "e" or (result.value is None and result.data_type == "n")
-            row.append(typed if failed and isinstance(typed, str) else result.value)
+            has_no_result = result.data_type == "e" or (
+                result.data_type == "n" and not result.value
+            )
+            is_text = has_no_result and isinstance(typed, str) and not COMPUTES.match(typed)
+            row.append(typed if is_text else result.value)
         yield row
 
 

@@ -7,7 +7,12 @@ import pandas as pd
 import pytest
 from support import politicit, sentences, task_file, write
 
-LABELS = {"words": ["not sexist", "sexist"], "letters": ["a", "b"], "numbers": ["0", "1"]}
+LABELS = {
+    "words": ["not sexist", "sexist"],
+    "letters": ["a", "b"],
+    "numbers": ["0", "1"],
+    "signs": ["A+", "A", "A-", "\N{THUMBS UP SIGN}"],
+}
 
 
 @pytest.fixture(scope="module", params=LABELS)
@@ -42,6 +47,10 @@ LAYOUTS = {
     "indented JSON": lambda t: json.dumps(t[["id", "y"]].to_dict("records"), indent=2),
     "by column": lambda t: json.dumps(t[["id", "y"]].to_dict("list"), indent=2),
     "transposed": lambda t: t[["id", "y"]].T.to_html(header=False),
+    "pandas' JSON": lambda t: t[["id", "y"]].reset_index(drop=True).to_json(),
+    "over each label": lambda t: each(
+        t.groupby("y")["id"].agg(", ".join).reset_index(), "{id}: {y}"
+    ),
     "in comments": lambda t: each(t, "<!-- {id}\n{y} -->"),
     "in attributes": lambda t: each(t, '<span data-id="{id}"\n title="{y}"></span>'),
     "in capitals": lambda t: each(t, "<dt>{id}</dt>\n<dd>{y}</dd>").upper(),
@@ -70,3 +79,20 @@ def test_a_secret_text_is_found_through_markup(competition, within):
     folder, gold = competition
     text = gold["text"].iloc[-1]
     bundle(folder, text[:12] + within + text[12:], "practice").refused("the text")
+
+
+def test_a_set_of_labels_is_found_by_its_classes_names(tmp_path):
+    draw, classes = random.Random(0), ["joy", "fear", "anger"]
+    table = pd.DataFrame(
+        [[draw.random() < 0.4 for _ in classes] for _ in range(300)], None, classes
+    )
+    table = table.astype(int).assign(id=draw.sample(range(900), 300), text=sentences(300, 0))
+    config = task_file(tmp_path, {"mood": {"columns": classes}}, {"data": "data"})
+    files = [
+        f"--{side}={write(tmp_path / f'{side}.csv', rows.to_csv(index=False))}"
+        for side, rows in {"train": table[:150], "test": table[150:]}.items()
+    ]
+    politicit("import", *files, "--out", tmp_path / "data", "--config", config).ok()
+    names = [", ".join(name for name in classes if row[name]) for _, row in table.iterrows()]
+    page = each(table.assign(y=names)[150:], "<td>{id}</td>\n<td>{y}</td>")
+    bundle(tmp_path, page).refused("examples.html holds what is not released")

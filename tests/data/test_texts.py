@@ -69,6 +69,18 @@ def test_the_same_text_with_another_claim_repeats_only_if_it_tells_the_label(tmp
         result.refused("20 of 20 texts")
 
 
+@pytest.mark.parametrize(("share", "opposite"), [(0.5, True), (0.1, False)])
+def test_pairs_with_opposite_labels_tell_and_skewed_labels_do_not(tmp_path, share, opposite):
+    def label(row, draw):
+        return "ab"[draw.random() < share]
+
+    train, test = (posts(n, n, y=label, claim=lambda row, draw: row["id"]) for n in (200, 40))
+    for row, other in zip(test[1:], train[1:], strict=False):
+        row[1:3] = {"a": "b", "b": "a"}[other[1]] if opposite else row[1], other[2]
+    result = run_import(tmp_path, train, test, context_columns=["claim"])
+    assert ("40 of 40 texts" in result.err, result.status) == (opposite, int(opposite))
+
+
 @pytest.mark.parametrize("telling_set", ["it", None])
 def test_a_context_column_is_judged_within_each_test_set(tmp_path, telling_set):
     def source(row, draw):

@@ -3,104 +3,14 @@
 import copy
 import io
 import json
-import shutil
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from fake_codabench import FakeCodabench
-from support import SAMPLE, configured, leaves, noisy, politicit, read, scores, write
+from organizer import CODE
+from support import SAMPLE, noisy, scores, write
 
+from politicit.cli.bundle import load_competition
 from politicit.deployment.target import Target
-
-CODE = {"model.py": "", "metadata": ""}
-
-
-class Organizer:
-    """A competition's folder, and the server that it goes to."""
-
-    def __init__(self, folder, data):
-        self.server, self.folder = FakeCodabench(), folder
-        self.data = shutil.copytree(data, folder / "data")
-        self.gold = read(self.data / "evaluation/gold.csv")
-        self.configure(opens=24, closes=48)
-
-    def configure(self, opens, closes, blind=True, **keys):
-        """Evaluation's dates, in hours from now."""
-
-        def change(config):
-            now = datetime.now(UTC)
-            start, end = ((now + timedelta(hours=h)).isoformat() for h in (opens, closes))
-            practice, evaluation, post = config["phases"]
-            practice["end"], post["start"] = start, end
-            evaluation.update(start=start, end=end, blind=blind)
-
-        self.config = configured(self.folder, change, **{"data": "data"} | keys)
-
-    def run(self, command, *arguments):
-        return politicit(command, *arguments, "--config", self.config)
-
-    def deploy(self, *arguments):
-        return self.run("deploy", "--yes", "--url", self.server.url, *arguments)
-
-    def rank(self):
-        self.run("fetch", "--out", self.folder / "fetched").ok()
-        options = "--gold", self.data / "evaluation/gold.csv", "--out", self.folder / "results"
-        self.run("rank", self.folder / "fetched", *options).ok()
-        return self.folder / "results/ranking.json"
-
-    def close(self):
-        """Move the deadline to just now, and the submissions to before it."""
-        state, past = self.server.state, datetime.now(UTC) - timedelta(hours=1)
-        for own in state.submissions.values():
-            own["created_when"] = past.isoformat()
-            for holder, key in (state.datasets[own["data"]], "path"), (own, "output"):
-                folder, _, *rest = holder[key].strip("/").split("/")
-                moved = "/" + "/".join([folder, f"{past:%Y-%m-%d}-{int(past.timestamp())}", *rest])
-                state.storage[moved], holder[key] = state.storage[holder[key]], moved
-        self.configure(opens=-24, closes=-0.5)
-
-    def send(self, user, share, **more):
-        return self.server.send(
-            user, self.phase(1), {"results.csv": noisy(self.gold, share)}, **more
-        )
-
-    def phase(self, index):
-        return list(self.server.state.phases)[index]
-
-    def holds(self, secret):
-        """Whether any file on the server has these bytes, attached or not."""
-        zips = {own for own in self.server.state.storage.values() if own.startswith(b"PK")}
-        return any(secret in content for own in zips for _, content in leaves(own))
-
-    @property
-    def holds_gold(self):
-        return self.holds((self.data / "evaluation/gold.csv").read_bytes())
-
-    def board(self):
-        held = self.server.get_phases_get_leaderboard(key=self.phase(1))["submissions"]
-        return {own["owner"]: float(own["scores"][0]["score"]) for own in held}
-
-    def writes(self):
-        return [request for request in self.server.requests if request[1] != "GET"]
-
-
-@pytest.fixture
-def organizer(tmp_path, secret_data, monkeypatch):
-    monkeypatch.setenv("CODABENCH_TOKEN", "token-of-organizer")
-    monkeypatch.setattr("politicit.platforms.codabench.connection.PAUSES", (0, 0))
-    monkeypatch.setattr("politicit.deployment.creation.UNANSWERED_WAIT", 0)
-    made = Organizer(tmp_path, secret_data)
-    yield made
-    made.server.close()
-    assert not any(token for server, _, _, token in made.server.requests if server == "storage")
-    assert not any(
-        b"token-of" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()
-    )
-
-
-def opened(organizer, **keys):
-    organizer.configure(opens=-24, closes=48, **keys)
-    organizer.deploy("--release", "test", "--public").ok()
 
 
 def test_the_whole_timeline(organizer, tmp_path):
@@ -128,10 +38,11 @@ def test_the_whole_timeline(organizer, tmp_path):
     organizer.close()
     organizer.deploy("--release", "labels").refused("on the server, Evaluation is open", status=2)
     organizer.deploy().ok()
-    organizer.server.hold = True
+    organizer.server.hold = "Running"
     late = organizer.send(
         "ada", 0.1, created_when=(datetime.now(UTC) - timedelta(hours=1)).isoformat()
     )
+    organizer.on_site(1)["execution_time_limit"] = 7200  # So that it is not stuck yet.
     organizer.deploy("--release", "labels").refused("queued or running", status=2)
     organizer.server.hold = False
     organizer.server.score(late)
@@ -151,12 +62,10 @@ def test_the_whole_timeline(organizer, tmp_path):
         teams = {team["team"]: team["mean_f1"] for team in json.loads(ranking.read_text())["teams"]}
         assert teams.keys() == {"ada", "bea", "The Lab"}
         assert (teams["ada"], teams["The Lab"]) == (expected(0.2), expected(0.4))
-        out = organizer.deploy("--release", "labels", "--ranking", ranking).ok().out
-        assert "cai is on the leaderboard, but has no run that counts" in out
-        board = organizer.board()
-        assert [board[own] for own in ("ada", "bea", "dan")] == pytest.approx(
-            [teams[own] for own in ("ada", "bea", "The Lab")]
-        )
+        organizer.deploy("--release", "labels", "--ranking", ranking).ok()
+        official = {"ada": teams["ada"], "dan": teams["The Lab"], "bea": teams["bea"], "cai": 0}
+        assert list(organizer.board()) == list(official)
+        assert organizer.board() == pytest.approx(official)
     assert organizer.holds_gold
 
 
@@ -172,10 +81,13 @@ def release_test(organizer):
 
 
 def release_labels(organizer):
-    opened(organizer)
+    organizer.open()
     organizer.send("ada", 0.2)
+    organizer.server.hold = "Submitted"
+    organizer.send("bea", 0.1)
+    organizer.server.hold = False
     organizer.close()
-    organizer.deploy().ok()
+    organizer.on_site(1)["end"] = load_competition(organizer.config).deadline.isoformat()
     ranking = organizer.rank()
     return lambda: organizer.deploy("--release", "labels", "--ranking", ranking)
 
@@ -193,13 +105,19 @@ def summary(organizer):
         for phase in server.state.phases.values()
     ]
     pages = [(page["title"], page["content"]) for page in competition["pages"]]
-    runs = [(own["owner"], own["scores"]) for own in server.state.submissions.values()]
+    runs = [
+        (own["owner"], own["status"], [score["score"] for score in own["scores"]])
+        for own in server.state.submissions.values()
+    ]
     return phases, pages, runs, competition["published"], competition["whitelist_emails"]
 
 
 @pytest.mark.parametrize("step", [first_deployment, release_test, release_labels])
-@pytest.mark.parametrize("when", ["before", "after"])
-@pytest.mark.parametrize("lasts", [1, 10**6])
+@pytest.mark.parametrize(
+    ("organizer", "when", "lasts"),
+    [("older", "before", 10**6), ("newer", "after", 10**6), ("newer", "after", 1)],
+    indirect=["organizer"],
+)
 def test_a_failure_at_any_request_is_made_good(organizer, monkeypatch, step, when, lasts):
     """One lost answer, or a connection that stays down until the next run."""
     deploy, server, record = step(organizer), organizer.server, organizer.folder / "codabench.json"
@@ -211,10 +129,11 @@ def test_a_failure_at_any_request_is_made_good(organizer, monkeypatch, step, whe
     server.requests.clear()
     deploy().ok()
     whole, methods = summary(organizer), [request[1] for request in server.requests]
+    paths = [request[2] for request in server.requests]
     assert len(methods) > 20
     for first, method in enumerate(methods):
-        if method == "GET" and (when, lasts) != ("before", 10**6):
-            continue  # A read has no effect, and is simply tried again.
+        if method == "GET" and "cancel" not in paths[first]:
+            continue  # A read has no effect, so failing there is failing just after a write.
         server.state = copy.deepcopy(state)
         record.write_bytes(recorded) if recorded else record.unlink(missing_ok=True)
         server.requests.clear()
@@ -239,11 +158,9 @@ def test_a_trial_on_the_sample_never_brings_real_gold_out(organizer, tmp_path):
     assert not organizer.holds(b"TESTMARKER")
     assert list(organizer.server.state.phases.values())[2]["public_data"] is None
     organizer.deploy("--release", "test").ok()
-    organizer.deploy("--data", SAMPLE).refused("other test ids", status=2)
-    record = json.loads((tmp_path / "codabench.json").read_text())
-    write(tmp_path / "codabench.json", json.dumps({k: record[k] for k in ("url", "competition")}))
-    organizer.deploy("--data", SAMPLE).refused("other test ids", status=2)
-    assert "already matches" in organizer.deploy().ok().out
+    organizer.deploy("--data", SAMPLE).refused("holds real data", status=2)
+    (tmp_path / "codabench.json").unlink()
+    assert "already matches" in organizer.changes_nothing("--url", organizer.page).ok().out
 
 
 @pytest.mark.parametrize(("answer", "safe"), [(302, False), (500, False), (403, True), (404, True)])
@@ -257,13 +174,13 @@ def test_live_gold_waits_for_a_server_that_keeps_it_from_visitors(organizer, ans
 
 
 def test_only_what_differs_changes_and_the_rest_is_named(organizer):
-    opened(organizer)
+    organizer.open()
     (competition,) = organizer.server.state.competitions.values()
     competition["pages"].append({"id": 999, "index": 9, "title": "By hand", "content": "Mine"})
     config = organizer.config.read_text().replace("time_limit: 600", "time_limit: 900")
     write(organizer.config, config.replace("title: Ideology (binary)", "title: Side"))
     out = organizer.deploy().ok().out
-    assert "set it under Edit: Practice: execution_time_limit to 900" in out
+    assert "set it under Edit: Practice's execution_time_limit to 900" in out
     assert "ideology_binary_f1 (Side)" in out
     assert "reference data" not in out
     assert [page["title"] for page in competition["pages"]][-1] == "By hand"
@@ -293,7 +210,7 @@ def test_plain_http_is_for_the_loopback_address_only(organizer):
 
 
 def test_fetch_resumes_and_names_from_the_server_stay_text(organizer, tmp_path):
-    opened(organizer)
+    organizer.open()
     server, out = organizer.server, tmp_path / "fetched"
     for user in ("../../up", "\x1b[2J", *(f"user{n}" for n in range(20))):
         server.state.submissions[organizer.send(user, 0.5)]["filename"] = "../../../run.zip"
@@ -312,7 +229,7 @@ def test_fetch_resumes_and_names_from_the_server_stay_text(organizer, tmp_path):
 
 
 def test_submit(organizer, tmp_path, monkeypatch):
-    opened(organizer)
+    organizer.open()
     monkeypatch.setenv("CODABENCH_TOKEN", "token-of-ada")
     page = f"{organizer.server.url}/competitions/{min(organizer.server.state.competitions)}/"
 
@@ -320,8 +237,16 @@ def test_submit(organizer, tmp_path, monkeypatch):
         files = organizer.data / side / "gold.csv", "--test", organizer.data / side / "test.csv"
         return organizer.run("submit", *files, "--competition", page)
 
+    submit("evaluation").refused("You have not registered", status=2)
+    ada = organizer.server.register("ada")
+    for ada["status"] in "pending", "denied":
+        submit("evaluation").refused(ada["status"], status=2)
+    ada["status"] = "approved"
     submit("practice").refused("costs no quota", "another phase")
-    for _ in range(5):
+    organizer.server.hold = "Cancelled"
+    assert "no quota" not in submit("evaluation").refused("used up one").err
+    organizer.server.hold = False
+    for _ in range(4):
         assert "This phase is blind" in submit("evaluation").ok().out
     submit("evaluation").refused("Reached maximum", status=2)
     phases = list(organizer.server.state.phases.values())
@@ -332,7 +257,7 @@ def test_submit(organizer, tmp_path, monkeypatch):
 
 
 def test_a_release_of_the_labels_that_was_cut_off_is_checked_again(organizer, monkeypatch):
-    opened(organizer)
+    organizer.open()
     organizer.close()
     organizer.deploy().ok()
     with monkeypatch.context() as patched:

@@ -1,11 +1,12 @@
 """Random combinations of every feature of a task, through every command.
 
-A new feature joins FEATURES, and `task_with` or `runs_of` says what it does.
+A new feature joins FEATURES, and `task_with` or `make_data` says what it does.
 """
 
 import json
 import random
 import re
+from itertools import combinations
 
 import pandas as pd
 import pytest
@@ -26,19 +27,55 @@ FEATURES = [
     "live",
     "best",
     "several_runs",
+    "dev_set",
+    "withdrawn",
 ]
-DRAWS = 8
 OWN = """def both(gold, said):
     columns = ["coarse", "fine"]
     return (gold[columns].to_numpy() == said[columns].to_numpy()).all(axis=1).mean()
 """
 
 
-def features_of(draw):
-    """Each feature is in half of the draws."""
-    return {
-        name for name in FEATURES if draw in random.Random(name).sample(range(DRAWS), DRAWS // 2)
-    }
+def draws():
+    """All features, then random sets of them until each pair has met in each of its four ways."""
+
+    def meetings(features):
+        return {(a, a in features, b, b in features) for a, b in combinations(FEATURES, 2)}
+
+    draw, chosen = random.Random(0), [set(FEATURES)]
+    met = meetings(chosen[0])
+    while len(met) < 2 * len(FEATURES) * (len(FEATURES) - 1):
+        sets = [{name for name in FEATURES if draw.random() < 0.5} for _ in range(50)]
+        chosen.append(max(sets, key=lambda features: len(meetings(features) - met)))
+        met |= meetings(chosen[-1])
+    return chosen
+
+
+DRAWS = draws()
+
+
+def make_data(features, folder, config):
+    """Write the data folder. Returns its gold."""
+
+    def table(name):
+        return pd.read_csv(folder / name, dtype=str, keep_default_na=False)
+
+    politicit(
+        "sample", "--out", folder / ("sample" if "dev_set" in features else "data"), *config
+    ).ok()
+    if "dev_set" in features:
+        train, test = table("sample/evaluation/train.csv"), table("sample/evaluation/test.csv")
+        is_dev = train["id"].isin(train["id"].unique()[::4])
+        sides = {"train": train[~is_dev], "dev": train[is_dev]}
+        sides["test"] = test.merge(table("sample/evaluation/gold.csv"))
+        files = [
+            f"--{n}={write(folder / f'{n}.csv', t.to_csv(index=False))}" for n, t in sides.items()
+        ]
+        politicit("import", *files, "--drop-repeats", "--out", folder / "data", *config).ok()
+    gold = table("data/evaluation/gold.csv")
+    if "withdrawn" in features:
+        write(folder / "data/evaluation/withdrawn.csv", "\n".join(gold["id"][::20]))
+    return gold
 
 
 def task_with(features, folder):
@@ -96,23 +133,22 @@ def in_parts(run, gold, groups):
 
 
 def places(ranking):
-    """For each key, each team's rank and score."""
+    """For each key, each team's best rank and score."""
     boards = {"overall": ranking["teams"], **ranking["boards"]}
     return {
-        key: {row["entered_by"]: (row["rank"], round(row["score"], 9)) for row in rows}
+        key: {row["entered_by"]: (row["rank"], round(row["score"], 9)) for row in rows[::-1]}
         for key, rows in boards.items()
     }
 
 
-@pytest.mark.parametrize("draw", range(DRAWS))
+@pytest.mark.parametrize("draw", range(len(DRAWS)))
 def test_a_combination(tmp_path, monkeypatch, draw):
     monkeypatch.setattr("politicit.ranking.outputs.files.figures", lambda ranking: {})
     monkeypatch.setattr("politicit.ranking.board.OWN_RESAMPLES", 100)
-    features = features_of(draw)
+    features = DRAWS[draw]
     file, groups = task_with(features, tmp_path)
     config, gold_file = ("--config", file), tmp_path / "data/evaluation/gold.csv"
-    politicit("sample", "--out", tmp_path / "data", *config).ok()
-    gold = pd.read_csv(gold_file, dtype=str, keep_default_na=False)
+    gold = make_data(features, tmp_path, config)
     columns = [column for group in groups for column in group]
     run = spoilt(gold, columns, 0.4, draw)
     sent = write(tmp_path / "runs/whole/run.csv", run.to_csv(index=False))
@@ -130,9 +166,13 @@ def test_a_combination(tmp_path, monkeypatch, draw):
         for name, content in leaves(bundle.read_bytes()):
             if not ("live" in features and re.match(r"evaluation_\w+_gold\.zip/", name)):
                 assert sum(row in content for row in secret_rows) < 0.6 * len(secret_rows), name
+                assert "withdrawn.csv" not in name
         out = dry_run(bundle, sent, "--phase", "Evaluation").ok().out
         assert (f"{key} {mean:.10f}" in out.splitlines()[2]) == ("live" in features)
         assert f"{key} {mean:.10f}" in out.splitlines()[-2]
+
+    write(tmp_path / "html/slip.html", gold.sample(frac=1, random_state=0).to_html())
+    politicit("bundle", "--release", "test", "--out", tmp_path / "dist", *config).refused("slip")
 
     # A run ranks the same whether it was sent whole or in parts.
     parts = in_parts(run, gold, groups if "partial_entries" in features else [columns])
@@ -147,10 +187,19 @@ def test_a_combination(tmp_path, monkeypatch, draw):
             tmp_path / "runs/parts.zip", {f"pred_{name}.csv": t for (name, _), t in parts.items()}
         )
     write(tmp_path / "runs/gold.csv", gold_file.read_bytes())
-    options = "--gold", gold_file, "--out", tmp_path / "results"
-    politicit("rank", tmp_path / "runs", *options, *config).ok()
+    if "partial_entries" in features and features & {"best", "several_runs"}:
+        for seed in 1, 2:
+            worse = spoilt(gold, columns, 0.9, 10 * seed)
+            write(tmp_path / f"runs/twice/{seed}.csv", worse.to_csv(index=False))
+    politicit("rank", tmp_path / "runs", "--out", tmp_path / "results", *config).ok()
     boards = places(json.loads((tmp_path / "results/ranking.json").read_text()))
+    # One quantity has one winner: a mean's board agrees with the boards of its parts.
+    subtasks = [name for name in list(found)[1:] if not name.endswith(("_en", "_it"))]
+    for team, (_, score) in boards["overall"].items():
+        parts_of_it = [boards[name][team][1] for name in subtasks]
+        assert score == pytest.approx(sum(parts_of_it) / len(subtasks))
     for name, board in boards.items():
+        board.pop("twice", None)
         expected = round(found.get(name, mean), 9)
         assert board == {"gold": (1, 1), "whole": (2, expected), "parts": (2, expected)}
 

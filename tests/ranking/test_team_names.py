@@ -36,6 +36,7 @@ LAYOUT = {
     "beta/run1.csv": (GOLD, "beta"),
     "gamma/run1.csv": (GOLD, "gamma"),
     "delta/final/results.csv": (GOLD, "delta"),
+    "submission/epsilon/results.csv": (GOLD, "epsilon"),
 }
 
 
@@ -66,6 +67,12 @@ def test_a_row_that_names_a_file_wins_over_its_folder(rank, tmp_path, row):
     teams = write(tmp_path / "t.csv", f"account,team\nopen,Others\n{row},Ada")
     result = rank({"open/ada.csv": GOLD, "open/bea.csv": GOLD}, "--teams", teams).ok()
     assert result.teams == {"open/ada.csv": "Ada", "open/bea.csv": "Others"}
+
+
+def test_a_row_may_name_one_table_of_a_run_in_parts(rank, tmp_path):
+    teams = write(tmp_path / "t.csv", "account,team\nrun_x.csv,Ada\nrun_y.csv,Ada")
+    result = rank({"sent/run_x.csv": X, "sent/run_y.csv": Y}, "--teams", teams).ok()
+    assert result.teams == {"sent/run.zip": "Ada"}
 
 
 def test_a_merged_cell_covers_its_rows(rank, tmp_path):

@@ -88,6 +88,14 @@ def test_a_subtask_needs_the_columns_that_its_metric_reads(tmp_path, body, reads
         api.score(gold, {"id": list("1234"), "y": list("abab")}, config)
 
 
+def test_a_metric_that_needs_the_test_sets_size_is_not_taken_to_read_everything(tmp_path):
+    write(tmp_path / "m.py", "def f(g, p):\n    return (g.y == p.y) @ [0.1, 0.2, 0.3, 0.4]\n")
+    config = task_file(tmp_path, {"x": AB, "y": AB | {"metric": "m.py:f"}}, partial_entries=True)
+    run = write(tmp_path / "y.csv", "id,y\n1,a\n2,b\n3,a\n4,a\n")
+    found = scores(write(tmp_path / "gold.csv", GOLD), run, "--config", config)
+    assert found["y_f"] == pytest.approx(0.6)
+
+
 def test_a_subtask_without_items_in_a_test_set_is_in_no_mean(tmp_path):
     subtasks = {"mood": {"columns": ["joy", "fear"]}, "kind": AB | {"unscored": "none"}}
     config = (

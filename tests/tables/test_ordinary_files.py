@@ -74,6 +74,8 @@ def test_a_note_says_how_quotation_marks_were_read(tmp_path, other, text, note):
         ("><f>) nice day</f><v>0</v>", False, "=) nice day"),
         (' t="e"><f>hello</f><v>#NAME?</v>', True, "=hello"),
         (' t="str"><f>UPPER("hi")</f><v>HI</v>', True, "HI"),
+        (' t="str"><f>TRIM(D2)</f><v>hi</v>', False, "hi"),
+        ("><f>TRIM(D2)</f><v></v>", False, ""),
     ],
 )
 def test_a_formula_gives_its_result_or_else_its_text(tmp_path, stored, computed, text):

@@ -3,52 +3,28 @@
 A task is always sent all four slots, and a competition all its pages and its whitelist, because
 the server deletes whatever is left out. `phases` and `leaderboards` are never sent: that would
 delete the others, with their submissions. No call here flips a flag or reruns a whole phase.
+None downloads a dataset either, as newer servers give those to a browser's login only.
 """
 
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, TypeVar
+from functools import cached_property
+from typing import TypeVar
 
 from politicit.errors import PoliticitError
 from politicit.platforms.codabench.connection import AGAIN, Connection, ServerError, write
+from politicit.platforms.codabench.hosted import Hosted, Json
 from politicit.platforms.upload import PUBLIC_SLOTS, TASK_SLOTS
 from politicit.wording import printable
 
-FINISHED = "Finished"
-ENDED = (FINISHED, "Failed", "Cancelled")
+FINISHED, FAILED, CANCELLED = ENDED = ("Finished", "Failed", "Cancelled")
 LONGEST_WAIT = 3600  # Seconds, for the queue.
 SCORES_LAG = 60  # Seconds by which the scores may follow the status "Finished".
+LOGS_LAG = 3
+LARGE_PAGES = "page_size=all"  # Newer servers then give 1,000 rows at a time. Older give all.
 
-Json = dict[str, Any]
 Result = TypeVar("Result")
-
-
-@dataclass(frozen=True)
-class Hosted:
-    """A competition as the server describes it."""
-
-    data: Json
-
-    @property
-    def id(self) -> int:
-        return int(self.data["id"])
-
-    @property
-    def phases(self) -> list[Json]:
-        return sorted(self.data["phases"], key=lambda phase: phase["index"])
-
-    @property
-    def columns(self) -> list[Json]:
-        columns = self.data["leaderboards"][0]["columns"]
-        return sorted(columns, key=lambda column: column["index"])
-
-    def files(self, index: int) -> dict[str, str]:
-        """The keys of a phase's datasets, by slot."""
-        phase = self.phases[index]
-        keys = {own["type"]: own["key"] for own in phase["tasks"][0]["public_datasets"]}
-        return keys | {slot: phase[slot]["key"] for slot in PUBLIC_SLOTS if phase.get(slot)}
 
 
 def sign_in(url: str, user: str, password: str) -> str:
@@ -72,53 +48,55 @@ def same(sent: object, stored: object) -> bool:
 
 
 def wait_for(look: Callable[[], Result | None], seconds: float) -> Result | None:
-    """The first result that is not None, or None once the time is up."""
-    deadline, pause = time.monotonic() + seconds, 0.1
-    while (result := look()) is None and time.monotonic() < deadline:
-        time.sleep(pause)
-        pause = min(5, 1.5 * pause)
-    return result
+    """The first result that is not None, or None once the time is up.
+
+    The pauses grow with the time that has passed, so that a long wait takes few requests.
+    """
+    start = time.monotonic()
+    while True:
+        result, waited = look(), time.monotonic() - start
+        if result is not None or waited >= seconds:
+            return result
+        time.sleep(min(120, 0.1 + waited / 4))
+
+
+def scores_of(submission: Json) -> dict[str, float]:
+    return {score["column_key"]: float(score["score"]) for score in submission["scores"]}
 
 
 class Api:
     """One account's view of a server. Every change is read back."""
 
-    def __init__(self, url: str, token: str) -> None:
-        self.connection = Connection(url, token)
-        self.url, self._get, self._send = (
-            self.connection.url,
-            self.connection.get,
-            self.connection.send,
-        )
+    def __init__(
+        self, url: str, token: str, say: Callable[[str], object] = lambda news: None
+    ) -> None:
+        self.connection = Connection(url, token, say)
+        self.url = self.connection.url
+        self._get, self._send = self.connection.get, self.connection.send
 
+    @cached_property
     def user(self) -> str:
+        """The name of the account that is signed in."""
         return str(self._get("/my_profile/")["username"])
 
     def competition(self, number: int, query: str = "") -> Hosted:
-        return Hosted(self._get(f"/competitions/{number}/" + f"?{query}" * bool(query)))
+        path = f"/competitions/{number}/"
+        return Hosted(self._get(f"{path}?{query}" if query else path))
 
     def my_competitions(self) -> dict[int, str]:
         """Titles by id."""
         listed = self.connection.get_all("/competitions/?mine=true&type=any")
-        return {own["id"]: own["title"] for own in listed}
+        return {competition["id"]: competition["title"] for competition in listed}
 
     def upload(self, kind: str, file_name: str, data: bytes, name: str = "") -> str:
         """A new dataset's key. It is of no use until `complete` is called."""
-        body = {"type": kind, "file_size": len(data), **({"name": name} if name else {})}
-        body |= {"request_sassy_file_name": file_name, "file_name": file_name}
+        body = {"type": kind, "file_size": len(data), "file_name": file_name}
+        body["request_sassy_file_name"] = file_name
+        if name:
+            body["name"] = name
         made = self._send("POST", "/datasets/", body)
-        key = str(made["key"])
-
-        def put() -> bool:
-            self.connection.upload(made["sassy_url"], data)
-            return True
-
-        write(put, lambda: self.dataset(key) == data or None)
-        if self.dataset(key) not in (None, data):
-            raise ServerError(
-                f"The server holds other bytes than were sent for {file_name}. {AGAIN}"
-            )
-        return key
+        self.connection.upload(made["sassy_url"], data)
+        return str(made["key"])
 
     def complete(self, key: str) -> Json:
         """For a bundle, each call makes a competition."""
@@ -127,79 +105,104 @@ class Api:
     def creation(self, status_id: int) -> Json:
         return dict(self._get(f"/competitions/{status_id}/creation_status/"))
 
-    def dataset(self, key: str) -> bytes | None:
-        """None where the server gives datasets to a browser's login only."""
-        try:
-            return self.connection.download(f"/datasets/download/{key}/")
-        except ServerError as error:
-            if error.may_pass:
-                raise
-            return None
-
     def attach(self, number: int, index: int, keys: Mapping[str, str | None]) -> None:
-        """Put datasets into some of a phase's slots. None empties one."""
+        """Put datasets into some of a phase's slots, the task's first. None empties one."""
         hosted = self.competition(number)
         phase, wanted = hosted.phases[index], {**hosted.files(index), **keys}
 
-        def holds(slots: tuple[str, ...]) -> Callable[[Hosted], bool]:
-            return lambda now: all(now.files(index).get(slot) == wanted.get(slot) for slot in slots)
+        def require(path: str, body: Json) -> None:
+            def done(now: Hosted) -> bool:
+                return all(now.files(index).get(slot) == wanted.get(slot) for slot in body)
+
+            if not self._patch(number, path, lambda: body, done):
+                raise ServerError(
+                    f"The server accepted a change to {path} but kept the old files. Run the "
+                    "command again; if that fails too, attach the files by hand."
+                )
 
         if keys.keys() & set(TASK_SLOTS):
-            body = {slot: wanted[slot] for slot in TASK_SLOTS}
-            self._require(
-                number, f"/tasks/{phase['tasks'][0]['id']}/", lambda: body, holds(TASK_SLOTS)
+            require(
+                f"/tasks/{phase['tasks'][0]['id']}/", {slot: wanted[slot] for slot in TASK_SLOTS}
             )
-        if public := {s: key and self._id_of(key) for s, key in keys.items() if s in PUBLIC_SLOTS}:
-            self._require(number, f"/phases/{phase['id']}/", lambda: public, holds(PUBLIC_SLOTS))
+        ids = {slot: key and self._id_of(key) for slot, key in keys.items() if slot in PUBLIC_SLOTS}
+        if ids:
+            require(f"/phases/{phase['id']}/", ids)
 
-    def change_phase(self, number: int, index: int, fields: Json) -> bool:
-        """Whether the server took the new values."""
-        body = {k: v.isoformat() if isinstance(v, datetime) else v for k, v in fields.items()}
+    def change_phase(self, number: int, index: int, key: str, value: object) -> bool:
+        """Whether the server took the new value."""
+        body = {key: value.isoformat() if isinstance(value, datetime) else value}
         path = f"/phases/{self.competition(number).phases[index]['id']}/"
-        return self._patch(number, path, lambda: body, lambda now: _has(now.phases[index], fields))
+        return self._patch(
+            number, path, lambda: body, lambda now: same(value, now.phases[index].get(key))
+        )
 
-    def change_competition(self, number: int, fields: Json, pages: Mapping[str, str] = {}) -> bool:
-        """`pages` are contents by title. Any other page stays."""
+    def change_competition(self, number: int, key: str, value: object) -> bool:
+        """Whether the server took the new value."""
+
+        def body() -> Json:
+            return {
+                "whitelist_emails": self.competition(number).data["whitelist_emails"],
+                key: value,
+            }
+
+        path = f"/competitions/{number}/"
+        return self._patch(number, path, body, lambda now: same(value, now.data.get(key)))
+
+    def change_page(self, number: int, title: str, content: str) -> bool:
+        """Replace or add one page. Whether the server took it."""
 
         def body() -> Json:
             now = self.competition(number).data
-            kept = [
-                {**page, "content": pages.get(page["title"], page["content"])}
-                for page in now["pages"]
-            ]
-            titles, first = (
-                [page["title"] for page in kept],
-                1 + max([-1, *(p["index"] for p in kept)]),
-            )
-            new = [title for title in pages if title not in titles]
-            kept += [
-                {"title": t, "content": pages[t], "index": at} for at, t in enumerate(new, first)
-            ]
-            return {
-                "whitelist_emails": now["whitelist_emails"],
-                **fields,
-                **({"pages": kept} if pages else {}),
-            }
+            pages = now["pages"]
+            if all(page["title"] != title for page in pages):
+                last = max((page["index"] for page in pages), default=-1)
+                pages.append({"title": title, "index": last + 1})
+            for page in pages:
+                if page["title"] == title:
+                    page["content"] = content
+            return {"whitelist_emails": now["whitelist_emails"], "pages": pages}
 
-        def done(now: Hosted) -> bool:
-            stored = {page["title"]: page["content"] for page in now.data["pages"]}
-            return _has(now.data, fields) and _has(stored, pages)
+        path = f"/competitions/{number}/"
+        return self._patch(number, path, body, lambda now: same(content, now.pages.get(title)))
 
-        return self._patch(number, f"/competitions/{number}/", body, done)
+    def participants(self, number: int) -> list[Json]:
+        """Everyone who has asked to join, the organizers included."""
+        return self.connection.get_all(f"/participants/?competition={number}&{LARGE_PAGES}")
+
+    def answer_request(self, number: int, participant: int, status: str) -> None:
+        """Approve or deny. The server sends an e-mail, and refuses a repeat."""
+
+        def done() -> bool | None:
+            now = {person["id"]: person["status"] for person in self.participants(number)}
+            return now.get(participant) == status or None
+
+        path = f"/participants/{participant}/"
+        write(lambda: self._send("PATCH", path, {"status": status}) or True, done)
 
     def submissions(self, phase: int, *, deleted_too: bool = False) -> list[Json]:
         """In the order of their ids. A participant sees their own."""
-        queries = ["", "&show_is_soft_deleted=true"][: 1 + deleted_too]
-        listed = [
-            s for q in queries for s in self.connection.get_all(f"/submissions/?phase={phase}{q}")
-        ]
-        return sorted({own["id"]: own for own in listed}.values(), key=lambda own: own["id"])
+        path = f"/submissions/?phase={phase}&{LARGE_PAGES}"
+        listed = self.connection.get_all(path)
+        if deleted_too:
+            listed += self.connection.get_all(f"{path}&show_is_soft_deleted=true")
+        by_id = {submission["id"]: submission for submission in listed}
+        return [by_id[number] for number in sorted(by_id)]
+
+    def submission(self, number: int) -> Json:
+        return dict(self._get(f"/submissions/{number}/"))
 
     def details(self, submission: int) -> Json:
         return dict(self._get(f"/submissions/{submission}/get_details/"))
 
     def leaderboard(self, phase: int) -> list[Json]:
-        return list(self._get(f"/phases/{phase}/get_leaderboard/")["submissions"])
+        """Its lines from the top. Their scores are rounded, and `owner` may be a display name."""
+        path = f"/phases/{phase}/get_leaderboard/?{LARGE_PAGES}"
+        return self.connection.get_all(path, "submissions")
+
+    def set_score(self, score: int, value: float) -> None:
+        """`score` is the id of one of a submission's scores. The server keeps ten decimals."""
+        path, body = f"/submission_scores/{score}/", {"score": f"{value:.10f}"}
+        write(lambda: self._send("PATCH", path, body), lambda: None)
 
     def refusal(self, phase: int) -> str:
         """Why this account may not submit now; nothing if it may. It does not look at the dates."""
@@ -210,43 +213,51 @@ class Api:
         self, phase: int, file_name: str, data: bytes, organization: int | None = None
     ) -> int:
         """The new submission's id."""
-        self.complete(key := self.upload("submission", file_name, data))
-        body = {
-            "data": key,
-            "phase": phase,
-            **({"organization": organization} if organization else {}),
-        }
-        return self._new_submission(phase, self.user(), "/submissions/", body)
+        key = self.upload("submission", file_name, data)
+        self.complete(key)
+        body = {"data": key, "phase": phase}
+        if organization:
+            body["organization"] = organization
+        return self._new_submission(phase, self.user, "/submissions/", body)
+
+    def cancel(self, submission: int) -> None:
+        self._get(f"/submissions/{submission}/cancel_submission/")
 
     def rerun(self, phase: int, submission: Json) -> int:
+        """The id of the new submission that repeats this one."""
         path = f"/submissions/{submission['id']}/re_run_submission/"
         return self._new_submission(phase, submission["owner"], path, None)
 
-    def delete(self, phase: int, submission: int) -> None:
+    def delete(self, phase: int, number: int) -> None:
         def gone() -> bool | None:
-            return all(own["id"] != submission for own in self.submissions(phase)) or None
+            return all(other["id"] != number for other in self.submissions(phase)) or None
 
-        write(lambda: self._send("DELETE", f"/submissions/{submission}/") or True, gone)
+        write(lambda: self._send("DELETE", f"/submissions/{number}/") or True, gone)
         if not gone():
-            raise ServerError(f"Submission {submission} is still there. {AGAIN}")
+            raise ServerError(f"Submission {number} is still there. {AGAIN}")
 
-    def outcome(self, submission: int, columns: int) -> Json:
-        """The submission once it has ended and, if it finished, has its scores."""
+    def outcome(self, number: int, columns: int) -> Json:
+        """The submission once it has ended and, if it finished, has so many scores."""
 
-        def once(ready: Callable[[Json], bool]) -> Callable[[], Json | None]:
-            return lambda: own if ready(own := self._get(f"/submissions/{submission}/")) else None
+        def ended() -> Json | None:
+            now = self.submission(number)
+            return now if now["status"] in ENDED else None
 
-        def scored(own: Json) -> bool:
-            return own["status"] != FINISHED or len(own["scores"]) >= columns
+        def scored() -> Json | None:
+            now = self.submission(number)
+            return now if len(now["scores"]) >= columns else None
 
-        if not (ended := wait_for(once(lambda own: own["status"] in ENDED), LONGEST_WAIT)):
+        found = wait_for(ended, LONGEST_WAIT)
+        if found is None:
             raise ServerError(
-                f"Submission {submission} is still in the queue after an hour. Look for it on the "
-                "site."
+                f"Submission {number} is still in the queue after an hour. Check that the "
+                f"competition's queue has a worker. {AGAIN}"
             )
-        return ended if scored(ended) else wait_for(once(scored), SCORES_LAG) or ended
+        if found["status"] != FINISHED or len(found["scores"]) >= columns:
+            return found
+        return wait_for(scored, SCORES_LAG) or found
 
-    def log(self, submission: int, *names: str) -> str:
+    def log(self, submission: int, *names: str, patience: float = LOGS_LAG) -> str:
         """The first of these logs that has any text. They may arrive a little after the status."""
 
         def look() -> str | None:
@@ -254,17 +265,19 @@ class Api:
             texts = (self.connection.download(logs[name]) for name in names if logs.get(name))
             return next(filter(bytes.strip, texts), b"").decode(errors="replace") or None
 
-        return wait_for(look, 3) or ""
+        return wait_for(look, patience) or ""
 
     def _id_of(self, key: str) -> int:
         return int(self.connection.get_all(f"/datasets/?key={key}")[0]["id"])
 
     def _new_submission(self, phase: int, owner: str, path: str, body: object) -> int:
-        before = max([0, *(own["id"] for own in self.submissions(phase))])
+        before = max((other["id"] for other in self.submissions(phase)), default=0)
 
         def made() -> int | None:
-            new = (own for own in self.submissions(phase) if own["id"] > before)
-            return next((int(own["id"]) for own in new if own["owner"] == owner), None)
+            for other in self.submissions(phase):
+                if other["id"] > before and other["owner"] == owner:
+                    return int(other["id"])
+            return None
 
         return write(lambda: int(self._send("POST", path, body)["id"]), made)
 
@@ -276,20 +289,3 @@ class Api:
             lambda: done(self.competition(number)) or None,
         )
         return done(self.competition(number))
-
-    def _require(
-        self, number: int, path: str, body: Callable[[], Json], done: Callable[[Hosted], bool]
-    ) -> None:
-        if not self._patch(number, path, body, done):
-            fix = "Run the command again; if that fails too, attach the files by hand."
-            raise ServerError(
-                f"The server accepted a change to {path} but kept the old files. {fix}"
-            )
-
-
-def _has(stored: Mapping[str, object], fields: Mapping[str, object]) -> bool:
-    return all(same(value, stored.get(key)) for key, value in fields.items())
-
-
-def scores_of(submission: Json | None) -> dict[str, float]:
-    return {own["column_key"]: float(own["score"]) for own in (submission or {}).get("scores", ())}

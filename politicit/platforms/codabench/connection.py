@@ -1,15 +1,21 @@
 """Talking to one Codabench server: where the token may go, what is retried, and what went wrong."""
 
+import io
 import ipaddress
 import json
+import math
 import re
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from http.cookiejar import DefaultCookiePolicy
 from typing import Any, TypeVar
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 
 import requests
+from requests.adapters import HTTPAdapter
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
 
 from politicit.archives import MAX_BYTES
 from politicit.config.reader import TOKEN_VARIABLE
@@ -20,6 +26,8 @@ from politicit.wording import printable
 TIMEOUT = (10, 120)  # Seconds to connect, and between bytes.
 PAUSES = (0.5, 1, 2, 4)  # Seconds before each further try.
 MOST_REDIRECTS = 5
+AT_ONCE = 16  # Requests, where many are independent.
+LONGEST_THROTTLE = 3600  # Seconds that one request waits in all, if the server says to.
 AGAIN = "Run the command again: it goes on where it stopped."
 
 Result = TypeVar("Result")
@@ -67,36 +75,55 @@ def _require_safe(url: str) -> None:
 class Connection:
     """The token goes to this server's own paths only: never to storage, nor after a redirect."""
 
-    def __init__(self, url: str, token: str = "") -> None:
-        self.url = server_address(url)
+    def __init__(
+        self, url: str, token: str = "", say: Callable[[str], object] = lambda news: None
+    ) -> None:
+        """`say` is told of long waits."""
+        self.url, self.say = server_address(url), say
         if not re.fullmatch(r"[!-~]*", token):
             raise PoliticitError(f"{TOKEN_VARIABLE} is not a token. Set it to the token alone.")
         self._token = token
         self._session = requests.Session()
         self._session.cookies.set_policy(DefaultCookiePolicy(allowed_domains=[]))
         self._session.headers["User-Agent"] = f"politicit/{VERSION}"
+        for scheme in "http://", "https://":
+            self._session.mount(scheme, HTTPAdapter(pool_maxsize=4 * AT_ONCE))
 
     def get(self, path: str) -> Any:
         return _retried(lambda: self.send("GET", path), PAUSES)
 
-    def get_all(self, path: str) -> list[Any]:
-        """A list, whether the server gives it whole or in pages."""
+    def get_all(self, path: str, key: str = "results") -> list[Any]:
+        """A list, whether the server gives it whole or in pages. A page has it under `key`."""
         found: list[Any] = []
-        asked = {""}
-        while path not in asked:
-            asked.add(path)
-            if isinstance(page := self.get(path), list):
-                return found + page
-            found += page["results"]
-            # Only the query is taken: behind a proxy, the link may name another host.
-            query = urlsplit(page.get("next") or "").query
-            path = f"{path.partition('?')[0]}?{query}" if query else ""
+        asked, paths = {path}, [path]
+        while paths:
+            with ThreadPoolExecutor(AT_ONCE) as pool:
+                pages = list(pool.map(self.get, paths) if paths[1:] else map(self.get, paths))
+            if isinstance(pages[0], list):
+                return pages[0]
+            for page in pages:
+                found += page[key]
+            paths = [path for path in _pages_after(path, pages[-1], key) if path not in asked]
+            asked.update(paths)
         return found
+
+    def is_given(self, path: str) -> bool:
+        """Whether the server would hand over one of its files. The file is not downloaded."""
+
+        def attempt() -> bool:
+            with self._request("GET", self.url + path, "a download", self._token) as answer:
+                if answer.is_redirect:
+                    return "/accounts/login" not in answer.headers["Location"]
+                if answer.status_code >= 300 and answer.status_code not in (401, 403, 404):
+                    self._content(answer, "a download")
+                return answer.status_code < 300
+
+        return _retried(attempt, PAUSES)
 
     def send(self, method: str, path: str, body: object = None) -> Any:
         """One call to the API, with no second try."""
         what = f"{method} /api{path.partition('?')[0]}"
-        with self._request(method, f"{self.url}/api{path}", what, self._token, json=body) as answer:
+        with self._request(method, f"{self.url}/api{path}", what, self._token, body) as answer:
             content = self._content(answer, what)
         try:
             return json.loads(content) if content else None
@@ -105,50 +132,71 @@ class Connection:
             raise ServerError(f"{self.url} did not answer {what} in JSON. {fix}") from None
 
     def download(self, url: str) -> bytes:
-        """A file in storage, by its signed address. A path is one of the server's own."""
-        own = url.startswith("/") and not url.startswith("//")
+        """A file in storage, by its signed address."""
 
         def attempt() -> bytes:
-            address, token = (self.url + url, self._token) if own else (url, "")
+            address = urljoin(self.url, url)
             for _ in range(MOST_REDIRECTS):
-                with self._request("GET", address, "a download", token) as answer:
+                with self._request("GET", address, "a download", "") as answer:
                     if not answer.is_redirect:
                         return self._content(answer, "a download")
-                    address, token = urljoin(address, answer.headers["Location"]), ""
-                if address.startswith(f"{self.url}/accounts/login"):
-                    raise ServerError(f"{self.url} wants a login for that download.", 401)
+                    address = urljoin(address, answer.headers["Location"])
             raise ServerError(f"{self.url} redirects a download in circles. {AGAIN}", 310)
 
         return _retried(attempt, PAUSES)
 
     def upload(self, signed_url: str, data: bytes) -> None:
-        headers = {"Content-Type": "application/zip"}
-        with self._request(
-            "PUT", signed_url, "an upload", "", data=data, headers=headers
-        ) as answer:
-            self._content(answer, "an upload")
+        """Put a file into storage. Doing so twice does no harm."""
+
+        def attempt() -> None:
+            with self._request("PUT", signed_url, "an upload", "", file=data) as answer:
+                self._content(answer, "an upload")
+
+        _retried(attempt, PAUSES)
 
     def _request(
-        self, method: str, url: str, what: str, token: str, **options: Any
+        self,
+        method: str,
+        url: str,
+        what: str,
+        token: str,
+        body: object = None,
+        file: bytes | None = None,
     ) -> requests.Response:
+        """The answer, once the server no longer says to wait."""
         _require_safe(url)
 
         def sign(request: requests.PreparedRequest) -> requests.PreparedRequest:
             request.headers.update({"Authorization": f"Token {token}"} if token else {})
             return request
 
-        try:  # `auth` also keeps ~/.netrc out of it.
-            return self._session.request(
-                method,
-                url,
-                auth=sign,
-                timeout=TIMEOUT,
-                allow_redirects=False,
-                stream=True,
-                **options,
-            )
-        except requests.RequestException as error:
-            raise _unreachable(url, what, error) from None
+        waited = 0.0
+        while True:
+            options: dict[str, Any] = {"json": body, "timeout": TIMEOUT}
+            if file is not None:
+                # Bytes would all have to be sent within the time for connecting. A stream gets
+                # that time for each block.
+                options = {"data": io.BytesIO(file), "timeout": TIMEOUT[1]}
+                options["headers"] = {"Content-Type": "application/zip"}
+            try:  # `auth` also keeps ~/.netrc out of it.
+                answer = self._session.request(
+                    method, url, auth=sign, allow_redirects=False, stream=True, **options
+                )
+            except requests.RequestException as error:
+                raise _unreachable(url, what, error) from None
+            pause = _told_to_wait(answer, method)
+            if not pause:
+                return answer
+            answer.close()
+            waited += pause
+            if waited > LONGEST_THROTTLE:
+                raise PoliticitError(
+                    f"{self.url} limits its requests, and asks to wait {math.ceil(pause / 60):,} "
+                    f"more minutes. {AGAIN}"
+                )
+            if pause > 5:
+                self.say(f"The server asks to wait {pause:.0f} seconds.")
+            time.sleep(pause)
 
     def _content(self, answer: requests.Response, what: str) -> bytes:
         content = bytearray()
@@ -176,6 +224,28 @@ class Connection:
         raise ServerError(
             f"{host} answered {what} with {status} {said}".strip() + f". {fix}", status
         )
+
+
+def _pages_after(path: str, page: dict[str, Any], key: str) -> list[str]:
+    """The next page's path, or all further ones where the first page tells how many there are."""
+    # Only the query is taken: behind a proxy, the link may name another host.
+    query = dict(parse_qsl(urlsplit(str(page.get("next") or "")).query))
+    queries = [query] if query else []
+    if query.get("page") == "2" and page[key] and isinstance(page.get("count"), int):
+        last = math.ceil(page["count"] / len(page[key]))
+        queries += [query | {"page": str(number)} for number in range(3, last + 1)]
+    return [f"{path.partition('?')[0]}?{urlencode(query)}" for query in queries]
+
+
+def _told_to_wait(answer: requests.Response, method: str) -> float:
+    """The seconds in Retry-After, where the request has certainly had no effect."""
+    header = answer.headers.get("Retry-After")
+    if not header or answer.status_code not in ((429, 503) if method == "GET" else (429,)):
+        return 0
+    try:
+        return max(1, Retry().parse_retry_after(header))
+    except InvalidHeader:
+        return 0
 
 
 def write(attempt: Callable[[], Result], happened: Callable[[], Result | None]) -> Result:

@@ -26,7 +26,6 @@ COLUMNS = (
     Column("Status", required=False),
     Column("Phase", ("phase name",), required=False),
 )
-FAILED = ("failed", "cancelled")
 
 
 def entry_for(file: File) -> Entry | None:
@@ -80,7 +79,8 @@ def with_list(entries: Sequence[Entry], path: Path) -> list[Entry]:
                 entry,
                 account=entry.account or row["Owner"],
                 listed=time,
-                failed=row["Status"].casefold() in FAILED,
+                failed=row["Status"].casefold() == "failed",
+                unfinished=row["Status"].casefold() not in ("finished", "failed", ""),
                 phase_name=row["Phase"],
             )
     return [*numbered.values(), *(entry for entry in entries if entry.number is None)]

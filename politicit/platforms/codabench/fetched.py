@@ -5,7 +5,7 @@ It has a subfolder for each submission, named by its id, so no name from the ser
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from pathlib import Path
 
@@ -45,18 +45,21 @@ def is_fetched(path: Path) -> bool:
     return (path / INDEX).is_file()
 
 
-def read_record(folder: Path) -> Fetched:
+def read_saved(folder: Path) -> Fetched:
     return Fetched(**json.loads((folder / RECORD).read_bytes()))
 
 
 def read_fetched(folder: Path) -> Iterator[Entry]:
     try:
         index = json.loads((folder / INDEX).read_bytes())
+        deadline = listed_time(index["deadline"]) if index.get("deadline") else None
         for number in index["submissions"]:
-            record = read_record(folder / str(int(number)))
+            record = read_saved(folder / str(int(number)))
             team = index["organizations"].get(record.owner, "")
-            yield _entry(record, folder / str(record.id), team, int(index["phase"]))
-    except (ValueError, KeyError, TypeError, FileNotFoundError):
+            entry = _entry(record, folder / str(record.id), team, int(index["phase"]))
+            unranked = index.get("unranked", {}).get(record.owner, "")
+            yield replace(entry, unranked=unranked, site_deadline=deadline)
+    except (ValueError, KeyError, TypeError, AttributeError, FileNotFoundError):
         raise PoliticitError(
             f"{printable(str(folder))} is incomplete or damaged. Run `politicit fetch` on it again."
         ) from None
@@ -87,6 +90,7 @@ def _entry(record: Fetched, folder: Path, team: str, phase: int) -> Entry:
         listed=None if doubt else listed,
         doubt=doubt,
         upload=record.stored_as,
-        failed=record.status in ("Failed", "Cancelled") or (record.deleted and not file),
+        failed=record.status == "Failed" or (record.deleted and not file),
+        unfinished=record.status not in ("Finished", "Failed"),
         output=output,
     )

@@ -14,6 +14,7 @@ from politicit.wording import quote
 
 UNLIMITED = 0
 LONGEST_COLUMN = 36  # Characters in a leaderboard column's key or title.
+PUBLIC_QUEUE_LIMIT = 600  # Seconds for a run, unless the server's keepers have set another.
 
 
 def check_limits(competition: Competition, config: Section) -> None:

@@ -14,6 +14,8 @@ from politicit.ranking.runs import Status
 from politicit.saving import spreadsheet_bytes
 from politicit.wording import columns, printable
 
+WORTH_A_LINE = (Status.INVALID, Status.LATE, Status.EXCLUDED)
+
 
 def as_text(ranking: Ranking, changes: Sequence[str]) -> str:
     # Without partial entries, the overall table already has every board's scores and ranks.
@@ -24,11 +26,11 @@ def as_text(ranking: Ranking, changes: Sequence[str]) -> str:
     lines += [
         f"  {item.status}: {item.file} ({item.reason})"
         for item in ranking.inputs
-        if item.status in (Status.INVALID, Status.LATE) or item.reason.startswith(BESIDE)
+        if item.status in WORTH_A_LINE or item.reason.startswith(BESIDE)
     ]
     counted = [item for item in ranking.inputs if item.status == Status.COUNTED]
     if any(item.id for item in counted):
-        lines.append("Counted, and so the submissions to rerun on the platform:")
+        lines.append("Counted, by their ids on the platform:")
         lines += [f"  {item.id or '-':>6}  {item.team}: {item.file}" for item in counted]
     lines += [f"Look into this: {flag}" for flag in ranking.flags]
     if changes:

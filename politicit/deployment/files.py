@@ -1,0 +1,124 @@
+"""The step that gives a phase its programs and its data."""
+
+from dataclasses import dataclass, field
+
+from politicit.config.phases import Release
+from politicit.deployment.holdings import (
+    Holding,
+    has_content,
+    ids_digest,
+    read_holdings,
+    release_in,
+    stamped_name,
+)
+from politicit.deployment.site import Site
+from politicit.deployment.step import Edit, Step
+from politicit.deployment.target import Target, content_digest
+from politicit.platforms.upload import PUBLIC_SLOTS, TASK_SLOTS
+from politicit.wording import listing, quote
+
+REFERENCE = "reference_data"
+DATA_SLOTS = (REFERENCE, "input_data", *PUBLIC_SLOTS)
+
+
+@dataclass
+class Uploads:
+    """The datasets of one deployment. Each is uploaded once, whichever phases it goes to."""
+
+    site: Site
+    keys: dict[tuple[str, str], str] = field(default_factory=dict)
+
+    def key_of(self, slot: str, data: bytes, holding: Holding) -> str:
+        site, digest = self.site, content_digest(data)
+        if (slot, digest) not in self.keys:
+            name = stamped_name(site.hosted, slot, digest, holding)
+            key = site.api.upload(slot, f"{slot}.zip", data, name)
+            site.api.complete(key)
+            self.keys[slot, digest], site.record.files[key] = key, digest
+            site.save()
+        return self.keys[slot, digest]
+
+
+class AttachFiles(Step):
+    """Replaces a phase's files where they differ from the folder's.
+
+    A file that the record does not know was put there by somebody else, and stays. A release, or
+    a move to another data folder, replaces the data all the same.
+    """
+
+    def __init__(
+        self, uploads: Uploads, target: Target, index: int, *, overwrite: bool, data_named: bool
+    ) -> None:
+        self._site, self._uploads, self._index = uploads.site, uploads, index
+        self._overwrite, self._data_named = overwrite, data_named
+        self._name, self._parts = target.competition.phases[index].name, target.parts(index)
+        self._digests = {slot: content_digest(data) for slot, data in self._parts.items()}
+        mode = target.mode(index)
+        release = release_in(index, mode)
+        ids = ids_digest(target.data) if release > Release.PRACTICE else ""
+        self.wanted = Holding(release, mode, target.data.synthetic, ids)
+        if self._site.exists:
+            for slot, key in self._site.hosted.files(index).items():
+                if not self._differs(slot):
+                    self._site.record.files[key] = self._digests[slot]
+
+    def description(self) -> str:
+        names = listing([slot.replace("_", " ") for slot in self.slots()])
+        return f"{self._name}: attach the {names}; it is then {self.wanted.mode}" if names else ""
+
+    def make(self) -> list[str]:
+        keys: dict[str, str | None] = dict.fromkeys(self.slots())
+        for slot in keys.keys() & self._parts.keys():
+            keys[slot] = self._uploads.key_of(slot, self._parts[slot], self.wanted)
+        self._site.api.attach(self._site.hosted.id, self._index, keys)
+        return []
+
+    def edits(self) -> list[Edit]:
+        if not self._site.exists:
+            return []
+        datasets, replaced, edits = self._site.hosted.datasets(self._index), self.slots(), []
+        for slot in datasets:
+            if slot not in replaced and self._differs(slot):
+                what = f"{self._name}: {slot.replace('_', ' ')}"
+                folder = "another file" if slot in self._parts else "none"
+                edits.append(Edit(what, f"the file {quote(str(datasets[slot]['name']))}", folder))
+        return edits
+
+    def slots(self) -> list[str]:
+        """The slots whose files it would replace now."""
+        if not self._site.exists:
+            return [slot for slot in TASK_SLOTS + PUBLIC_SLOTS if slot in self._parts]
+        keys, forced = self._site.hosted.files(self._index), self._forced()
+        return [
+            slot
+            for slot in TASK_SLOTS + PUBLIC_SLOTS
+            if self._differs(slot)
+            and (slot in forced or slot not in keys or keys[slot] in self._site.record.files)
+        ]
+
+    def releases_more(self) -> bool:
+        """Whether it would give the phase data that it does not have yet."""
+        held = read_holdings(self._site).phases[self._index]
+        is_new = REFERENCE in self.slots() and held != self.wanted
+        lacks_public_data = self._site.exists and "public_data" not in self._site.hosted.files(
+            self._index
+        )
+        return not self.wanted.is_empty and (is_new or lacks_public_data)
+
+    def _forced(self) -> tuple[str, ...]:
+        if self._overwrite:
+            return TASK_SLOTS + PUBLIC_SLOTS
+        held = read_holdings(self._site).phases[self._index]
+        opens = held.is_empty and not self.wanted.is_empty
+        leaves_the_sample = held.synthetic and not self.wanted.synthetic
+        if opens or (leaves_the_sample and (self._data_named or self.wanted.test_ids)):
+            return DATA_SLOTS
+        return (REFERENCE,) if held.release < self.wanted.release else ()
+
+    def _differs(self, slot: str) -> bool:
+        hosted, digest = self._site.hosted, self._digests.get(slot)
+        dataset = hosted.datasets(self._index).get(slot)
+        if dataset is None or digest is None:
+            return (dataset is None) != (digest is None)
+        is_recorded = self._site.record.files.get(dataset["key"]) == digest
+        return not (is_recorded or has_content(hosted, str(dataset.get("name")), digest))
