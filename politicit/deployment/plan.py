@@ -115,7 +115,7 @@ class Plan:
         releases.require_due(self._competition, release, f"--release {release}")
         target = Target.built(self._competition, data, release)
         source = f"{self._source}, which is synthetic" if data.synthetic else self._source
-        self.notes += [*target.notes, f"The data is {source}. Name another with --data."]
+        self.notes += [*target.notes, f"The data folder is {source}. Name another with --data."]
         return target
 
     def _read_ranking(self, path: Path) -> Official:
