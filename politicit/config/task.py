@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from politicit.metrics import DEFAULT_METRIC, Floats, Metric, OwnMetric
 from politicit.wording import capitalized, listing, plural
@@ -15,8 +15,12 @@ DEFAULT_ITEM = "cluster"
 # Not with exactly three zeros, which may be thousands.
 DECIMAL = re.compile(r"[-+]?[0-9]+[.,](?!000$)[0-9]+(?:[eE][-+]?[0-9]{1,2})?|[-+]?0\.000")
 
-Cell = tuple[int, int]
-"""The positions of a subtask and of a test set: the least that is scored, or entered, by itself."""
+
+class Cell(NamedTuple):
+    """One subtask in one test set, by their positions. It is scored, or entered, as a whole."""
+
+    subtask: int
+    test_set: int
 
 
 Value = TypeVar("Value", float, Floats)
@@ -200,7 +204,7 @@ class Task:
         """The leaderboard score, each subtask's, and then each subtask's on each test set."""
         sets = range(len(self.set_names))
         subtasks = [
-            Measure(s.key, s.title, s.metric_title, tuple((at, own) for own in sets))
+            Measure(s.key, s.title, s.metric_title, tuple(Cell(at, own) for own in sets))
             for at, s in enumerate(self.subtasks)
         ]
         by_set = [
@@ -236,14 +240,14 @@ class Task:
         return measure.title if self.metric_title else f"{measure.title} ({measure.metric_title})"
 
     def cell_title(self, cell: Cell) -> str:
-        title = self.subtasks[cell[0]].title
-        return f"{title}: {self.set_names[cell[1]]}" if self.test_sets else title
+        title = self.subtasks[cell.subtask].title
+        return f"{title}: {self.set_names[cell.test_set]}" if self.test_sets else title
 
     def worst_scores(self) -> dict[str, float]:
         """By score key, the worst that a run can do. A leaderboard shows it for no score."""
         return {
             measure.key: mean_of(
-                {cell: self.subtasks[cell[0]].metric.worst for cell in measure.cells}
+                {cell: self.subtasks[cell.subtask].metric.worst for cell in measure.cells}
             )
             for measure in self.measures
         }

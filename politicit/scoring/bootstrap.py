@@ -71,7 +71,7 @@ class Bootstrap:
         for test_set, patterns in self._prepared.sets.items():
             weights = patterns.as_weights(_draw(random, patterns.sizes, size))
             for subtask, scorer in enumerate(patterns.scorers):
-                cell = subtask, test_set
+                cell = Cell(subtask, test_set)
                 wanted = self._planned([cell]) - done
                 if cell in cells and wanted > 0:
                     scores[cell] = scorer.scores(weights[:, :wanted])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from politicit.config.implied import random_labels
-from politicit.config.task import Subtask, Task
+from politicit.config.task import Cell, Subtask, Task
 from politicit.errors import InputError, Problem
 from politicit.metrics import OwnMetric
 from politicit.scoring.own_metric import MetricError, own_score
@@ -56,14 +56,15 @@ def require_companions(run: Labels) -> None:
 def _lone_subtasks(run: Labels) -> Iterator[Problem]:
     task, entered = run.task, set(run.entered)
     for position, subtask in enumerate(task.subtasks):
-        gaps = [
-            (test_set, other)
-            for test_set in range(len(task.set_names))
-            for other in range(len(task.subtasks))
-            if (position, test_set) in entered and (other, test_set) not in entered
+        left_out = [
+            cell
+            for cell in task.measures[0].cells
+            if cell not in entered and Cell(position, cell.test_set) in entered
         ]
-        needed = companions(task, subtask, len(run.cell((position, gaps[0][0])))) if gaps else []
-        lacking = [(other, test_set) for test_set, other in gaps if task.subtasks[other] in needed]
+        if not left_out:
+            continue
+        needed = companions(task, subtask, len(run.cell(left_out[0])))
+        lacking = [cell for cell in left_out if task.subtasks[cell.subtask] in needed]
         if lacking:
             columns = [column.name for other in needed for column in other.label_columns]
             yield Problem(

@@ -12,8 +12,8 @@ def gold_gaps(gold: Labels) -> list[str]:
     """A sentence for each gap. They tell of the gold, so they go only to those who may see it."""
     task, gaps = gold.task, []
     for cell in gold.entered:
-        subtask, codes = task.subtasks[cell[0]], gold.cell(cell)
-        where = f" in the test set {task.set_names[cell[1]]}" if task.test_sets else ""
+        subtask, codes = task.subtasks[cell.subtask], gold.cell(cell)
+        where = f" in the test set {task.set_names[cell.test_set]}" if task.test_sets else ""
         if cell not in gold.counting:
             gaps.append(f"No {task.item} counts for {subtask.name}{where}, so no mean includes it.")
             continue

@@ -112,7 +112,7 @@ class Scores:
         return replace(self, cells=cells).as_dict()
 
     def _worst(self, cell: Cell) -> float:
-        return self.task.subtasks[cell[0]].metric.worst
+        return self.task.subtasks[cell.subtask].metric.worst
 
 
 def compare(gold: Labels, predictions: Labels) -> Scores:
@@ -121,9 +121,9 @@ def compare(gold: Labels, predictions: Labels) -> Scores:
     for cell in predictions.entered:
         if cell not in gold.counting:
             continue
-        subtask, rows = task.subtasks[cell[0]], gold.set_rows[cell[1]]
+        subtask, rows = task.subtasks[cell.subtask], gold.set_rows[cell.test_set]
         matrix = _matrix(subtask, gold.cell(cell), predictions.cell(cell))
-        confusions.append(Confusion(subtask, matrix, task.set_names[cell[1]]))
+        confusions.append(Confusion(subtask, matrix, task.set_names[cell.test_set]))
         if isinstance(subtask.metric, Metric):
             cells[cell] = float(subtask.metric.of_counts(scored(subtask, confusions[-1].counts)))
         else:

@@ -92,7 +92,7 @@ def run_tests(
             draws = random.binomial(patterns.sizes, 0.5, (size, len(patterns.sizes)))
             swapped = patterns.as_weights(draws)
             for subtask, scorer in enumerate(patterns.scorers):
-                cell = subtask, test_set
+                cell = Cell(subtask, test_set)
                 if swaps.get(cell, 0) > done:
                     first, second = np.divmod(pairs[cell], len(prepared.runs))
                     gaps[cell] = scorer.gaps(swapped[:, : swaps[cell] - done], first, second)

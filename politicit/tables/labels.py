@@ -73,7 +73,9 @@ class Labels:
 
     def cell(self, cell: Cell) -> Codes:
         """The codes of one subtask in one test set."""
-        return self.codes[self.set_rows[cell[1]], self.task.span(self.task.subtasks[cell[0]])]
+        return self.codes[
+            self.set_rows[cell.test_set], self.task.span(self.task.subtasks[cell.subtask])
+        ]
 
     @cached_property
     def entered(self) -> tuple[Cell, ...]:
@@ -86,7 +88,7 @@ class Labels:
         """Of gold labels: the cells in which any item counts. No other is part of a mean."""
         cells = set()
         for cell in self.entered:
-            subtask = self.task.subtasks[cell[0]]
+            subtask = self.task.subtasks[cell.subtask]
             if not subtask.unscored or (self.cell(cell) < len(subtask.labels)).any():
                 cells.add(cell)
         return frozenset(cells)

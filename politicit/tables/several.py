@@ -40,7 +40,7 @@ def cells_by_name(files: Sequence[File], task: Task) -> dict[File, list[Cell]]:
         if subtasks or test_sets:
             subtasks = subtasks or range(len(task.subtasks))
             test_sets = test_sets or range(len(task.set_names))
-        cells[file] = list(product(subtasks, test_sets))
+        cells[file] = [Cell(*positions) for positions in product(subtasks, test_sets)]
     return cells
 
 

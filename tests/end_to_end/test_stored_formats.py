@@ -1,7 +1,10 @@
-"""What users stored with version 0.1.0 still opens.
+"""What users stored with a released version still opens. Never make these zips anew.
 
-format_1.zip is a folder that `init` made then, with its synthetic sample, and with two runs, a
-teams table and the ranking.json that `rank` wrote for them. Never make it anew.
+format_1.zip is a folder that `init` made with 0.1.0, with its synthetic sample, and with two runs,
+a teams table and the ranking.json that `rank` wrote for them.
+
+format_2.zip is a deployed folder with synthetic posts. It has an own metric, `original_ids/`,
+codabench.json, a fetched folder with two runs, and their ranking.json.
 """
 
 import json
@@ -9,7 +12,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import IMAGE_PYTHON, PLATFORMS, dry_run, politicit, python
+from support import IMAGE_PYTHON, PLATFORMS, dry_run, politicit, python, scores
 
 
 @pytest.fixture
@@ -56,3 +59,24 @@ def test_a_ranking_comes_out_as_it_did(folder, tmp_path):
         for before, now in zip(old[group], new[group], strict=True):
             assert before.pop("intervals").keys() == now["intervals"].keys()
             assert before.items() <= now.items()
+
+
+@pytest.fixture
+def deployed(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("format_2.zip"), tmp_path / "task")
+    return tmp_path / "task"
+
+
+def test_a_fetched_folder_is_ranked_as_it_was(deployed, tmp_path):
+    options = "--config", deployed / "competition.yaml", "--previous", deployed / "ranking.json"
+    out = politicit("rank", deployed / "subs", *options, "--out", tmp_path / "out").ok().out
+    assert "No rank or score changed" in out
+    assert "0.916469" in out
+
+
+def test_a_folder_with_an_own_metric_and_new_ids_bundles_and_scores(deployed, tmp_path):
+    config, data = deployed / "competition.yaml", deployed / "data"
+    politicit("bundle", "--config", config, "--out", tmp_path / "dist").ok()
+    dry_run(tmp_path / "dist/codabench.zip", "--phase", "Practice").ok()
+    gold = data / "evaluation/gold.csv"
+    assert scores(gold, gold, "--config", config)["irony_share_right_it"] == 1

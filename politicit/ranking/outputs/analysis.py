@@ -44,7 +44,7 @@ def pooled(entrant: Entrant, measure: Measure) -> list[Confusion]:
     scores = entrant.scores
     matrices: dict[int, list[Confusion]] = {}
     for cell in scores.cells_of(measure):
-        matrices.setdefault(cell[0], []).append(scores.confusion(cell))
+        matrices.setdefault(cell.subtask, []).append(scores.confusion(cell))
     return [
         Confusion(own[0].subtask, np.sum([c.matrix for c in own], axis=0))
         for own in matrices.values()
@@ -60,13 +60,13 @@ def hardest_items(ranking: Ranking, texts: Mapping[str, str]) -> Iterator[list[o
         b.measure.cells[0]: b for b in ranking.boards if len(b.measure.cells) == 1 and b.ranked
     }
     for cell, board in boards.items():
-        subtask, truth = task.subtasks[cell[0]], gold.cell(cell)
+        subtask, truth = task.subtasks[cell.subtask], gold.cell(cell)
         best = {own.entrant.team: own.entrant.runs[cell] for own in reversed(board.ranked)}
         said = np.array([run.predictions.cell(cell) for run in best.values() if run.predictions])
         wrong = (said != truth).any(axis=2)
         if subtask.unscored:
             wrong &= truth[:, 0] < len(subtask.labels)
-        teams, names = wrong.sum(axis=0), ids[gold.set_rows[cell[1]]]
+        teams, names = wrong.sum(axis=0), ids[gold.set_rows[cell.test_set]]
         hard = sorted(np.flatnonzero(2 * teams > len(said)), key=lambda at: (-teams[at], names[at]))
         for at in hard[:MOST_HARD_ITEMS]:
             mistakes, times = np.unique(said[wrong[:, at], at], axis=0, return_counts=True)
