@@ -21,7 +21,7 @@ STOPPED = "The audit stopped the build"
 
 
 def audit_data(data: Data, headline: str = STOPPED, names: Mapping[str, str] = {}) -> list[str]:
-    """Raise CheckError with every fault; return notes on what is harmless.
+    """Check every split. Raises CheckError with all faults, or returns notes on what is harmless.
 
     `names` are what the organizer calls the items whose ids are new.
     """
@@ -35,14 +35,18 @@ def audit_data(data: Data, headline: str = STOPPED, names: Mapping[str, str] = {
         tested = {*split.test.labels.ids, *split.gold.ids}
         for name, texts in seen.items():
             findings += overlap(f"{split.name}/{TEST}", tested, name, texts.labels.ids)
-        findings += (faults := list(_test_file(split)))
-        if not faults:
-            findings += _shared_texts(split, repeated_texts(data, split), names)
-            findings += _absent(split, data)
-            findings += context_findings(split) if split is data.splits[-1] else ()
-            # Practice's gold is public anyway.
-            findings += id_findings(split) if split is data.evaluation else ()
-    if problems := [finding for finding in findings if isinstance(finding, Problem)]:
+        faults = list(_test_file_faults(split))
+        if faults:
+            findings += faults
+            continue  # The other checks need a test file that matches its gold.
+        findings += _shared_texts(split, repeated_texts(data, split), names)
+        findings += _absent_from_gold(split, data)
+        if split is data.splits[-1]:
+            findings += context_findings(split)
+        if split is data.evaluation:  # Practice's gold is public anyway.
+            findings += id_findings(split)
+    problems = [finding for finding in findings if isinstance(finding, Problem)]
+    if problems:
         raise CheckError(headline, problems)
     return [finding for finding in findings if isinstance(finding, str)]
 
@@ -60,7 +64,9 @@ def public_labels(data: Data, split: Split) -> dict[str, Texts]:
 
 
 def overlap(name: str, ids: Iterable[str], other: str, others: Iterable[str]) -> Iterator[Problem]:
-    if shared := sorted(set(ids).intersection(others)):
+    """A problem if two files, each given as its name and its ids, share an id."""
+    shared = sorted(set(ids).intersection(others))
+    if shared:
         yield Problem(
             f"{name} and {other} overlap: {count(len(shared), 'id')} in both, "
             f"for example {listing(shared[:3])}.",
@@ -71,7 +77,8 @@ def overlap(name: str, ids: Iterable[str], other: str, others: Iterable[str]) ->
 
 def repeated_texts(data: Data, split: Split) -> Counter[str]:
     """For each test item that has any, how many of its texts repeat a labelled one."""
-    seen, known = [], set[str]()
+    seen = []
+    known: set[str] = set()
     for table in public_labels(data, split).values():
         # Practice's files are mostly a part of the training set, and must not count twice.
         rows = [f"{item}\0{text}" for item, text in zip(table.ids, table.texts, strict=True)]
@@ -84,16 +91,25 @@ def repeated_texts(data: Data, split: Split) -> Counter[str]:
 def _shared_texts(
     split: Split, repeats: Counter[str], names: Mapping[str, str]
 ) -> Iterator[Problem | str]:
-    """Each test set is judged alone, so that a large one cannot hide a small one's leak."""
+    """Findings on the test texts that are in training too.
+
+    Each test set is judged alone, so that a large one cannot hide a small one's leak.
+    """
     sizes, test = Counter(split.test.ids), split.test.labels
     fix = "Import with --drop-repeats, which removes them from the other side."
-    for at, name in enumerate(test.task.set_names):
-        own = list(compress(test.ids, test.sets == at) if name else test.ids)
-        total, size = sum(repeats[item] for item in own), sum(sizes[item] for item in own)
-        where = f"{split.name}/{TEST}" + f", test set {name}" * bool(name)
+    for code, test_set in enumerate(test.task.set_names):
+        where = f"{split.name}/{TEST}"
+        if test_set:
+            where += f", test set {test_set}"
+            items = list(compress(test.ids, test.sets == code))
+        else:
+            items = list(test.ids)
+        total = sum(repeats[item] for item in items)
+        size = sum(sizes[item] for item in items)
         found = f"{where}: {total:,} of {size:,} texts are in training too"
-        copies = [item for item in own if repeats[item] > max(TRIVIAL_COUNT, sizes[item] / 2)]
-        examples = sorted(names.get(item, item) for item in copies or filter(repeats.get, own))
+        repeating = [item for item in items if repeats[item]]
+        copies = [item for item in repeating if repeats[item] > max(TRIVIAL_COUNT, sizes[item] / 2)]
+        examples = sorted(names.get(item, item) for item in copies or repeating)
         if total > max(TRIVIAL_COUNT, TRIVIAL_SHARE * size):
             found += f" ({total / size:.1%}, over the limit of {TRIVIAL_SHARE:.0%})"
             yield Problem(f"{found}, for example in {listing(examples[:3])}.", fix)
@@ -105,23 +121,36 @@ def _shared_texts(
             yield f"{found}; so few do no harm."
 
 
-def _test_file(split: Split) -> Iterator[Problem]:
+def _test_file_faults(split: Split) -> Iterator[Problem]:
+    """The test file must have no labels, and the same items in the same test sets as its gold."""
     name, test, gold = f"{split.name}/{TEST}", split.test.labels, split.gold
-    if columns := split.test.label_columns_found:
+    columns = split.test.label_columns_found
+    if columns:
         fix = "Remove them. `politicit import` and `politicit corpus` write files that pass."
         yield Problem(f"{name} has label columns: {listing(columns)}.", fix)
-    if differing := sorted(set(test.ids) ^ set(gold.ids)):
+    differing = sorted(set(test.ids) ^ set(gold.ids))
+    if differing:
         found = f"{name} and {GOLD} differ in {count(len(differing), 'id')}"
         yield Problem(f"{found}, for example {listing(differing[:3])}.", "Give both the same ids.")
-    elif differing := sorted(compress(test.ids, test.sets != gold.only(test.ids).sets)):
+        return
+    differing = sorted(compress(test.ids, test.sets != gold.only(test.ids).sets))
+    if differing:
         found = f"{name} and {GOLD} put {count(len(differing), 'id')} in different test sets"
         yield Problem(f"{found}, for example {listing(differing[:3])}.", "Make them agree.")
 
 
-def _absent(split: Split, data: Data) -> Iterator[Problem | str]:
+def _absent_from_gold(split: Split, data: Data) -> Iterator[Problem | str]:
+    """Findings on the test sets and classes that no gold item has."""
     name, gold, task = f"{split.name}/{GOLD}", split.gold, split.gold.task
-    if empty := [own for at, own in enumerate(task.set_names) if (0, at) not in gold.entered]:
+    empty = [
+        test_set for code, test_set in enumerate(task.set_names) if (0, code) not in gold.entered
+    ]
+    if empty:
         found = f"{name}: no {task.item} is in the test set {listing(empty)}."
         fix = "Import its file as NAME=FILE, or remove the name from `test_sets`."
-        yield Problem(found, fix) if split is data.evaluation else f"{found} It shows as 0 there."
-    yield from (f"{name}: {gap}" for gap in gold_gaps(gold))
+        if split is data.evaluation:
+            yield Problem(found, fix)
+        else:
+            yield f"{found} It shows as 0 there."
+    for gap in gold_gaps(gold):
+        yield f"{name}: {gap}"

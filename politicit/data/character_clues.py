@@ -26,19 +26,24 @@ def telling_characters(gold: Labels) -> str:
     ids = list(gold.ids)[:MOST_IDS]
     clues = dict(_clues(ids))
     columns = list(zip(gold.task.columns, gold.codes[:MOST_IDS].T, strict=True))
-    bar, found = log(max(1, len(clues) * len(columns)) / FALSE_ALARMS), ""
+    bar = log(max(1, len(clues) * len(columns)) / FALSE_ALARMS)
+    found = ""
     for clue, groups in clues.items():
         for column, codes in columns:
             counts = by_group(groups, codes, len(column.values))
-            if (strength := evidence(counts)) > bar:
-                right, usual = counts.max(axis=1).sum(), counts.sum(axis=0).max()
-                group = int((counts.max(axis=1) - counts.sum(axis=1) * usual / len(ids)).argmax())
-                at = int(((groups == group) & (codes == counts[group].argmax())).argmax())
+            strength = evidence(counts)
+            if strength > bar:
                 bar = strength
+                right_with_clue = counts.max(axis=1).sum()
+                right_without = counts.sum(axis=0).max()
+                # The example comes from the group in which the clue helps most.
+                gains = counts.max(axis=1) - counts.sum(axis=1) * right_without / len(ids)
+                group = int(gains.argmax())
+                row = int(((groups == group) & (codes == counts[group].argmax())).argmax())
                 found = (
-                    f"{clue} gives {column.name} for {right / len(ids):.0%} of them, against "
-                    f"{usual / len(ids):.0%} without. For example, {quote(ids[at])} is "
-                    f"{quote(column.values[codes[at]])}"
+                    f"{clue} gives {column.name} for {right_with_clue / len(ids):.0%} of them, "
+                    f"against {right_without / len(ids):.0%} without. For example, "
+                    f"{quote(ids[row])} is {quote(column.values[codes[row]])}"
                 )
     return found
 
@@ -50,14 +55,14 @@ def by_group(groups: Groups, codes: Codes, labels: int) -> NDArray[np.intp]:
 
 
 def _clues(ids: list[str]) -> Iterator[tuple[str, Groups]]:
-    forwards, backwards = (
-        np.array([name[::step] for name in ids], f"<U{MOST_CHARACTERS}") for step in (1, -1)
-    )
-    letters = forwards.view("<u4").reshape(len(ids), -1)
+    """Each clue in words, with the group into which it puts each id. No grouping comes twice."""
+    letters = _code_points(ids)
+    backwards = _code_points([item[::-1] for item in ids])
     clues: dict[str, NDArray[np.integer]] = {"their length": np.array(list(map(len, ids)))}
-    for end, table in ("start", letters), ("end", backwards.view("<u4").reshape(len(ids), -1)):
-        clues |= {f"character {at} from the {end}": own for at, own in enumerate(table.T, 1)}
-    for letter in np.unique(letters)[1 : 2 * MOST_CHARACTERS]:
+    for end, table in ("start", letters), ("end", backwards):
+        for place, characters in enumerate(table.T, 1):
+            clues[f"character {place} from the {end}"] = characters
+    for letter in np.unique(letters)[1 : 2 * MOST_CHARACTERS]:  # The first is the padding.
         clues[f"how often they have {quote(chr(letter))}"] = (letters == letter).sum(axis=1)
     seen = set()
     for clue, values in clues.items():
@@ -65,6 +70,11 @@ def _clues(ids: list[str]) -> Iterator[tuple[str, Groups]]:
         if groups.any() and groups.tobytes() not in seen:
             seen.add(groups.tobytes())
             yield clue, groups
+
+
+def _code_points(ids: list[str]) -> NDArray[np.uint32]:
+    """A row of characters for each id, padded with zeros."""
+    return np.array(ids, f"<U{MOST_CHARACTERS}").view("<u4").reshape(len(ids), -1)
 
 
 def evidence(counts: NDArray[np.intp]) -> float:

@@ -20,7 +20,8 @@ MOST_ERRORS_SAVED = 0.9  # Of those that always giving the commonest label makes
 LEAST_ERRORS = 5
 FALSE_ALARMS = 1e-3  # For one column, within all test sets together.
 STEPS = 64  # Into which a column of numbers is cut.
-WORD, PARTS = re.compile(r"[^\W\d_]+|\d+"), 6
+WORD = re.compile(r"[^\W\d_]+|\d+")
+PARTS = 6  # Words from each end of a cell that are tried by themselves.
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,9 @@ class Items:
 
 
 def context_findings(split: Split) -> Iterator[Problem]:
-    """A lookup from the column to the label is tried on the test items, each left out in turn.
+    """A problem for each public column that gives a label away.
 
+    A lookup from the column to the label is tried on the test items, each left out in turn.
     It is tried on all of them, and within each test set: a large one must not hide a small one.
     """
     task = split.gold.task
@@ -47,9 +49,10 @@ def context_findings(split: Split) -> Iterator[Problem]:
     sets = np.concatenate([test.labels.sets, train.labels.sets])
     for name in names:
         cells = _first_cells(test, name) + _first_cells(train, name)
-        found = _telling(name, Items(cells, codes, len(test.labels)), task, bar=-math.inf)
+        items = Items(cells, codes, len(test.labels))
+        found = _telling(name, items, task, bar=-math.inf)
         if not found and task.test_sets and name in task.context_columns:
-            found = _telling_in_a_set(name, Items(cells, codes, len(test.labels)), sets, task)
+            found = _telling_in_a_set(name, items, sets, task)
         if found:
             key = "context_columns" if name in task.context_columns else "test_sets"
             yield Problem(found, f"Participants would see it. Remove it from `{key}`.")
@@ -63,13 +66,17 @@ def _first_cells(texts: Texts, name: str) -> list[str]:
 
 
 def _telling_in_a_set(name: str, items: Items, sets: Codes, task: Task) -> str:
+    """What the column gives away within one test set, in words."""
     # Among many small test sets, one would pass the limit by chance.
     bar = math.log(len(task.set_names) * len(task.columns) / FALSE_ALARMS)
     for code, test_set in enumerate(task.set_names):
         rows = np.flatnonzero(sets == code)
         tested = int((rows < items.tested).sum())
+        if not tested:
+            continue
         within = Items([items.cells[row] for row in rows], items.codes[rows], tested)
-        if tested and (found := _telling(name, within, task, bar)):
+        found = _telling(name, within, task, bar)
+        if found:
             return f"In the test set {test_set}: {found}"
     return ""
 
@@ -87,7 +94,8 @@ def _telling(name: str, items: Items, task: Task, bar: float) -> str:
         for groups, size in product(views, (items.tested, len(codes))):
             counts = by_group(groups[:size], codes[:size], len(column.values))
             right = _guesses(counts, groups[: items.tested], truth) == truth
-            if (~right).sum() <= (1 - MOST_ERRORS_SAVED) * errors + 1e-9 and evidence(counts) > bar:
+            saves_most_errors = (~right).sum() <= (1 - MOST_ERRORS_SAVED) * errors + 1e-9
+            if saves_most_errors and evidence(counts) > bar:
                 row = int((right & (truth != usual.argmax())).argmax())
                 return (
                     f"The column {name} all but determines {column.name}: it gives "
@@ -100,14 +108,17 @@ def _telling(name: str, items: Items, task: Task, bar: float) -> str:
 
 def _parts(cells: list[str]) -> Iterator[list[str]]:
     """The words and numbers near either end, as the folder in img/hate/123.jpg."""
-    words = [WORD.findall(cell) for cell in cells]
-    if (most := min(PARTS, max(map(len, words)))) > 1:
-        for at in range(most):
-            yield ["".join(own[at : at + 1]) for own in words]
-            yield [own[-at - 1] if at < len(own) else "" for own in words]
+    split_cells = [WORD.findall(cell) for cell in cells]
+    most = min(PARTS, max(map(len, split_cells)))
+    if most <= 1:
+        return
+    for place in range(most):
+        yield [words[place] if place < len(words) else "" for words in split_cells]
+        yield [words[-place - 1] if place < len(words) else "" for words in split_cells]
 
 
 def _groups(cells: list[str]) -> Groups:
+    """Each cell's group: one for each value, or for each quantile if they are many numbers."""
     values, groups = np.unique(np.array(cells, object), return_inverse=True)
     try:
         numbers = values.astype(float)[groups]
@@ -120,6 +131,7 @@ def _groups(cells: list[str]) -> Groups:
 
 def _guesses(counts: Groups, groups: Groups, codes: Codes) -> Groups:
     """For each item, the commonest label among the others in its group, or else among all."""
+    # The overall shares are halved, so that they only break ties.
     overall = counts.sum(axis=0, dtype=np.float32) / (2 * counts.sum())
     others = counts[groups].astype(np.float32) + overall
     others[np.arange(len(codes)), codes] -= 1

@@ -21,7 +21,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Authors:
-    """Those of one set, with the mean and the sample's standard deviation of their tweets."""
+    """The authors of one set, with the mean and the sample's standard deviation of their tweets."""
 
     name: str
     count: int
@@ -31,12 +31,16 @@ class Authors:
 
 @dataclass(frozen=True)
 class PartyLabels:
+    """A party, and the labels that its members get."""
+
     name: str
     labels: dict[str, str]
 
 
 @dataclass(frozen=True)
 class CorpusFigures:
+    """All that corpus.json holds."""
+
     stages: list[Step]
     authors: list[Authors]
     parties: list[PartyLabels]
@@ -45,12 +49,16 @@ class CorpusFigures:
         return json.dumps(asdict(self), indent=2, ensure_ascii=False).encode()
 
     def tables(self) -> dict[str, list[list[str]]]:
+        """The paper's tables by name, each with its header as the first row."""
         authors = [
-            [own.name, f"{own.count:,}", f"{own.mean:.1f}", f"{own.deviation:.1f}"]
-            for own in self.authors
+            [group.name, f"{group.count:,}", f"{group.mean:.1f}", f"{group.deviation:.1f}"]
+            for group in self.authors
         ]
         names = list(dict.fromkeys(name for party in self.parties for name in party.labels))
-        parties = [[own.name, *(own.labels.get(n, "") for n in names)] for own in self.parties]
+        parties = []
+        for party in self.parties:
+            labels = [party.labels.get(name, "") for name in names]
+            parties.append([party.name, *labels])
         return {
             "stages": stages_table(self.stages),
             "authors": [["", "Authors", "Mean texts", "Standard deviation"], *authors],
@@ -59,6 +67,7 @@ class CorpusFigures:
 
 
 def stages_table(stages: list[Step]) -> list[list[str]]:
+    """What each stage removed and left, under a header."""
     rows = [
         [step.name, f"{before.tweets - step.tweets:,}", f"{step.tweets:,}", f"{step.authors:,}"]
         for before, step in zip(stages[:1] + stages, stages, strict=False)
@@ -67,16 +76,18 @@ def stages_table(stages: list[Step]) -> list[list[str]]:
 
 
 def corpus_tables(gold: Path) -> dict[str, list[list[str]]]:
-    """Nothing unless the gold lies in a data folder that `corpus` made."""
+    """The corpus's tables, if the gold lies in a data folder that `corpus` made."""
     path = (gold if gold.is_dir() else gold.parent).resolve().parent / FILE
     if not path.is_file():
         return {}
     try:
         saved = json.loads(path.read_bytes())
-        kinds = {"stages": Step, "authors": Authors, "parties": PartyLabels}
-        tables = CorpusFigures(
-            *([kind(**own) for own in saved[k]] for k, kind in kinds.items())
-        ).tables()
+        figures = CorpusFigures(
+            stages=[Step(**fields) for fields in saved["stages"]],
+            authors=[Authors(**fields) for fields in saved["authors"]],
+            parties=[PartyLabels(**fields) for fields in saved["parties"]],
+        )
+        tables = figures.tables()
         return {name: [list(map(str, row)) for row in rows] for name, rows in tables.items()}
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise PoliticitError(

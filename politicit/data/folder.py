@@ -43,7 +43,7 @@ class Split:
 
     @classmethod
     def of(cls, name: str, train: Texts, test: Texts) -> "Split":
-        """From labelled test texts."""
+        """The split of these training texts and labelled test texts."""
         return cls(name, train, test.in_hash_order().without_labels(), test.labels)
 
     def counted(self) -> "Split":
@@ -81,9 +81,12 @@ class Data:
 
     @classmethod
     def of(cls, train: Texts, dev: Texts | None, test: Texts | None) -> "Data":
-        """Without a development set, Practice is drawn from the training set."""
+        """The data for these sets. Without a development set, Practice is drawn from training."""
         train = train.in_hash_order()
-        practice = Split.of(PRACTICE, *((train, dev) if dev else practice_split(train)))
+        if dev:
+            practice = Split.of(PRACTICE, train, dev)
+        else:
+            practice = Split.of(PRACTICE, *practice_split(train))
         return cls(practice, train, Split.of(EVALUATION, train, test) if test else None)
 
     @property
@@ -99,16 +102,21 @@ class Data:
         """The folder's tables by path."""
         trains = {PRACTICE: self.practice.train, EVALUATION: self.training}
         files = {f"{name}/{TRAIN}": texts.as_csv() for name, texts in trains.items()}
-        return files | {name: data for own in self.splits for name, data in own.files().items()}
+        for split in self.splits:
+            files |= split.files()
+        return files
 
     def labels(self) -> dict[str, Labels]:
         """The labels of each set that came from outside, by its name in a paper."""
         sets = {"Training": self.training.labels}
-        sets |= {"Development": self.practice.gold} if self.has_dev else {}
-        return sets | ({"Test": self.evaluation.counted().gold} if self.evaluation else {})
+        if self.has_dev:
+            sets["Development"] = self.practice.gold
+        if self.evaluation:
+            sets["Test"] = self.evaluation.counted().gold
+        return sets
 
     def texts_hash(self) -> str:
-        """Changes with any text, but not with their order or how often they occur."""
+        """A hash of all the texts, whatever their order and however often they occur."""
         tables = [self.training, self.practice.train, *(split.test for split in self.splits)]
         digest = hashlib.sha256()
         for text in sorted({text for table in tables for text in table.texts}):
@@ -117,13 +125,16 @@ class Data:
 
 
 def has_test_set(folder: Path) -> bool:
-    """The test file is written last, so gold alone beside a draft is an import that was killed."""
+    """Whether the folder has Evaluation's test set.
+
+    The test file is written last, so gold alone beside a draft is an import that was killed.
+    """
     gold, test = ((folder / name).exists() for name in TEST_SET)
     return test or (gold and not (folder / DRAFT).exists())
 
 
 def read_data(folder: Path, task: Task) -> Data:
-    """Raises PoliticitError if the folder is incomplete or does not fit the task."""
+    """A data folder's contents. Raises PoliticitError if incomplete or unfit for the task."""
     if (folder / UNFINISHED).exists():
         raise PoliticitError(
             f"{printable(str(folder))} was not written to its end. Run the command that makes it "
@@ -131,7 +142,8 @@ def read_data(folder: Path, task: Task) -> Data:
         )
     tested = has_test_set(folder)
     needed = [name for name in TABLES if tested or name not in TEST_SET]
-    if missing := [name for name in needed if not (folder / name).is_file()]:
+    missing = [name for name in needed if not (folder / name).is_file()]
+    if missing:
         problem = Problem(f"It lacks {', '.join(missing)}.", REMAKE)
         raise PoliticitError(f"{printable(str(folder))} is not a data folder", [problem])
     try:
@@ -149,7 +161,9 @@ def read_data(folder: Path, task: Task) -> Data:
     data = Data(practice, training, evaluation)
     # Synthetic by its texts' hash: the shipped sample's, or the one that `sample` noted.
     note = folder / SAMPLE_NOTE
-    vouched = SAMPLE_HASH + (note.read_text("utf-8", "replace") if note.is_file() else "")
+    vouched = SAMPLE_HASH
+    if note.is_file():
+        vouched += note.read_text("utf-8", "replace")
     return replace(data, synthetic=data.texts_hash() in vouched, strays=tuple(_strays(folder)))
 
 
@@ -167,6 +181,7 @@ def _read_split(folder: Path, task: Task) -> Split:
 
 
 def _strays(folder: Path) -> list[str]:
+    """The files that no command wrote."""
     known = {
         *TABLES,
         f"{EVALUATION}/{WITHDRAWN}",
@@ -191,8 +206,9 @@ def beside_the_gold(gold: Path, task: Task) -> tuple[dict[str, Labels], dict[str
     except PoliticitError as error:
         error.add_note("It is read for the table of labels, as it lies beside the gold.")
         raise
-    if side.resolve().name == EVALUATION and (other := side / ".." / PRACTICE / GOLD).is_file():
-        practice = load_gold(other, task)
+    practice_gold = side / ".." / PRACTICE / GOLD
+    if side.resolve().name == EVALUATION and practice_gold.is_file():
+        practice = load_gold(practice_gold, task)
         if set(practice.ids).isdisjoint(labels["Training"].ids):
             labels["Development"] = practice
     if not (side / TEST).is_file():

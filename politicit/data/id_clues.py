@@ -18,7 +18,7 @@ LEAST_GROUP = 100  # Items on average; in smaller groups a leak could go unseen.
 
 
 def id_findings(split: Split) -> Iterator[Problem]:
-    """The first finding of each kind."""
+    """What the test ids and their order give away: the first finding of each kind."""
     found: dict[str, Problem] = {}
     for ids in _public_groups(split):
         labels = split.gold.only(ids)
@@ -26,15 +26,18 @@ def id_findings(split: Split) -> Iterator[Problem]:
         orders = {
             "the row order": list(rows),
             "the sorted ids": sorted(rows, key=ids.__getitem__),
-            "the sorted ids, read as numbers": sorted(rows, key=lambda at: (len(ids[at]), ids[at])),
+            "the sorted ids, read as numbers": sorted(
+                rows, key=lambda row: (len(ids[row]), ids[row])
+            ),
         }
+        arrays = {name: np.array(order) for name, order in orders.items()}
         start = f"{split.name}/{TEST}: the labels can be told from"
-        for name in telling_orders(labels.codes, {n: np.array(own) for n, own in orders.items()}):
+        for name in telling_orders(labels.codes, arrays):
             fix = "`politicit import` shuffles the rows." if "row" in name else NEW_IDS
-            found.setdefault(
-                fix, Problem(f"{start} {name}: {_strength(labels, orders[name])}.", fix)
-            )
-        if clue := telling_characters(labels):
+            problem = Problem(f"{start} {name}: {_strength(labels, orders[name])}.", fix)
+            found.setdefault(fix, problem)
+        clue = telling_characters(labels)
+        if clue:
             found.setdefault("characters", Problem(f"{start} the ids: {clue}.", NEW_IDS))
     yield from found.values()
 
@@ -42,27 +45,31 @@ def id_findings(split: Split) -> Iterator[Problem]:
 def _public_groups(split: Split) -> list[list[str]]:
     """The ids by test set and by context. An id that says only what those say is no leak."""
     test = split.test
-    sets = (
-        test.labels.sets[test.labels.ids.find(test.ids)].tolist() if len(test.labels.sets) else []
-    )
-    keys = [sets] if sets else []
+    keys = []  # The columns to group by, each with a cell for every row.
+    if len(test.labels.sets):
+        keys.append(test.labels.sets[test.labels.ids.find(test.ids)].tolist())
     for cells in test.context.values():
         if len(set(zip(*keys, cells, strict=True))) * LEAST_GROUP <= len(test.labels):
             keys.append(cells)
     groups = defaultdict(list)
     for item, *key in zip(test.ids, *keys, strict=True):
         groups[tuple(key)].append(item)
-    return [ids for own in groups.values() if len(ids := list(dict.fromkeys(own))) > 1]
+    distinct = [list(dict.fromkeys(ids)) for ids in groups.values()]
+    return [ids for ids in distinct if len(ids) > 1]
 
 
 def _strength(labels: Labels, order: list[int]) -> str:
+    """How much an order gives away, in words, for the column in which it gives most."""
     codes = labels.codes[order]
     agree = (codes[1:] == codes[:-1]).mean(axis=0)
-    chance = np.array([((np.bincount(own) / len(own)) ** 2).sum() for own in codes.T])
-    at = int(np.abs(agree - chance).argmax())
-    column, ids = labels.task.columns[at], list(labels.ids)
-    examples = [f"{ids[row]} {quote(column.values[labels.codes[row, at]])}" for row in order[:3]]
+    chance = np.array([((np.bincount(cells) / len(cells)) ** 2).sum() for cells in codes.T])
+    position = int(np.abs(agree - chance).argmax())
+    column, ids = labels.task.columns[position], list(labels.ids)
+    examples = []
+    for row in order[:3]:
+        label = column.values[labels.codes[row, position]]
+        examples.append(f"{ids[row]} {quote(label)}")
     return (
-        f"neighbours agree on {column.name} {agree[at]:.0%} of the time, against "
-        f"{chance[at]:.0%} by chance. It starts with {listing(examples)}"
+        f"neighbours agree on {column.name} {agree[position]:.0%} of the time, against "
+        f"{chance[position]:.0%} by chance. It starts with {listing(examples)}"
     )

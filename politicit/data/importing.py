@@ -10,7 +10,7 @@ from politicit.data.audit import audit_data, repeated_texts
 from politicit.data.folder import EVALUATION, ORIGINAL_IDS, Data, Split, has_test_set, read_data
 from politicit.data.released import Released, joined, require_distinct_ids
 from politicit.data.repeats import without_repeats
-from politicit.errors import CheckError, PoliticitError, Problem
+from politicit.errors import CheckError, PoliticitError
 from politicit.folders import drafted, write_new_folder
 from politicit.saving import csv_bytes
 from politicit.tables.texts import Texts
@@ -26,19 +26,23 @@ Sides = Mapping[str, Sequence[Released]]
 
 
 def create_folder(folder: Path, sides: Sides, *, drop_repeats: bool) -> tuple[Data, list[str]]:
-    """The data as written, and notes."""
-    for files in sides.values():
+    """Audit the files and write a new data folder. Returns the data as written, and notes."""
+    tables = {}
+    for side, files in sides.items():
         require_distinct_ids([(file.name, file.texts.labels.ids) for file in files])
-    tables = {side: table for side, files in sides.items() if (table := joined(files))}
+        table = joined(files)
+        if table:
+            tables[side] = table
     notes = _drop_repeats(tables) if drop_repeats else []
-    kept = {side: set(table.labels.ids) for side, table in tables.items()}
-    require_distinct_ids(
-        [
-            (file.name, kept[side].intersection(file.texts.labels.ids))
-            for side in tables
-            for file in sides[side]
-        ]
-    )
+
+    # Between the sides, only the ids that are left can collide.
+    ids_by_file = []
+    for side, table in tables.items():
+        kept = set(table.labels.ids)
+        for file in sides[side]:
+            ids_by_file.append((file.name, kept.intersection(file.texts.labels.ids)))
+    require_distinct_ids(ids_by_file)
+
     data = Data.of(tables["train"], tables.get("dev"), tables.get("test"))
     notes += audit_data(data, STOPPED, _old_names(sides))
     write_new_folder(folder, data.files() | _id_maps(sides))
@@ -53,7 +57,8 @@ def add_test_set(folder: Path, task: Task, sides: Sides) -> tuple[Data, list[str
     known = [("the folder's training set", earlier.training.labels.ids)]
     if earlier.has_dev:
         known.append(("its development set", earlier.practice.gold.ids))
-    require_distinct_ids([*known, *((file.name, file.texts.labels.ids) for file in sides["test"])])
+    added = [(file.name, file.texts.labels.ids) for file in sides["test"]]
+    require_distinct_ids([*known, *added])
     split = Split.of(EVALUATION, earlier.training, test)
     data, names = replace(earlier, evaluation=split), _old_names(sides)
     try:
@@ -102,16 +107,17 @@ def _drop_repeats(tables: dict[str, Texts]) -> list[str]:
 def _with_ids_to_remove(
     error: CheckError, data: Data, split: Split, names: Mapping[str, str]
 ) -> CheckError:
+    """The audit's error, with a list of test ids to remove in place of --drop-repeats."""
     fix = "The other files may be public, so nothing can be dropped. Remove the test ids below."
-    problems: list[Problem] = [
-        replace(p, fix=fix) if "--drop-repeats" in p.fix else p for p in error.problems
-    ]
+    problems = []
+    for problem in error.problems:
+        if "--drop-repeats" in problem.fix:
+            problem = replace(problem, fix=fix)
+        problems.append(problem)
     stopped = CheckError(STOPPED, problems)
     if tuple(problems) != error.problems:
-        repeats = repeated_texts(data, split)
-        ids = ", ".join(
-            printable(name) for name in sorted(names.get(item, item) for item in repeats)
-        )
+        repeating = sorted(names.get(item, item) for item in repeated_texts(data, split))
+        ids = ", ".join(printable(name) for name in repeating)
         stopped.add_note(textwrap.fill(ids, 100, break_long_words=False, break_on_hyphens=False))
     return stopped
 

@@ -13,11 +13,12 @@ SHUFFLES = 100_000  # An honest order is the most extreme of these once in 100,0
 MOST_WORK = 30_000_000  # Rows shuffled in all. LEAST_Z keeps large tables as safe with fewer.
 LEAST_Z = 4.0
 LEAST_Z_WITH_FEWER = 6.0
-PILOT = 200
+PILOT = 200  # Shuffles from which each statistic's mean and spread are taken.
 
 
 def telling_orders(codes: Codes, orders: Mapping[str, NDArray[np.intp]]) -> list[str]:
     """The names of the orders that are further from chance than every shuffle is."""
+    # Each label column is tested, and so is the combination of them all.
     combinations = np.unique(codes, axis=0, return_inverse=True)[1].reshape(-1, 1)
     labellings = np.hstack([codes, combinations.astype(np.int16)]).T
     size = len(codes)

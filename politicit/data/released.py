@@ -27,7 +27,7 @@ LEAST_AGREEING = 0.9  # Of the rows that share a value. Real files have a slip o
 
 @dataclass(frozen=True)
 class Released:
-    """One file's rows."""
+    """One released file, as it was read."""
 
     path: Path
     texts: Texts
@@ -42,13 +42,13 @@ class Released:
 
 
 def read_released(argument: str, task: Task, header: Sequence[str], new_ids: bool) -> Released:
-    """`argument` is FILE, or NAME=FILE to put its rows in a test set."""
+    """Read one file. `argument` is FILE, or NAME=FILE to put its rows in a test set."""
     test_set, path = _set_and_path(argument, task)
     id_column, *columns = text_columns(task)
     columns.insert(0, replace(id_column, required=False, stand_in="line {}".format))
     if test_set and task.test_sets:
-        at = [column.name for column in columns].index(task.test_sets.column)
-        columns[at] = replace(columns[at], required=False, stand_in=lambda _: test_set)
+        position = [column.name for column in columns].index(task.test_sets.column)
+        columns[position] = replace(columns[position], required=False, stand_in=lambda _: test_set)
     with reading(path):
         table = Table(locate_table(path, TRAIN, columns), columns, header)
         try:
@@ -67,40 +67,45 @@ def read_released(argument: str, task: Task, header: Sequence[str], new_ids: boo
     if has_ids and not new_ids:
         return Released(path, texts, {}, notes)
     # A hash of the old id or of the position could be reversed. A leading letter keeps it text.
-    new = {old: secrets.choice("abcdf") + secrets.token_hex(8)[1:] for old in texts.labels.ids}
-    labels = replace(texts.labels, ids=Ids(new.values()))
-    texts = replace(texts, ids=[new[old] for old in texts.ids], labels=labels)
-    return Released(path, texts, {own: old for old, own in new.items()}, notes)
+    renamed = {old: secrets.choice("abcdf") + secrets.token_hex(8)[1:] for old in texts.labels.ids}
+    labels = replace(texts.labels, ids=Ids(renamed.values()))
+    texts = replace(texts, ids=[renamed[old] for old in texts.ids], labels=labels)
+    return Released(path, texts, {new: old for old, new in renamed.items()}, notes)
 
 
 def require_distinct_ids(files: Sequence[tuple[str, Iterable[str]]]) -> None:
     """Stop if two of these files, each given as its name and its ids, share an id."""
-    problems = [p for first, second in combinations(files, 2) for p in overlap(*first, *second)]
+    problems: list[Problem] = []
+    for first, second in combinations(files, 2):
+        problems += overlap(*first, *second)
     if problems:
         raise PoliticitError("The files' ids collide", problems[:3])
 
 
 def joined(files: Sequence[Released]) -> Texts | None:
     """One side's files as one table."""
-    if not (tables := [file.texts for file in files]):
+    if not files:
         return None
+    tables = [file.texts for file in files]
     labels = Labels(
         tables[0].labels.task,
         Ids(chain.from_iterable(table.labels.ids for table in tables)),
         np.concatenate([table.labels.codes for table in tables]),
         np.concatenate([table.labels.sets for table in tables]),
     )
-    context = {
-        name: [c for table in tables for c in table.context[name]] for name in tables[0].context
-    }
-    ids, texts = (
-        [i for table in tables for i in table.ids],
-        [t for table in tables for t in table.texts],
-    )
+    ids: list[str] = []
+    texts: list[str] = []
+    context: dict[str, list[str]] = {name: [] for name in tables[0].context}
+    for table in tables:
+        ids += table.ids
+        texts += table.texts
+        for name, cells in context.items():
+            cells.extend(table.context[name])
     return Texts(ids, texts, labels, context)
 
 
 def _set_and_path(argument: str, task: Task) -> tuple[str, Path]:
+    """The two halves of NAME=FILE. A plain FILE names no test set."""
     name, _, path = argument.partition("=")
     if not path or Path(argument).exists():
         return "", Path(argument)
@@ -108,7 +113,8 @@ def _set_and_path(argument: str, task: Task) -> tuple[str, Path]:
         raise PoliticitError(
             f"{printable(argument)} names a test set, so add `test_sets` to the task."
         )
-    if (code := task.set_columns[0].spellings.get(fold(name))) is None:
+    code = task.set_columns[0].spellings.get(fold(name))
+    if code is None:
         known = f"{did_you_mean(name, task.set_names)}They are {listing(task.set_names, 20)}."
         raise PoliticitError(f"{quote(name)} is not a test set. {known}")
     return task.set_names[code], Path(path).expanduser()
@@ -132,7 +138,7 @@ def _with_options(problems: Sequence[Problem], task: Task, path: Path) -> Iterat
 
 
 def _empty_texts(texts: Texts, others: Sequence[str]) -> list[str]:
-    """A note that counts them. If most are empty, the texts are somewhere else."""
+    """A note on the empty texts. Raises if most are empty: the texts are then somewhere else."""
     empty, column = texts.text_keys.count(b""), texts.labels.task.text_column
     found = f"{column} is empty in {empty:,} of {count(len(texts.ids), 'row')}."
     if 2 * empty > len(texts.ids):
@@ -142,19 +148,24 @@ def _empty_texts(texts: Texts, others: Sequence[str]) -> list[str]:
 
 
 def _require_no_id_column(table: Table, texts: Texts) -> None:
-    """An id under another name must not pass for none: an item would fall apart into its texts."""
+    """Stop if the file seems to have its ids under another name.
+
+    Taken for a file without ids, each of its items would fall apart into its texts.
+    """
     task = texts.labels.task
-    suspects = [
-        name
-        for name in table.others
-        if task.item == DEFAULT_ITEM
-        or nearest(name, [task.id_column])
-        or re.search(r"(^|_)id|id$|index", fold(name))
-    ]
-    if suspects := suspects or _grouping_columns(table, texts):
+    suspects = [name for name in table.others if _may_name_the_id(name, task)]
+    if not suspects:
+        suspects = _grouping_columns(table, texts)
+    if suspects:
         found = f"The column {quote(task.id_column)} is missing; there is {listing(suspects)}."
         fix = "Name the id in `id_column` or `id_aliases`. If the rows have none, add --new-ids."
         raise InputError(Problem(found, fix))
+
+
+def _may_name_the_id(name: str, task: Task) -> bool:
+    if task.item == DEFAULT_ITEM:
+        return True
+    return bool(nearest(name, [task.id_column]) or re.search(r"(^|_)id|id$|index", fold(name)))
 
 
 def _grouping_columns(table: Table, texts: Texts) -> list[str]:

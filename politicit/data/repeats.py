@@ -37,7 +37,10 @@ class Repeats:
 
 
 def find_repeats(test: Texts, seen: Sequence[Texts]) -> Repeats:
-    """All tables have their labels. An empty text repeats nothing."""
+    """What the test set shares with the labelled tables `seen`.
+
+    The test set must have its labels too. An empty text repeats nothing.
+    """
     seen_inputs = {key for table in seen for key in _input_keys(table)}
     inputs = seen_inputs.intersection(_input_keys(test)) - {b""}
     if not test.context:
@@ -61,12 +64,15 @@ def find_repeats(test: Texts, seen: Sequence[Texts]) -> Repeats:
 def without_repeats(test: Texts, seen: Sequence[Texts]) -> list[Texts]:
     """The labelled tables, less every row that the test set repeats."""
     kept = list(seen)
-    while repeats := find_repeats(test, kept):  # What is left may tell of the labels in its turn.
+    while True:  # What is left may tell of the labels in its turn.
+        repeats = find_repeats(test, kept)
+        if not repeats:
+            return kept
         kept = [table.without(repeats.rows_of(table)) for table in kept]
-    return kept
 
 
 def _input_keys(table: Texts) -> list[bytes]:
+    """For each row, a key of its text and its context together. Empty if the text is."""
     if not table.context:
         return table.text_keys
     contexts = [map(text_key, cells) for cells in table.context.values()]
@@ -82,10 +88,11 @@ def _labels_by_text(tables: Sequence[Texts], wanted: set[bytes]) -> dict[bytes, 
         for text, item in zip(table.text_keys, items, strict=True):
             if text in wanted:
                 found[text].append(table.labels.codes[item].tolist())
-    return {
-        text: [max(set(column), key=column.count) for column in zip(*rows, strict=True)]
-        for text, rows in found.items()
-    }
+    commonest = {}
+    for text, rows in found.items():
+        columns = zip(*rows, strict=True)
+        commonest[text] = [max(set(column), key=column.count) for column in columns]
+    return commonest
 
 
 def _gives_away(trained: Codes, truth: Codes) -> bool:
