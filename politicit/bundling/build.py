@@ -42,6 +42,7 @@ class Build:
 
 
 def build(competition: Competition, data: Data, release: Release | None) -> Build:
+    """The output folder's files at a release. By default only synthetic data is all released."""
     if release is None:
         release = Release.LABELS if data.synthetic else Release.PRACTICE
     _require_due(release, competition, data)
@@ -61,7 +62,8 @@ def build(competition: Competition, data: Data, release: Release | None) -> Buil
         )
         # The manifest goes first: CodaLab opens the first entry with ".yaml" in its name.
         files = {CONFIG: text.encode()} | shared
-        files |= {part.name: part.data for phase in phases for part in phase.values()}
+        for slots in phases:
+            files |= {part.name: part.data for part in slots.values()}
         bundles[platform.bundle] = zip_bytes(files)
         loose |= {f"parts/{platform.name}/{name}": content for name, content in files.items()}
 
@@ -75,6 +77,7 @@ def build(competition: Competition, data: Data, release: Release | None) -> Buil
 
 
 def _require_due(release: Release, competition: Competition, data: Data) -> None:
+    """Stop if the release has no test set to give out, or would give out real data early."""
     if release > Release.PRACTICE and data.evaluation is None:
         raise PoliticitError(
             f"--release {release} needs a test set. "
@@ -90,14 +93,17 @@ def _require_due(release: Release, competition: Competition, data: Data) -> None
 
 
 def _logo(competition: Competition) -> tuple[str, bytes]:
+    """The logo's name in the bundles, and its content."""
     folder, named = competition.folder, competition.image
     path = folder / named if named else edited_or_default(folder, "html/logo.png")
-    if fault := logo_fault(path.read_bytes()) if path.is_file() else "was not found":
+    fault = logo_fault(path.read_bytes()) if path.is_file() else "was not found"
+    if fault:
         raise PoliticitError(f"image: {printable(str(path))} {fault}. Name a square PNG.")
     return f"logo{path.suffix.lower()}", path.read_bytes()
 
 
 def _remarks(competition: Competition, data: Data) -> Iterator[str]:
+    """Notes on files that are left out, and on settings that a platform will not follow."""
     kit = competition.folder / KIT
     in_kit = [file.name for file in list_files(kit)] if kit.is_dir() else []
     unknown = [name for name in in_kit if name not in (*KIT_FILES, SAMPLE_TABLE)]

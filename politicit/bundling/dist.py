@@ -12,7 +12,7 @@ from politicit.folders import drafted
 from politicit.platforms import PLATFORMS
 from politicit.wording import printable
 
-RECORD = ".made-by-politicit"
+RECORD = ".made-by-politicit"  # A line for each file of the build: its checksum and its name.
 
 
 def write_dist(out: Path, files: Mapping[str, bytes]) -> None:
@@ -23,19 +23,21 @@ def write_dist(out: Path, files: Mapping[str, bytes]) -> None:
     """
     bundles = [platform.bundle for platform in PLATFORMS]
     with drafted(out, files, secret=True, check=partial(_require_ours, files=files)) as draft:
-        earlier, lines = _recorded(out), [_line(name, data) for name, data in files.items()]
+        earlier = _recorded(out)
+        lines = [_line(name, data) for name, data in files.items()]
         _record(out, draft, [*earlier, *lines])  # Before the files, in case we are killed.
         for name in bundles:
             (out / name).unlink(missing_ok=True)
         for line in earlier:
             _remove_if_unchanged(out, line)
-        for name in sorted(files, key=bundles.__contains__):
+        for name in sorted(files, key=lambda name: name in bundles):
             (out / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / name).replace(out / name)
         _record(out, draft, lines)
 
 
 def _require_ours(out: Path, files: Mapping[str, bytes]) -> None:
+    """Stop if the folder has a configuration, or a file in the way, that no build wrote."""
     # The first build records its files before it places them, so look in that order.
     present = [name for name in (CONFIG, *files) if (out / name).exists()]
     ours = {line.partition(" ")[2] for line in _recorded(out)}

@@ -22,6 +22,8 @@ TITLES = {Release.TEST: "When Evaluation opens", Release.LABELS: "When Evaluatio
 
 @dataclass(frozen=True)
 class Attachment:
+    """A file to put into one slot of one phase on a platform."""
+
     platform: str
     phase: str
     slot: str
@@ -40,30 +42,40 @@ class Stage:
 
 def stages_after(release: Release, parts: Parts, pages: Pages) -> list[Stage]:
     """For each later release, exactly what differs from the one before."""
-    stages: list[Stage] = []
     if parts.data.evaluation is None:
-        return stages
-    for before, now in pairwise(own for own in Release if own >= release):
-        old = pages.at(before)
-        files = {f"{FOLDERS[now]}/{n}": page for n, page in pages.at(now).items() if page != old[n]}
-        changed_pages, attachments = list(files), []
-        for platform in PLATFORMS:
-            for phase in parts.competition.phases:
-                attached = parts.of(platform, phase, before)
-                for slot, part in parts.of(platform, phase, now).items():
-                    if part != attached.get(slot):
-                        file = f"{FOLDERS[now]}/{platform.name}/{part.name}"
-                        attachments.append(Attachment(platform.name, phase.name, slot, file))
-                        files[file] = part.data
-        stages.append(Stage(now, attachments, changed_pages, files))
-    return stages
+        return []
+    releases = [later for later in Release if later >= release]
+    return [_stage(before, now, parts, pages) for before, now in pairwise(releases)]
+
+
+def _stage(before: Release, now: Release, parts: Parts, pages: Pages) -> Stage:
+    files = {}
+    old_pages = pages.at(before)
+    for name, page in pages.at(now).items():
+        if page != old_pages[name]:
+            files[f"{FOLDERS[now]}/{name}"] = page
+    changed_pages = list(files)
+    attachments = []
+    for platform in PLATFORMS:
+        for phase in parts.competition.phases:
+            attached = parts.of(platform, phase, before)
+            for slot, part in parts.of(platform, phase, now).items():
+                if part != attached.get(slot):
+                    file = f"{FOLDERS[now]}/{platform.name}/{part.name}"
+                    attachments.append(Attachment(platform.name, phase.name, slot, file))
+                    files[file] = part.data
+    return Stage(now, attachments, changed_pages, files)
 
 
 def held_back_files(
     release: Release, stages: list[Stage], parts: Parts, bundles: Mapping[str, bytes]
 ) -> dict[str, bytes]:
-    files = {name: data for stage in stages for name, data in stage.files.items()}
-    if early := release is Release.PRACTICE and not parts.data.has_dev:
+    """All of later/, by path: each stage's files, the steps as JSON, and the checklist."""
+    files: dict[str, bytes] = {}
+    for stage in stages:
+        files |= stage.files
+    early = release is Release.PRACTICE and not parts.data.has_dev
+    if early:
         files[EARLY_TRAINING] = parts.full_training()
     steps = {
         "bundles": [hashlib.sha256(bundle).hexdigest() for bundle in bundles.values()],
@@ -85,6 +97,7 @@ def held_back_files(
         release=release,
         has_test_set=parts.data.evaluation is not None,
     )
-    files |= {STEPS: json.dumps(steps, indent=2).encode()} if stages else {}
-    files |= {CHECKLIST: checklist.encode()}
+    if stages:
+        files[STEPS] = json.dumps(steps, indent=2).encode()
+    files[CHECKLIST] = checklist.encode()
     return {f"{LATER}/{name}": data for name, data in files.items()}

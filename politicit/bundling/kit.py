@@ -17,7 +17,10 @@ SAMPLE_ZIP, SAMPLE_CODE_ZIP = "sample_submission.zip", "sample_code_submission.z
 
 
 def guide_files(competition: Competition) -> dict[str, bytes]:
-    """Only these files are taken from starting_kit/: others may hide what no audit can read."""
+    """The kit's guide, script, model and notebook, as the organizer has edited them.
+
+    Nothing else is taken from starting_kit/: other files may hide what no audit can read.
+    """
     folder = competition.folder
     return {name: edited_or_default(folder, f"{KIT}/{name}").read_bytes() for name in KIT_FILES}
 
@@ -35,5 +38,8 @@ def sample_predictions(split: Split) -> Labels:
 
 
 def sample_files(predictions: bytes, model: bytes | None) -> dict[str, bytes]:
+    """The sample submissions: a table, its zip, and a zip of code if there is a model."""
     files = {SAMPLE_TABLE: predictions, SAMPLE_ZIP: zip_bytes({RESULTS: predictions})}
-    return files if model is None else files | {SAMPLE_CODE_ZIP: code_zip({MODEL: model})}
+    if model is not None:
+        files[SAMPLE_CODE_ZIP] = code_zip({MODEL: model})
+    return files

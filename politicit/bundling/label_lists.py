@@ -24,9 +24,14 @@ MOST_ENTRIES = 20_000
 
 
 class LabelLists:
+    """The patterns that the test labels make as a list, and the search for them in a text."""
+
     def __init__(self, gold: Labels, test: Texts) -> None:
         self._gold, self._test = gold, test
-        names = {name for own in gold.task.columns for name in (*own.values, *own.aliases)}
+        names: set[str] = set()
+        for column in gold.task.columns:
+            names.update(column.values, column.aliases)
+        # A label that is no single word is matched whole, the longest first.
         odd = sorted((name for name in names if not re.fullmatch(r"\w+", name)), key=len)
         self._entry = re.compile("|".join([*map(re.escape, reversed(odd)), r"-?\w+(?:\.0\b)?"]))
 
@@ -34,12 +39,13 @@ class LabelLists:
         """The column whose labels the text lists, in an order that participants will have."""
         widest = len(self._gold.task.columns) + 2  # A table, perhaps with an index.
         labels = [str(mention.codes) for mention in mentions if mention.codes]
+        # The entries may be words, labels or characters. In a table, a column is every nth entry.
         readings = (self._entry.findall(text), widest), (labels, widest), (list(text), 1)
-        for entries, strides in readings:
+        for entries, most_columns in readings:
             hashes = np.fromiter(map(hash, entries), np.int64, len(entries))
-            for stride in range(1, strides + 1):
+            for stride in range(1, most_columns + 1):
                 columns = (hashes[start::stride] for start in range(stride))
-                pattern = b"\2".join((own[1:] == own[:-1]).tobytes() for own in columns)
+                pattern = b"\2".join((cells[1:] == cells[:-1]).tobytes() for cells in columns)
                 for stretch, column in self._stretches.items():
                     if stretch in pattern:
                         return column
@@ -47,6 +53,7 @@ class LabelLists:
 
     @cached_property
     def _stretches(self) -> dict[bytes, str]:
+        """Each stretch of a pattern that would give the labels away, with its column."""
         stretches: dict[bytes, str] = {}
         for order in self._orders():
             for rows, column in product(self._parts(order), self._gold.task.label_columns):
@@ -62,14 +69,18 @@ class LabelLists:
             yield rows[self._gold.sets[rows] == test_set][:MOST_ENTRIES]
 
     def _orders(self) -> Iterator[Sequence[str]]:
+        """The test ids in each order that a list may have: sorted, or as in one of the files."""
         by_text = sorted(self._gold.ids)
-        yield from (by_text, sorted(by_text, key=len), list(self._gold.ids))
+        yield by_text
+        yield sorted(by_text, key=len)
+        yield list(self._gold.ids)
         for rows in self._test.ids, self._test.in_hash_order().ids:
             yield list(dict.fromkeys(rows))
             yield rows
 
 
 def _unlikely_stretches(same: NDArray[np.bool_]) -> list[bytes]:
+    """Pieces of a pattern that no file has by chance. `same` says which neighbours are equal."""
     share = float(np.clip(same.sum() / max(1, len(same)), 1e-6, 1 - 1e-6))
     bits = np.cumsum(-np.log2(np.where(same, share, 1 - share)))
     if not len(bits) or bits[-1] < WHOLE_BITS:
@@ -77,4 +88,8 @@ def _unlikely_stretches(same: NDArray[np.bool_]) -> list[bytes]:
     cuts = np.searchsorted(bits, np.arange(0, bits[-1], STRETCH_BITS)[: MOST_STRETCHES + 1])
     stretches = [same[start:end] for start, end in pairwise(cuts)] or [same]
     # Ordinary files are full of long runs of either value.
-    return [own.tobytes() for own in stretches if (own[1:] != own[:-1]).sum() >= LEAST_CHANGES]
+    return [
+        stretch.tobytes()
+        for stretch in stretches
+        if (stretch[1:] != stretch[:-1]).sum() >= LEAST_CHANGES
+    ]

@@ -50,9 +50,11 @@ def labelled_items(mentions: Sequence[Mention], gold: Labels) -> set[str]:
     ]
     for pairs in _layouts(mentions, len(columns)):
         for position, column in enumerate(columns):
-            beside, anywhere, seen = [], [], set()
+            beside, anywhere = [], []  # Each item with its weight as evidence, by the two rules.
+            seen = set()
             for pair in pairs:
-                item, said = pair.item.item, (pair.label.codes or {}).get(position)
+                item = pair.item.item
+                said = (pair.label.codes or {}).get(position)
                 if said is None or item in seen:
                     continue
                 seen.add(item)
@@ -63,7 +65,8 @@ def labelled_items(mentions: Sequence[Mention], gold: Labels) -> set[str]:
                     beside.append((item, 1.0 if is_right else -RIGHT_FOR_A_WRONG))
             has_numbers = any(map(str.isdecimal, column.values))
             least = min(LEAST_BESIDE_WITH_NUMBERS if has_numbers else LEAST_BESIDE, len(gold))
-            if found := _stretch(beside, least) or _stretch(anywhere, LEAST_BITS):
+            found = _stretch(beside, least) or _stretch(anywhere, LEAST_BITS)
+            if found:
                 return found
     return set()
 
@@ -83,6 +86,7 @@ def _stretch(weighed: Sequence[tuple[str, float]], enough: float) -> set[str]:
 
 def _layouts(mentions: Sequence[Mention], columns: int) -> Iterator[list[Pair]]:
     """The pairs under each layout: rows, columns one after the other, and a list for each label."""
+    # Groups of items and groups of labels take turns.
     groups = [list(group) for _, group in groupby(mentions, key=lambda mention: bool(mention.item))]
     rows_after, rows_before, in_columns, under_a_label, over_a_label = [], [], [], [], []
     for before, items, after in zip([[], *groups], groups, [*groups[1:], []], strict=False):

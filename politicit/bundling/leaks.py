@@ -47,6 +47,7 @@ class SecretTable:
                 self._short_texts[self._reader.words(text)] = item
 
     def mentions_in(self, text: str) -> list[Mention]:
+        """Where the text names a label, or one of these items by its id or its short text."""
         ids = {self._reader.words(item): item for item in self._ids & _tokens(text)}
         return self._reader.mentions(text, Phrases(self._short_texts | ids))
 
@@ -79,7 +80,8 @@ class Secrets:
     def found_in(self, content: bytes) -> str:
         """A secret that the file holds, in words; nothing if it holds none."""
         for text in _readings(content):
-            if found := self._labels_in(text) or self._text_in(text):
+            found = self._labels_in(text) or self._text_in(text)
+            if found:
                 return found
         return ""
 
@@ -87,10 +89,13 @@ class Secrets:
         mentions: list[Mention] = []
         for table in self._tables:
             mentions = table.mentions_in(text)
-            if items := table.items_in(text, mentions):
+            items = table.items_in(text, mentions)
+            if items:
                 return f"the ids or labels of {self._task.items} such as {quote(min(items))}"
-        if self._lists and (column := self._lists.found_in(text, mentions)):
-            return f"the test labels of {column}, as a list"
+        if self._lists:
+            column = self._lists.found_in(text, mentions)
+            if column:
+                return f"the test labels of {column}, as a list"
         return ""
 
     def _text_in(self, text: str) -> str:
@@ -104,36 +109,40 @@ class Secrets:
 
     @cached_property
     def _public_letters(self) -> bytes:
-        """A secret text may open with words that a public one has too."""
+        """The letters of all public texts: a secret one may open with words that they have."""
         return b" ".join(_letters(text) for table in self._public for text in table.texts)
 
 
 def audit_files(
     files: Mapping[str, bytes], data: Data, release: Release, vetted: Collection[bytes]
 ) -> None:
-    """Search every file but the `vetted` ones: released tables, and our own code."""
+    """Raise CheckError if a file holds a secret.
+
+    The `vetted` files are passed over: released tables, and our own code.
+    """
     if release is Release.LABELS:
         return
     secrets = Secrets(data, release)
     seen = set(vetted)
-    problems = [
-        Problem(
-            f"{printable(name)} holds what is not released yet: {secret}.",
-            "Remove it from your own copy of that file, and from a notebook's outputs too.",
-        )
-        for top, content in files.items()
-        for name, leaf in _leaves(top, content, seen)
-        if (secret := secrets.found_in(leaf))
-    ]
+    fix = "Remove it from your own copy of that file, and from a notebook's outputs too."
+    problems = []
+    for top, content in files.items():
+        for name, leaf in _leaves(top, content, seen):
+            secret = secrets.found_in(leaf)
+            if secret:
+                found = f"{printable(name)} holds what is not released yet: {secret}."
+                problems.append(Problem(found, fix))
     if problems:
         raise CheckError(STOPPED, problems)
 
 
 def _leaves(name: str, content: bytes, seen: set[bytes]) -> Iterator[tuple[str, bytes]]:
+    """The file itself, or the files in it if it is a zip, at any depth. Each content comes once."""
     if content in seen:
         return
     seen.add(content)
-    if not (file := File.holding(name, content)).is_zip():
+    file = File.holding(name, content)
+    if not file.is_zip():
         yield name, content
         return
     for inner in list_files(file):

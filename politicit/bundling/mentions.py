@@ -48,7 +48,9 @@ class Reader:
     """Cuts texts into words, and finds a task's labels among them."""
 
     def __init__(self, task: Task) -> None:
-        with_signs = {name for column in task.columns for name in _told_apart_by_signs(column)}
+        with_signs: set[str] = set()
+        for column in task.columns:
+            with_signs.update(_told_apart_by_signs(column))
         whole = [rf"(?<!\w){re.escape(name)}(?!\w)" for name in sorted(with_signs, key=len)]
         self._word = re.compile("|".join([*reversed(whole), WORD]))
         codes: dict[Words, dict[int, int]] = defaultdict(dict)
@@ -61,17 +63,19 @@ class Reader:
         self._labels = Phrases(dict(codes))
 
     def words(self, text: str) -> Words:
-        """Without letter case, and with 1.0 as 1."""
+        """The text's words, without letter case, and with 1.0 as 1."""
         return tuple(word.removesuffix(".0") for word in self._word.findall(text.casefold()))
 
     def mentions(self, text: str, items: Phrases[str]) -> list[Mention]:
         """Each label and item that a text names, in order. A word that may be either is a label."""
         stream: list[str] = []
-        lines: list[int] = []
+        lines: list[int] = []  # For each word, the line that it is on.
         for number, line in enumerate(text.splitlines()):
             stream += self.words(line)
             lines += [number] * (len(stream) - len(lines))
-        words, mentions, start = tuple(stream), [], 0
+        words = tuple(stream)
+        mentions = []
+        start = 0
         while start < len(words):
             label_length, codes = self._labels.at(words, start)
             length, item = items.at(words, start)

@@ -19,7 +19,11 @@ from politicit.wording import listing, printable
 
 
 def try_own_metrics(competition: Competition, data: Data) -> None:
-    """On perfect, constant and random runs, and on a run that enters as little else as it may."""
+    """Raise PoliticitError if an own metric would fail on the platform.
+
+    It is tried on perfect, constant and random runs, and on one that enters as little else as
+    it may.
+    """
     task, random = competition.task, np.random.default_rng(SEED)
     for subtask in task.subtasks:
         if not isinstance(subtask.metric, OwnMetric):
@@ -37,18 +41,20 @@ def try_own_metrics(competition: Competition, data: Data) -> None:
             sizes = [len(column.values) for column in task.columns]
             runs.append(random.integers(sizes, size=gold.codes.shape, dtype=np.int16))
             if task.partial_entries:
-                runs.append(np.full_like(gold.codes, NOT_ENTERED))
-                for span in map(task.span, (subtask, *companions(task, subtask, len(gold)))):
-                    runs[-1][:, span] = gold.codes[:, span]
+                least = np.full_like(gold.codes, NOT_ENTERED)
+                for entered in subtask, *companions(task, subtask, len(gold)):
+                    span = task.span(entered)
+                    least[:, span] = gold.codes[:, span]
+                runs.append(least)
             for codes in runs:
                 _require_within_worst(compare(gold, replace(gold, codes=codes)))
 
 
 def _require_within_worst(scores: Scores) -> None:
-    """Otherwise the leaderboard would show the worst value in the place of real scores."""
+    """Stop if a score is worse than its metric's worst, which the leaderboard would then show."""
     task = scores.task
-    for (position, _), score in scores.cells.items():
-        subtask = task.subtasks[position]
+    for cell, score in scores.cells.items():
+        subtask = task.subtasks[cell.subtask]
         if task.partial_entries and score < subtask.metric.worst - 1e-9:
             raise PoliticitError(
                 f"The metric of {subtask.name} gives a trial run {score:g}, which is worse than "

@@ -54,6 +54,7 @@ class Pages:
         return list(self._files)
 
     def at(self, release: Release) -> dict[str, bytes]:
+        """Each page as it reads at a release, by its file name in the bundles."""
         context = self._context(release)
         return {
             f"{page}.html": portable(self._render(file, context)).encode()
@@ -61,23 +62,34 @@ class Pages:
         }
 
     def remarks(self) -> Iterator[str]:
-        """On files that are no page, and on an edited page that the task has outgrown."""
+        """Notes on files that are no page, and on an edited page that the task has outgrown."""
         logo = (self.competition.folder / (self.competition.image or "html/logo.png")).resolve()
-        if others := [f.name for f in self._own if f.suffix not in SUFFIXES and f.origin != logo]:
+        others = [
+            file.name
+            for file in self._organizers_files
+            if file.suffix not in SUFFIXES and file.origin != logo
+        ]
+        if others:
             yield f"Left out of the bundles, from html/: {listing(others)}. A page must be HTML."
         page = self._render("evaluation.html", self._context(Release.PRACTICE)).casefold()
         titles = {subtask.metric_title for subtask in self.competition.task.subtasks}
-        if unnamed := sorted(title for title in titles if escape(title).casefold() not in page):
+        unnamed = sorted(title for title in titles if escape(title).casefold() not in page)
+        if unnamed:
             yield f"html/evaluation.html does not name {listing(unnamed)}. Edit it, or delete it."
 
     @cached_property
-    def _own(self) -> list[File]:
+    def _organizers_files(self) -> list[File]:
         folder = self.competition.folder / "html"
-        return [f for f in list_files(folder) if f.name[0] != "."] if folder.is_dir() else []
+        if not folder.is_dir():
+            return []
+        return [file for file in list_files(folder) if not file.name.startswith(".")]
 
     def _further(self) -> dict[str, str]:
-        """A file that starts with _, or that another includes, is a fragment and no page."""
-        files = [file for file in self._own if file.suffix in SUFFIXES]
+        """The files of the pages that the organizer has added, by page name.
+
+        A file that starts with _, or that another includes, is a fragment and no page.
+        """
+        files = [file for file in self._organizers_files if file.suffix in SUFFIXES]
         sources = b"".join(file.read() for file in files).decode(errors="replace")
         used = re.findall(r"""\{%-?\s*(?:include|import|from|extends)\s+["']([^"']+)""", sources)
         taken = {*FRAMES, *used, *(f"{page}.html" for page in (*STANDARD, TERMS))}
@@ -108,18 +120,22 @@ class Pages:
         return self._render("preview.html", context).encode()
 
     def _context(self, release: Release) -> dict[str, Any]:
-        """Templates get released labels only, so that no edit can publish the others."""
+        """The templates' variables. Labels are there once released, so no edit can leak them."""
         data, task = self.data, self.competition.task
         practice = data.practice
-        names = (
-            ("Training", "Development") if data.has_dev else ("Practice training", "Practice test")
-        )
-        released = dict(zip(names, (practice.train.labels, practice.gold), strict=True))
+        if data.has_dev:
+            released = {"Training": practice.train.labels, "Development": practice.gold}
+        else:
+            released = {"Practice training": practice.train.labels, "Practice test": practice.gold}
         if release >= Release.TEST:
             released["Training"] = data.training.labels
         if release >= Release.LABELS and data.evaluation:
             released["Test"] = data.evaluation.counted().gold
-        parts = ["subtasks"] * (len(task.subtasks) > 1) + ["test sets"] * bool(task.test_sets)
+        parts = []
+        if len(task.subtasks) > 1:
+            parts.append("subtasks")
+        if task.test_sets:
+            parts.append("test sets")
         return {
             "competition": self.competition,
             "task": self.competition.task,
@@ -165,12 +181,13 @@ class Pages:
 
 
 def _results_example(task: Task) -> str:
-    ends = {"first": 0, "second": -1}
-    rows = [
-        [
-            f"{order}-{task.item.replace(' ', '-')}-id",
-            *((s.labels or c.values)[at] for s in task.subtasks for c in s.label_columns),
-        ]
-        for order, at in ends.items()
-    ]
+    """A table of two invented items: one with each column's first label, one with its last."""
+    rows = []
+    for ordinal, end in ("first", 0), ("second", -1):
+        row = [f"{ordinal}-{task.item.replace(' ', '-')}-id"]
+        for subtask in task.subtasks:
+            for column in subtask.label_columns:
+                labels = subtask.labels or column.values
+                row.append(labels[end])
+        rows.append(row)
     return csv_bytes([[task.id_column, *task.label_columns], *rows]).decode()

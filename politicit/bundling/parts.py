@@ -20,6 +20,7 @@ SYNTHETIC = b"These texts and their labels are synthetic: invented by a program,
 
 
 def training_zip(folder: str, train: bytes, synthetic: bool) -> bytes:
+    """A zip of the training file, with a notice if the texts are invented."""
     notice = {f"{folder}/README.txt": SYNTHETIC} if synthetic else {}
     return zip_bytes(notice | {f"{folder}/{TRAIN}": train})
 
@@ -43,7 +44,10 @@ class Tables:
 
 
 class Parts:
-    """Without a test set, only the release `practice` has parts."""
+    """The zips that go into the phases' slots, for any platform and release.
+
+    Without a test set, only the release `practice` has parts.
+    """
 
     def __init__(self, competition: Competition, data: Data) -> None:
         self.competition = competition
@@ -58,8 +62,10 @@ class Parts:
         mode = phase.mode(release)
         tables = self._tables[0 if phase.role is Role.PRACTICE else -1]
         reference = {MARKER: Marker(mode, self._synthetic).to_json()}
-        if mode is not Mode.WAITING:
-            reference |= {IDS: tables.ids} if mode is Mode.BLIND else tables.gold_files
+        if mode is Mode.BLIND:
+            reference[IDS] = tables.ids
+        elif mode is not Mode.WAITING:
+            reference |= tables.gold_files
 
         embedded = platform.shows_reference_to_code
         scorer = programs.scoring_metadata(platform, phase)
@@ -83,9 +89,9 @@ class Parts:
             else:
                 zips["public_data"] = tables.labelled_zip
         # Twins of one name would invite attaching the gold where the ids belong.
-        endings = {_gold_slot(platform): HOLDS[mode]}
         for slot, data in zips.items():
-            parts[slot] = Part(f"{phase.role}_{slot}{endings.get(slot, '')}.zip", data)
+            ending = HOLDS[mode] if slot == _gold_slot(platform) else ""
+            parts[slot] = Part(f"{phase.role}_{slot}{ending}.zip", data)
         return parts
 
     def full_training(self) -> bytes:
@@ -100,13 +106,14 @@ class Parts:
         due = {practice.train, practice.test, practice.gold, practice.sample}
         if release >= Release.TEST:
             due |= {evaluation.train, evaluation.test, evaluation.ids, evaluation.sample}
-        if (phase := self.competition.evaluation).mode(release) is Mode.LIVE:
-            due |= {self.of(p, phase, release)[_gold_slot(p)].data for p in PLATFORMS}
+        phase = self.competition.evaluation
+        if phase.mode(release) is Mode.LIVE:
+            for platform in PLATFORMS:
+                due.add(self.of(platform, phase, release)[_gold_slot(platform)].data)
         task = self.competition.task
-        code = self._toolkit, programs.scoring_files(task), programs.ingestion_files(task)
-        return due | {
-            data for files in code for name, data in files.items() if name.startswith("politicit/")
-        }
+        for files in self._toolkit, programs.scoring_files(task), programs.ingestion_files(task):
+            due |= {data for name, data in files.items() if name.startswith("politicit/")}
+        return due
 
     @cached_property
     def _scoring_zip(self) -> bytes:
@@ -118,11 +125,9 @@ class Parts:
 
     @cached_property
     def _kit_zip(self) -> bytes:
-        return zip_bytes(
-            self._guide | self._toolkit,
-            onto=self._tables[0].labelled_zip,
-        )
+        return zip_bytes(self._guide | self._toolkit, onto=self._tables[0].labelled_zip)
 
 
 def _gold_slot(platform: Platform) -> str:
+    """The slot that holds the gold: the scorer's own, if submitted code can read the other."""
     return "scoring_program" if platform.shows_reference_to_code else "reference_data"

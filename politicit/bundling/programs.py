@@ -18,9 +18,8 @@ RUNS_MODELS = ("politicit.ingestion.child", *BASELINES)  # Started or imported b
 def kit_files(competition: Competition) -> dict[str, bytes]:
     """What kit.py runs on. `pack` compares a model's imports with the image."""
     image = yaml.safe_dump({"docker_image": competition.docker_image})
-    code = _commands("check", "score", "pack", "submit", "baseline", "crossval") | package_files(
-        *RUNS_MODELS
-    )
+    code = _commands("check", "score", "pack", "submit", "baseline", "crossval")
+    code |= package_files(*RUNS_MODELS)
     task = task_files(competition.task)
     return code | task | {CONFIG: image.encode() + task[CONFIG]}
 
@@ -36,6 +35,7 @@ def ingestion_files(task: Task) -> dict[str, bytes]:
 
 
 def scoring_metadata(platform: Platform, phase: Phase) -> dict[str, bytes]:
+    """The file that tells the platform how to start the scorer."""
     command = f"{_command('scoring_program')} --platform {platform.name}"
     if platform.shows_reference_to_code:
         command = command.replace("$input/ref", f"$program/{EMBEDDED}")
@@ -43,18 +43,22 @@ def scoring_metadata(platform: Platform, phase: Phase) -> dict[str, bytes]:
 
 
 def ingestion_metadata(competition: Competition, phase: Phase) -> dict[str, bytes]:
+    """The file that tells the platform how to start the ingestion program."""
     options = f"--time-limit {phase.model_time_limit} --image {competition.docker_image}"
     return _metadata(f"{_command('ingestion_program')} {options}", phase)
 
 
 def _commands(*names: str) -> dict[str, bytes]:
+    """The modules that these commands of `politicit` need."""
     return package_files(*(f"politicit.cli.{name}" for name in ("main", *names)))
 
 
 def _command(program: str) -> str:
+    """The command line in a program's metadata, as the toolkit ships it."""
     return str(yaml.safe_load((TEMPLATE / program / "metadata").read_bytes())["command"])
 
 
 def _metadata(command: str, phase: Phase) -> dict[str, bytes]:
-    command += "" if phase.takes_code else " --no-code"
+    if not phase.takes_code:
+        command += " --no-code"
     return {"metadata": yaml.safe_dump({"command": command}, width=1000).encode()}

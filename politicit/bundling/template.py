@@ -23,17 +23,23 @@ OUTDATED = """8ee65ffeb9f4 6700a3d50c1a 6b65b8535037 663b28d8c7bc 1fafc9bad5c5 4
 
 def edited_or_default(folder: Path, name: str) -> Path:
     """The organizer's own file if there is one, or else the toolkit's."""
-    if (own := folder / name).is_file():
-        digest = hashlib.sha256(own.read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:12]
+    edited = folder / name
+    if edited.is_file():
+        digest = hashlib.sha256(edited.read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:12]
         if digest not in OUTDATED.split() or not (TEMPLATE / name).is_file():
-            return own
+            return edited
     return TEMPLATE / name
 
 
 def create_competition(folder: Path, *, everything: bool = False) -> None:
-    """What an organizer edits. The rest comes from the toolkit, and so improves with it."""
+    """Write a new competition's folder, with the files that an organizer edits.
+
+    The rest comes from the toolkit, and so improves with it, unless `everything` is copied.
+    """
     files = {GITIGNORE: IGNORED, CONFIG: (TEMPLATE / CONFIG).read_bytes()}
     for top in FOLDERS:
-        own = {f"{top}/{file.name}": file for file in list_files(TEMPLATE / top)}
-        files |= {n: file.read() for n, file in own.items() if everything or n.startswith(TO_EDIT)}
+        for file in list_files(TEMPLATE / top):
+            name = f"{top}/{file.name}"
+            if everything or name.startswith(TO_EDIT):
+                files[name] = file.read()
     write_new_folder(folder, files, secret=False)

@@ -11,7 +11,7 @@ from politicit.scoring.scores import Confusion, Scores, scored
 
 @dataclass(frozen=True)
 class WorkedExample:
-    """For the subtasks that are scored alike."""
+    """A score and the counts behind it, for a group of subtasks that are scored alike."""
 
     subtasks: list[Subtask]
     score: float
@@ -20,6 +20,7 @@ class WorkedExample:
 
     @property
     def size(self) -> int:
+        """How many invented items there are."""
         assert self.confusion is not None
         matrix = self.confusion.matrix
         return int((matrix[0] if self.subtasks[0].columns else matrix).sum())
@@ -29,19 +30,22 @@ class WorkedExample:
         """Class, gold, predicted, correct, precision, recall and F1."""
         assert self.confusion is not None
         counts, classes = self.confusion.counts, self.subtasks[0].classes
-        figures = zip(counts.precision, counts.recall, counts.f1, strict=True)
-        return [
-            [classes[at], counts.gold[at], counts.predicted[at], counts.hits[at]]
-            + [f"{figure:.4f}" for figure in own]
-            for at, own in enumerate(figures)
-            if counts.gold[at]
-        ]
+        rows = []
+        for code, figures in enumerate(
+            zip(counts.precision, counts.recall, counts.f1, strict=True)
+        ):
+            if counts.gold[code]:
+                row = [classes[code], counts.gold[code], counts.predicted[code], counts.hits[code]]
+                rows.append(row + [f"{figure:.4f}" for figure in figures])
+        return rows
 
 
 def worked_examples(task: Task, sample: Scores) -> list[WorkedExample]:
+    """An example for each way of scoring. `sample` has the sample submission's scores."""
     alike: dict[object, list[Subtask]] = {}
-    for s in task.subtasks:
-        alike.setdefault((s.metric, s.scored_labels, s.unscored, s.columns), []).append(s)
+    for subtask in task.subtasks:
+        scoring = subtask.metric, subtask.scored_labels, subtask.unscored, subtask.columns
+        alike.setdefault(scoring, []).append(subtask)
     examples = []
     for subtasks in alike.values():
         first = subtasks[0]
@@ -61,7 +65,7 @@ def invented_confusion(subtask: Subtask) -> Confusion:
         outcomes = np.array([[2, 1, 2, 5], [5, 2, 1, 2], [1, 0, 1, 8]])
         return Confusion(subtask, outcomes[np.arange(size) % len(outcomes)])
     named = [subtask.labels.index(label) for label in subtask.scored_labels]
-    order = [*named, *(at for at in range(size) if at not in named)]
+    order = [*named, *(code for code in range(size) if code not in named)]
     matrix = np.zeros((size, len(subtask.label_columns[0].values)), np.intp)
     matrix[named, named] = 1
     matrix[np.ix_(order[:2], order[:2])] = np.array([[2, 1], [2, 5]])[:size, :size]
