@@ -56,13 +56,16 @@ class Board:
     @cached_property
     def level_with_winner(self) -> list[str] | None:
         """Those that the corrected test cannot tell from the first. None if it has no verdict."""
-        rivals = (self.ranked[0].p_holm or {}) if self.ranked else {}
+        if not self.ranked:
+            return []
+        rivals = self.ranked[0].p_holm or {}
         if None in rivals.values():
             return None
         return [name for name, p in rivals.items() if p is not None and p >= ALPHA]
 
     @property
     def conclusion(self) -> str:
+        """What the tests say, as a sentence."""
         if not self.ranked:
             return "No team entered all of this."
         if self.level_with_winner is None:
@@ -84,10 +87,11 @@ def make_boards(
     entrants: Mapping[Measure, Sequence[Entrant]], gold: Labels, progress: Progress
 ) -> list[Board]:
     """A board for each measure, from its entrants in their order."""
-    figures: dict[Figure, None] = {}
+    figures: dict[Figure, None] = {}  # A set that keeps its order.
     for measure, listed in entrants.items():
         for entrant in listed:
-            figures |= dict.fromkeys(map(entrant.figure, _with_intervals(measure, entrant)))
+            for shown in _with_intervals(measure, entrant):
+                figures[entrant.figure(shown)] = None
     prepared = Prepared(gold, figures)
     bootstrap = Bootstrap(prepared, list(figures), RESAMPLES, OWN_RESAMPLES, progress)
     tests: dict[Measure, PairedTests] = {}
@@ -109,7 +113,9 @@ def make_boards(
 def _with_intervals(measure: Measure, entrant: Entrant) -> list[Measure]:
     """The scores that a line shows: the board's, and on the overall board every other too."""
     measures = entrant.scores.task.measures
-    return list(filter(entrant.scores.has, measures)) if measure is measures[0] else [measure]
+    if measure is measures[0]:
+        return [other for other in measures if entrant.scores.has(other)]
+    return [measure]
 
 
 def _board(
@@ -157,5 +163,6 @@ def _board(
 
 
 def _by_rival(row: Floats, names: Sequence[str], name: str) -> dict[str, float | None]:
+    """One team's p-values by each rival's name, with None for a pair that was not tested."""
     pairs = zip(names, row.tolist(), strict=True)
     return {rival: None if math.isnan(p) else p for rival, p in pairs if rival != name}

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from politicit.errors import PoliticitError
 from politicit.ranking.result import Ranking
@@ -9,6 +10,7 @@ from politicit.scoring.scores import DECIMALS
 from politicit.wording import printable
 
 Places = dict[str, tuple[int | None, float]]
+"""Each team's rank and score on one board."""
 OVERALL = ""
 
 
@@ -17,32 +19,40 @@ def read_previous(path: Path) -> dict[str, Places]:
     try:
         content = json.loads(path.read_bytes())
         boards = {OVERALL: content["teams"], **content.get("boards", {})}
-        return {
-            key: {
-                str(row["team"]): (int(row["rank"]), float(row.get("score", row.get("mean_f1"))))
-                for row in rows
-            }
-            for key, rows in boards.items()
-        }
+        return {key: _places(rows) for key, rows in boards.items()}
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise PoliticitError(
             f"{printable(str(path))} is not a ranking.json. Name one that `politicit rank` wrote."
         ) from None
 
 
-def changes_since(earlier: dict[str, Places], ranking: Ranking) -> list[str]:
-    def place(places: Places, team: str) -> str:
-        if team not in places:
-            return "not ranked"
-        rank, score = places[team]
-        return f"rank {rank} ({score:.{DECIMALS}f})"
+def _places(rows: list[dict[str, Any]]) -> Places:
+    places: Places = {}
+    for row in rows:
+        score: Any = row.get("score", row.get("mean_f1"))
+        places[str(row["team"])] = int(row["rank"]), float(score)
+    return places
 
+
+def changes_since(earlier: dict[str, Places], ranking: Ranking) -> list[str]:
+    """A line for each team whose rank or score has changed, on each board that both have."""
     changed = []
     for board in ranking.shown:
         overall = board is ranking.overall
-        if (before := earlier.get(OVERALL if overall else board.measure.key)) is not None:
-            now: Places = {own.name: (own.rank, own.score) for own in board.ranked}
-            where = "" if overall else f" in {board.measure.title}"
-            moves = [(team, place(before, team), place(now, team)) for team in now | before]
-            changed += [f"{team}{where}: {old} -> {new}" for team, old, new in moves if old != new]
+        before = earlier.get(OVERALL if overall else board.measure.key)
+        if before is None:
+            continue
+        now: Places = {standing.name: (standing.rank, standing.score) for standing in board.ranked}
+        where = "" if overall else f" in {board.measure.title}"
+        for team in now | before:
+            old, new = _described(before, team), _described(now, team)
+            if old != new:
+                changed.append(f"{team}{where}: {old} -> {new}")
     return changed or ["No rank or score changed."]
+
+
+def _described(places: Places, team: str) -> str:
+    if team not in places:
+        return "not ranked"
+    rank, score = places[team]
+    return f"rank {rank} ({score:.{DECIMALS}f})"

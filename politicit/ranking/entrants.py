@@ -24,12 +24,14 @@ class Entrant:
 
     @cached_property
     def scores(self) -> Scores:
+        """Each cell's score, from the run that stands for it."""
         sources = {cell: run.scores for cell, run in self.runs.items() if run.scores}
         cells = {cell: scores.cells[cell] for cell, scores in sources.items()}
         confusions = tuple(scores.confusion(cell) for cell, scores in sources.items())
         return replace(next(iter(sources.values())), cells=cells, confusions=confusions)
 
     def figure(self, measure: Measure) -> Figure:
+        """The predictions behind its score in a measure, cell by cell."""
         runs = [(self.runs[cell].predictions, cell) for cell in self.scores.cells_of(measure)]
         return tuple((predictions, cell) for predictions, cell in runs if predictions)
 
@@ -48,10 +50,12 @@ def list_entrants(
     entrants = {}
     for measure in task.measures:
         cells = [cell for cell in measure.cells if cell in gold.counting]
-        if len(cells) > 1 and task.partial_entries:
+        if not cells:
+            listed = []
+        elif len(cells) > 1 and task.partial_entries:
             listed = [team for team in teams if team.scores.has(measure)]
         else:
-            listed = [runs[run] for run in counted[cells[0]]] if cells else []
+            listed = [runs[run] for run in counted[cells[0]]]
         entrants[measure] = _in_order(listed, measure)
     return entrants
 
@@ -64,7 +68,7 @@ def _in_order(entrants: list[Entrant], measure: Measure) -> list[Entrant]:
 
 
 def _single_runs(runs: Sequence[Run], *, several: bool) -> dict[Run, Entrant]:
-    """Where `several` of a team's runs are ranked, each line says which it is."""
+    """An entrant for each run. Where `several` of a team's are ranked, its name says which."""
     distinct = list(dict.fromkeys(runs))
     stems = {run: str(PurePosixPath(run.entry.name).with_suffix("")) for run in distinct}
     runs_of_team = Counter(run.team for run in distinct)
@@ -75,8 +79,10 @@ def _single_runs(runs: Sequence[Run], *, several: bool) -> dict[Run, Entrant]:
         if several and runs_of_team[run.team] > 1:
             if run.entry.number:
                 name += f" (submission {run.entry.number})"
+            elif runs_with_stem[stems[run]] == 1:
+                name += f" ({stems[run]})"
             else:
-                name += f" ({stems[run] if runs_with_stem[stems[run]] == 1 else run.entry.name})"
+                name += f" ({run.entry.name})"
         cells = run.scores.cells if run.scores else {}
         entrants[run] = Entrant(name, run.team, dict.fromkeys(cells, run))
     return entrants

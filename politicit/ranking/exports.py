@@ -36,7 +36,10 @@ class Export:
 
 
 def read_exports(sources: Sequence[Path], task: Task, spare: Sequence[Path] = ()) -> Export:
-    """`spare` files and folders, such as the gold, are no runs even if they lie among them."""
+    """The entries in these files and folders.
+
+    `spare` files and folders, such as the gold, are no runs even if they lie among them.
+    """
     places: dict[File, Place] = {}
     fetched: list[Entry] = []
     for source in {source.resolve(): source for source in sources}.values():
@@ -47,7 +50,11 @@ def read_exports(sources: Sequence[Path], task: Task, spare: Sequence[Path] = ()
             places |= _files(source, task, spare, alone=len(sources) == 1)
     names = _unique_names(places)
 
-    entries = {file: entry for file in places if (entry := _exported(file))}
+    entries: dict[File, Entry] = {}
+    for file in places:
+        entry = _exported(file)
+        if entry:
+            entries[file] = entry
     plain = [file for file in places if file not in entries and not _is_side_file(file)]
     outputs = _outputs(places, {**dict.fromkeys(plain), **entries})
     others = dict.fromkeys(outputs.values(), "the output of a scoring run")
@@ -74,9 +81,12 @@ def read_exports(sources: Sequence[Path], task: Task, spare: Sequence[Path] = ()
 
 
 def _require_one_file_each(entries: Sequence[Entry]) -> None:
+    """Stop if one submission id comes with two accounts."""
     first: dict[int, Entry] = {}
     for entry in entries:
-        other = first.setdefault(entry.number, entry) if entry.number else entry
+        if not entry.number:
+            continue
+        other = first.setdefault(entry.number, entry)
         if other.account != entry.account:
             raise PoliticitError(
                 f"{listing([other.name, entry.name])} have the same submission id, but not the "
@@ -94,24 +104,30 @@ def _files(source: Path, task: Task, spare: Sequence[Path], *, alone: bool) -> d
         listed = {file: Place(root.parent.parts, (source.name,))}
     else:
         spared = [path.resolve() for path in spare if not root.is_relative_to(path.resolve())]
-        files = [
-            file
-            for file in list_files(source)
-            if not (file.origin and any(map(file.origin.is_relative_to, spared)))
-        ]
+        files = [file for file in list_files(source) if not _lies_in(file, spared)]
         _require_one_meaning(source, [file for file in files if not file.depth])
         listed = with_parts_joined(
             {file: Place(root.parts, file.path.parts) for file in files}, task
         )
     places: dict[File, Place] = {}
     for file, place in listed.items():
-        places |= _runs_inside(file, place, task, alone=alone and source.is_file()) or {file: place}
+        inside = _runs_inside(file, place, task, alone=alone and source.is_file())
+        if inside:
+            places |= inside
+        else:
+            places[file] = place
     return places
 
 
+def _lies_in(file: File, paths: Sequence[Path]) -> bool:
+    origin = file.origin
+    return origin is not None and any(origin.is_relative_to(path) for path in paths)
+
+
 def _require_one_meaning(folder: Path, top: Sequence[File]) -> None:
+    """Stop if a file like results.csv lies beside other runs, at the top of a folder."""
     tables = [file for file in top if file.suffix in RUN_SUFFIXES]
-    nameless = next(filter(is_nameless, tables), None)
+    nameless = next((file for file in tables if is_nameless(file)), None)
     if nameless and len(tables) > 1:
         raise PoliticitError(
             f"{printable(str(folder))} holds {listing([file.name for file in tables])}, so it may "
@@ -132,9 +148,9 @@ def _runs_inside(file: File, place: Place, task: Task, *, alone: bool) -> dict[F
             raise
         return {}
     # Zipping a folder puts it into a zip of its name, and it is no team.
-    wrapper = (
-        (file.path.stem,) if all(m.path.parts[:-1][:1] == (file.path.stem,) for m in inside) else ()
-    )
+    wrapper: tuple[str, ...] = ()
+    if all(member.path.parts[:-1][:1] == (file.path.stem,) for member in inside):
+        wrapper = (file.path.stem,)
     places = {
         member: Place((*place.parts, *wrapper), member.path.parts[len(wrapper) :])
         for member in inside
@@ -144,7 +160,8 @@ def _runs_inside(file: File, place: Place, task: Task, *, alone: bool) -> dict[F
     if not alone or _is_one_run(inside):
         return {}
     places = with_parts_joined(places, task)
-    return places if sum(member.suffix in RUN_SUFFIXES for member in places) > 1 else {}
+    runs = [member for member in places if member.suffix in RUN_SUFFIXES]
+    return places if len(runs) > 1 else {}
 
 
 def _is_one_run(files: Sequence[File]) -> bool:
@@ -157,7 +174,12 @@ def _is_one_run(files: Sequence[File]) -> bool:
 
 
 def _exported(file: File) -> Entry | None:
-    return next(filter(None, (platform.exported(file) for platform in PLATFORMS)), None)
+    """The file as an entry, if it is named as a platform names what it exports."""
+    for platform in PLATFORMS:
+        entry = platform.exported(file)
+        if entry:
+            return entry
+    return None
 
 
 def _is_side_file(file: File) -> bool:
@@ -168,17 +190,20 @@ def _outputs(places: dict[File, Place], runs: dict[File, Entry | None]) -> dict[
     """Each run's output. Where a zip holds one name twice, they pair up in order."""
     waiting = defaultdict(list)
     for file in places:
-        if not _exported(file) and (match := OUTPUT.fullmatch(file.path.name)):
+        match = OUTPUT.fullmatch(file.path.name)
+        if match and not _exported(file):
             waiting[match["of"]].append(file)
     outputs: dict[File, File] = {}
     for file, entry in runs.items():
         if entry and entry.number is not None:
-            if candidates := waiting[str(entry.number)]:
+            candidates = waiting[str(entry.number)]
+            if candidates:
                 outputs[file] = candidates[-1]
-        elif candidates := waiting[file.path.stem.removesuffix(" submission")]:
-            beside = [
-                output for output in candidates if places[output].folder == places[file].folder
-            ]
+            continue
+        candidates = waiting[file.path.stem.removesuffix(" submission")]
+        if candidates:
+            folder = places[file].folder
+            beside = [output for output in candidates if places[output].folder == folder]
             outputs[file] = (beside or candidates)[0]
             candidates.remove(outputs[file])
     return outputs
@@ -187,7 +212,7 @@ def _outputs(places: dict[File, Place], runs: dict[File, Entry | None]) -> dict[
 def _unique_names(places: dict[File, Place]) -> dict[File, str]:
     """Each file's name, with as many folders before it as tell it from the others."""
     least = {place.parts: file.depth + 1 for file, place in places.items()}
-    taken: Counter[tuple[str, ...]] = Counter()
+    taken: Counter[tuple[str, ...]] = Counter()  # How many paths have each ending.
     for parts, size in least.items():
         taken.update(parts[-length:] for length in range(size, len(parts) + 1))
     copies = Counter(place.parts for place in places.values())

@@ -42,7 +42,7 @@ class Place:
 
     @property
     def team(self) -> str:
-        """A name like `results` is nobody's, so the next one stands in, or else the one above."""
+        """The team's name. One like `results` is nobody's: the next stands in, or the one above."""
         for name in *self.below[:-1], PurePosixPath(self.below[-1]).stem:
             if name.lower() not in NAMELESS:
                 return name
@@ -55,7 +55,9 @@ class Place:
         endings = []
         for parts in self.parts, bare:
             endings += [PurePosixPath(*parts[start:]).as_posix() for start in range(len(parts))]
-        return (*endings, *(path for member in self.members for path in member.paths))
+        for member in self.members:
+            endings += member.paths
+        return tuple(endings)
 
 
 def is_nameless(file: File) -> bool:
@@ -100,7 +102,8 @@ def _alike_but_for_parts(
     for file, place in places.items():
         team_folder = place.below[:1] if len(place.below) > 1 else ()
         steps = [*place.below[len(team_folder) : -1], file.path.stem]
-        rest = tuple(filter(None, (a_part.sub("", fold(step)).strip("_.") for step in steps)))
+        leftovers = [a_part.sub("", fold(step)).strip("_.") for step in steps]
+        rest = tuple(leftover for leftover in leftovers if leftover)
         # Outside a team's folder, whatever else a name has is the team's.
         may_join = (team_folder or not rest) and a_part.search(fold("_".join(steps)))
         if may_join and is_table(file, prediction_columns(task), alone=False):
@@ -120,7 +123,10 @@ def beside_a_run(files: Sequence[File], places: dict[File, Place]) -> Iterator[t
 
 
 def _has_other_subtasks(file: File, cells: Sequence[Cell], task: Task) -> bool:
-    named = {column.name for subtask, _ in cells for column in task.subtasks[subtask].label_columns}
+    """Whether the file has a column for a subtask outside these cells."""
+    named: set[str] = set()
+    for cell in cells:
+        named.update(column.name for column in task.subtasks[cell.subtask].label_columns)
     others = [column for column in prediction_columns(task)[1:] if column.name not in named]
     return any(has_header(file, [replace(column, required=True)]) for column in others)
 

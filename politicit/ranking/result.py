@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from politicit.config.competition import Counting
 from politicit.config.task import Task
@@ -20,6 +21,8 @@ from politicit.scoring.gaps import gold_gaps
 from politicit.scoring.signature import signature
 from politicit.tables.labels import Labels
 from politicit.wording import printable
+
+MOST_CAUSES = 18
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ class Ranking:
 
     @property
     def shown(self) -> list[Board]:
-        """Without any board that only repeats an earlier one, or in which no item counts."""
+        """The boards to show: none that only repeats an earlier one, or in which no item counts."""
         return [
             board
             for board in self.boards
@@ -91,9 +94,11 @@ def rank(
             error.add_note(printable(remark, 2000))
         raise
     inputs = list(map(_input, runs))
-    if all(run.team.baseline for own in counted.values() for run in own):
-        unused = [item for item in inputs if item.status != Status.COUNTED][:18]
-        causes = [Problem(printable(f"{i.file}: {i.status}: {i.reason}", 400)) for i in unused]
+    if all(run.team.baseline for run in chain.from_iterable(counted.values())):
+        unused = [item for item in inputs if item.status != Status.COUNTED][:MOST_CAUSES]
+        causes = [
+            Problem(printable(f"{item.file}: {item.status}: {item.reason}", 400)) for item in unused
+        ]
         raise CheckError("No team has a run that counts", causes)
     inputs += [Input(name, "", "not a run", reason) for name, reason in export.others.items()]
     counting = rules.counting

@@ -34,7 +34,9 @@ class Rules:
         """The rule, if one run counts and the platform's leaderboard can find it."""
         blind = self.phase is None or self.phase.blind  # Its zeros have no best.
         several = self.counting.runs > 1 or self.partial_entries
-        return "" if several or (self.counting.rule == "best" and blind) else self.counting.rule
+        if several or (self.counting.rule == "best" and blind):
+            return ""
+        return self.counting.rule
 
     def is_early(self, entry: Entry) -> bool:
         return bool(self.phase and entry.latest and entry.latest < self.phase.start)
@@ -43,7 +45,7 @@ class Rules:
         return self._after_the_deadline(entry.latest)
 
     def is_late(self, entry: Entry) -> bool:
-        """A listed time that is in doubt still counts against its own sender."""
+        """Whether it came after the deadline. A listed time counts against it even if in doubt."""
         times = entry.earliest, entry.listed
         return self.may_be_late(entry) and any(map(self._after_the_deadline, times))
 
@@ -62,14 +64,16 @@ def dated(entries: Sequence[Entry], listed: Path | None, rules: Rules) -> list[E
 
 
 def require_applicable(entries: Sequence[Entry], rules: Rules) -> None:
-    if nameless := [entry.name for entry in entries if not (entry.account or entry.team)]:
+    """Stop if the entries or the configuration lack something that the rules need."""
+    nameless = [entry.name for entry in entries if not (entry.account or entry.team)]
+    if nameless:
         raise PoliticitError(
             f"These names do not say whose files they are: {listing(nameless, 3)}. "
             "Pass --submissions with a list that has their ids."
         )
     if rules.phase is None and any(entry.earliest for entry in entries):
         raise PoliticitError(NO_DEADLINE)
-    if not rules.board_keeps and any(e.board_only and not e.earliest for e in entries):
+    if not rules.board_keeps and any(entry.board_only and not entry.earliest for entry in entries):
         raise PoliticitError(
             "Under these rules any run may count, and a CodaLab export has just one "
             "for each account. Pass CodaLab's list with --submissions to see which are missing."
@@ -96,22 +100,35 @@ def require_one_deadline(entries: Sequence[Entry], rules: Rules) -> None:
 
 
 def chosen_entries(entries: Sequence[Entry], rules: Rules) -> set[Entry]:
+    """The entries that --choose names. Each name must fit exactly one."""
     chosen = set()
     for name in rules.choose:
-        found = (
-            [e for e in entries if e.file and e.file.origin == Path(name).resolve()]
-            or [e for e in entries if name in (e.name, str(e.number))]
-            or [e for e in entries if e.file and name in (e.file.name, e.file.path.name)]
-        )
-        if len(found) != 1:
-            several = f"several runs. Name one of them: {listing([e.name for e in found], 20)}"
-            raise PoliticitError(f"--choose {quote(name)} names {several if found else 'no run'}.")
+        found = _entries_called(name, entries)
+        if not found:
+            raise PoliticitError(f"--choose {quote(name)} names no run.")
+        if len(found) > 1:
+            names = listing([entry.name for entry in found], 20)
+            raise PoliticitError(
+                f"--choose {quote(name)} names several runs. Name one of them: {names}."
+            )
         chosen.add(found[0])
     return chosen
 
 
+def _entries_called(name: str, entries: Sequence[Entry]) -> list[Entry]:
+    """By the path on disk, or else by the entry's name or id, or else by its file's name."""
+    return (
+        [e for e in entries if e.file and e.file.origin == Path(name).resolve()]
+        or [e for e in entries if name in (e.name, str(e.number))]
+        or [e for e in entries if e.file and name in (e.file.name, e.file.path.name)]
+    )
+
+
 def in_ranked_phase(entries: Sequence[Entry], rules: Rules) -> set[Entry]:
-    """By the phase's id where the file name has one, else by its name in the submission list."""
+    """The entries of the phase that is ranked.
+
+    That goes by the phase's id where the file name has one, else by its name in the list.
+    """
     ids = sorted({entry.phase_id for entry in entries if entry.phase_id is not None})
     names = {entry.phase_id: entry.phase_name for entry in entries if entry.phase_name}
     if rules.phase_id not in ids and (len(ids) > 1 or rules.phase_id is not None):
@@ -125,13 +142,16 @@ def in_ranked_phase(entries: Sequence[Entry], rules: Rules) -> set[Entry]:
             return entry.phase_id == number
         return not name or entry.phase_name in ("", name)
 
-    return set(filter(inside, entries))
+    return {entry for entry in entries if inside(entry)}
 
 
 def _only_phase(entries: Sequence[Entry], rules: Rules) -> str:
+    """The name of the phase to rank, where no entry has an id for it. Empty if none is named."""
     names = sorted({entry.phase_name for entry in entries if entry.file and entry.phase_name})
-    if len(names) < 2:
-        return "".join(names)
+    if not names:
+        return ""
+    if len(names) == 1:
+        return names[0]
     if rules.phase and rules.phase.name in names:
         return rules.phase.name
     raise PoliticitError(

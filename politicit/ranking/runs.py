@@ -22,6 +22,8 @@ from politicit.wording import printable
 
 
 class Status(StrEnum):
+    """What has been decided about a run."""
+
     CANDIDATE = "candidate"  # Until the team's run is picked.
     COUNTED = "counted"
     SUPERSEDED = "superseded"
@@ -76,13 +78,16 @@ def judge_entries(
         if run.status is Status.CANDIDATE:
             _score(run, [entry, *reruns[entry]], gold)
         runs.append(run)
-    in_play = (Status.CANDIDATE, Status.LATE)
-    require_one_deadline([r.entry for r in runs if r.status in in_play and not r.chosen], rules)
+    in_play = [run for run in runs if run.status in (Status.CANDIDATE, Status.LATE)]
+    require_one_deadline([run.entry for run in in_play if not run.chosen], rules)
     return runs
 
 
 def _score(run: Run, tries: Sequence[Entry], gold: Labels) -> None:
-    """`tries` are the entry and its reruns, which may have the predictions that it lacks."""
+    """Give a run its predictions and scores, or else the reason why it has none.
+
+    `tries` are the entry and its reruns, which may have the predictions that it lacks.
+    """
     _read(run, tries, gold)
     if run.predictions:
         try:
@@ -105,14 +110,15 @@ def _originals(entries: Sequence[Entry], rules: Rules) -> dict[Entry, Entry]:
     originals = {}
     earlier: dict[str, list[Entry]] = {}
     for entry in entries:
-        late = rules.is_late(entry)
-        own = earlier.setdefault(entry.account, [])
-        alike = [other for other in own if entry.upload and other.upload == entry.upload]
-        suspects = alike + own[::-1] * late
-        if original := next((other for other in suspects if entry.has_the_file_of(other)), None):
+        of_account = earlier.setdefault(entry.account, [])
+        suspects = [other for other in of_account if entry.upload and other.upload == entry.upload]
+        if rules.is_late(entry):  # Then any earlier entry with the same file is its original.
+            suspects += reversed(of_account)
+        original = next((other for other in suspects if entry.has_the_file_of(other)), None)
+        if original:
             originals[entry] = original
         else:
-            own.append(entry)
+            of_account.append(entry)
     return originals
 
 
@@ -131,20 +137,22 @@ def _read(run: Run, tries: Sequence[Entry], gold: Labels) -> None:
         submission = read_submission(source, gold.task, gold)
         run.predictions, run.unread = submission.predictions, submission.unread
     except CodeNotRunError:
-        _read_output(run, next((e for e in tries if e.output), run.entry), gold)
+        with_output = next((entry for entry in tries if entry.output), run.entry)
+        _read_output(run, with_output, gold)
     except SubmissionError as error:
         run.status, run.reason = Status.INVALID, _causes(error)
 
 
 def _read_output(run: Run, entry: Entry, gold: Labels) -> None:
-    """Strangers' code is never run beside the gold: its saved predictions are read instead."""
+    """Read a code submission's saved predictions. Strangers' code never runs beside the gold."""
     name = f"{entry.number or Path(entry.name).stem.removesuffix(' submission')}_output.zip"
     wanted = f'download its "Output from scoring step" and pass it as {name}'
     if entry.output is None:
         run.reason = f"it is code: {wanted}"
         return
     try:
-        if saved := [file for file in list_files(entry.output) if file.path.name == SAVED]:
+        saved = [file for file in list_files(entry.output) if file.path.name == SAVED]
+        if saved:
             run.predictions = read_submission(saved, gold.task, gold).predictions
         else:
             run.reason = f"it is code, and its output has no {SAVED}: {wanted}"

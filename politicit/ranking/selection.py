@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 from politicit.config.task import Cell, Measure
 from politicit.errors import InputError, PoliticitError, Problem, reported_as
@@ -18,31 +19,32 @@ def select(runs: Sequence[Run], gold: Labels, rules: Rules) -> dict[Cell, list[R
 
     With partial entries each cell has its own. Otherwise the leaderboard score decides for all.
     """
-    task, measures = gold.task, [gold.task.measures[0]]
+    task = gold.task
+    measures = [task.measures[0]]
     if task.partial_entries:
         of_one_cell = {measure.cells: measure for measure in task.measures}
         measures = [of_one_cell[(cell,)] for cell in sorted(gold.counting)]
     counted: dict[Measure, list[Run]] = {measure: [] for measure in measures}
     problems: list[Problem] = []
-    for own in by_team(runs).values():
+    for team_runs in by_team(runs).values():
         for measure in measures:
             try:
-                counted[measure] += _pick(own, measure, rules)
+                counted[measure] += _pick(team_runs, measure, rules)
             except InputError as error:
                 problems += error.problems
     if problems:
         with reported_as(PoliticitError, "The ranking needs more from you"):
             raise InputError(*problems)
-    picked = {run for own in counted.values() for run in own}
+    picked = set(chain.from_iterable(counted.values()))
     for run in runs:
         if run.status is Status.CANDIDATE:
             run.status = Status.COUNTED if run in picked else Status.SUPERSEDED
-    return {
-        cell: counted[measure]
-        for measure in measures
-        for cell in measure.cells
-        if cell in gold.counting
-    }
+    by_cell = {}
+    for measure in measures:
+        for cell in measure.cells:
+            if cell in gold.counting:
+                by_cell[cell] = counted[measure]
+    return by_cell
 
 
 def by_team(runs: Sequence[Run]) -> dict[Team, list[Run]]:
@@ -52,18 +54,19 @@ def by_team(runs: Sequence[Run]) -> dict[Team, list[Run]]:
     return teams
 
 
-def _pick(own: Sequence[Run], measure: Measure, rules: Rules) -> list[Run]:
-    for run in own:
+def _pick(team_runs: Sequence[Run], measure: Measure, rules: Rules) -> list[Run]:
+    """One team's runs that count for a measure: the chosen ones, and then the rule's."""
+    for run in team_runs:
         if run.chosen and run.status is not Status.CANDIDATE:
             found = f"--choose for {quote(run.team.name)} is {run.status}: {run.reason}"
             raise InputError(Problem(found, "Choose a run that may count."))
+    candidates = [run for run in team_runs if run.status is Status.CANDIDATE]
     # A run that cannot be read yet might have entered anything.
-    runs = [
-        r for r in own if r.status is Status.CANDIDATE and (not r.scores or r.scores.has(measure))
-    ]
+    runs = [run for run in candidates if not run.scores or run.scores.has(measure)]
     picks = [run for run in runs if run.chosen]
-    if (room := rules.counting.runs - len(picks)) < 0:
-        found = f"--choose for {quote(own[0].team.name)} names several runs."
+    room = rules.counting.runs - len(picks)
+    if room < 0:
+        found = f"--choose for {quote(team_runs[0].team.name)} names several runs."
         raise InputError(Problem(found, f"Choose at most {count(rules.counting.runs, 'run')}."))
     if room:
         picks += _on_time([run for run in runs if not run.chosen], room, measure, rules)
@@ -81,9 +84,8 @@ def _on_time(runs: Sequence[Run], room: int, measure: Measure, rules: Rules) -> 
     doubtful = next((run.entry for run in picks if rules.may_be_late(run.entry)), None)
     if doubtful is None:
         return picks
-    others = _by_rule(
-        [run for run in runs if not rules.may_be_late(run.entry)], room, measure, rules
-    )
+    surely_on_time = [run for run in runs if not rules.may_be_late(run.entry)]
+    others = _by_rule(surely_on_time, room, measure, rules)
     if _contents(picks, measure) == _contents(others, measure):
         return picks
     name = printable(doubtful.name)
@@ -98,13 +100,34 @@ def _on_time(runs: Sequence[Run], room: int, measure: Measure, rules: Rules) -> 
 
 
 def _by_rule(runs: Sequence[Run], room: int, measure: Measure, rules: Rules) -> list[Run]:
+    """The best runs or the last ones, as the rule says. At most `room` of them."""
     if rules.counting.rule == "best":
-        # Time matters only in that a run from outside the platform may be late.
-        if len({run.entry.earliest is None for run in runs}) > 1:
-            _require_alike(runs, measure)
-        return sorted(runs, key=lambda r: -r.scores.of(measure) if r.scores else -math.inf)[:room]
-    possible = [r for r in runs if sum(r.entry.is_before(o.entry) for o in runs) < room]
-    certain = [r for r in possible if sum(not o.entry.is_before(r.entry) for o in runs) <= room]
+        return _best(runs, room, measure)
+    return _last(runs, room, measure)
+
+
+def _best(runs: Sequence[Run], room: int, measure: Measure) -> list[Run]:
+    # Time matters only in that a run from outside the platform may be late.
+    if len({run.entry.earliest is None for run in runs}) > 1:
+        _require_alike(runs, measure)
+
+    def score(run: Run) -> float:
+        return run.scores.of(measure) if run.scores else math.inf  # Unread, it may be the best.
+
+    return sorted(runs, key=score, reverse=True)[:room]
+
+
+def _last(runs: Sequence[Run], room: int, measure: Measure) -> list[Run]:
+    """The last runs. Times may be inexact, so some are among them for certain and some may be."""
+    possible, certain = [], []
+    for run in runs:
+        surely_later = sum(run.entry.is_before(other.entry) for other in runs)
+        if surely_later >= room:
+            continue
+        possible.append(run)
+        not_earlier = sum(not other.entry.is_before(run.entry) for other in runs)  # Itself too.
+        if not_earlier <= room:
+            certain.append(run)
     undecided = [run for run in reversed(possible) if run not in certain]
     if len(possible) > room:
         _require_alike(undecided, measure)
@@ -112,6 +135,7 @@ def _by_rule(runs: Sequence[Run], room: int, measure: Measure, rules: Rules) -> 
 
 
 def _require_alike(runs: Sequence[Run], measure: Measure) -> None:
+    """Stop unless these runs, whose order is unknown, all predict the same."""
     if len(_contents(runs, measure)) > 1:
         names = ", ".join(map(_described, runs[:20]))
         found = f"{quote(runs[0].team.name)} has runs that cannot be put in order of time: {names}."
@@ -119,15 +143,18 @@ def _require_alike(runs: Sequence[Run], measure: Measure) -> None:
 
 
 def _contents(runs: Sequence[Run], measure: Measure) -> Counter[object]:
-    return Counter(
-        b"".join(run.predictions.cell(cell).tobytes() for cell in measure.cells)
-        if run.predictions
-        else run
-        for run in runs
-    )
+    """How often each set of predictions occurs. A run that cannot be read is like no other."""
+    contents: Counter[object] = Counter()
+    for run in runs:
+        if run.predictions:
+            cells = [run.predictions.cell(cell).tobytes() for cell in measure.cells]
+            contents[b"".join(cells)] += 1
+        else:
+            contents[run] += 1
+    return contents
 
 
 def _described(run: Run) -> str:
-    """With the hash on the sender's receipt, by which a team can say which run is which."""
+    """A run's name, with the hash on its receipt, by which a team can say which is which."""
     name = f'"{printable(run.entry.name)}"'
     return f"{name} (hash {run.predictions.digest()})" if run.predictions else name

@@ -24,7 +24,7 @@ class Roster:
 
 
 def assign_teams(entries: Sequence[Entry], table: TeamsTable) -> Roster:
-    """Raises PoliticitError where an entry's team would be a guess."""
+    """Each entry's team. Raises PoliticitError where that would be a guess."""
     with reported_as(PoliticitError, "The ranking needs more from you"):
         rows = _rows_for(entries, table.teams)
         excluding_rows = _rows_for(entries, table.excluded)
@@ -32,12 +32,12 @@ def assign_teams(entries: Sequence[Entry], table: TeamsTable) -> Roster:
             entry: entry.unranked for entry in entries if entry.unranked and entry not in rows
         }
         excluded |= dict.fromkeys(excluding_rows, "the teams table excludes it")
-        teams = _teams(
-            entries, {entry: table.teams[row] for entry, row in rows.items()}, table, excluded
-        )
+        named = {entry: table.teams[row] for entry, row in rows.items()}
+        teams = _teams(entries, named, table, excluded)
     remarks = [*table.remarks, *_lookalikes(set(teams.values()))]
     used = {*rows.values(), *excluding_rows.values()}
-    if unused := sorted({*table.teams, *table.excluded} - used):
+    unused = sorted({*table.teams, *table.excluded} - used)
+    if unused:
         remarks.append(f"The teams table names accounts without a run: {listing(unused, 100)}.")
     unnamed = {
         entry: teams[entry] for entry in entries if entry not in rows and entry not in excluded
@@ -59,7 +59,8 @@ def _teams(
         if entry in named or entry.team:
             teams[entry] = named.get(entry) or by_name[str(entry.team)]
             continue
-        teams[entry], account = Team(entry.account), quote(entry.account)
+        teams[entry] = Team(entry.account)
+        account = quote(entry.account)
         if entry in excluded:
             continue
         if entry.team is None:
@@ -77,19 +78,22 @@ def _rows_for(entries: Sequence[Entry], rows: Collection[str]) -> dict[Entry, st
     """The row that names each entry best. Letter case may differ where that leaves no doubt."""
     called = defaultdict(list)
     for entry in entries:
-        for name in filter(None, _names(entry)):
-            called[name.casefold()].append((name, entry))
+        for name in _names(entry):
+            if name:
+                called[name.casefold()].append((name, entry))
     matches = []
     for row in rows:
         alike = called[row.casefold()]
         meant = [(name, entry) for name, entry in alike if name == row]
-        meant = meant or [(name, entry) for name, entry in alike if name not in rows]
+        if not meant:
+            meant = [(name, entry) for name, entry in alike if name not in rows]
         owners = {entry.team if name == entry.team else entry.account for name, entry in meant}
         if len(owners) > 1:
             files = listing(list(dict.fromkeys(entry.name for _, entry in meant)))
             found = f"The teams table's {quote(row)} fits several accounts: {files}."
             raise InputError(Problem(found, "Write the account, or the file's path, exactly."))
         matches += [(_names(entry).index(name), row, entry) for name, entry in meant]
+    # An entry's most exact match comes last, and so stays.
     matches.sort(key=lambda match: match[0], reverse=True)
     return {entry: row for _, row, entry in matches}
 
@@ -101,6 +105,7 @@ def _names(entry: Entry) -> list[str | None]:
 
 
 def _joined_by_path(teams: Mapping[Entry, Team]) -> Iterator[str]:
+    """A remark for each team that has several runs only because of their paths."""
     files = defaultdict(list)
     for entry, team in teams.items():
         if entry.paths:
@@ -114,6 +119,7 @@ def _joined_by_path(teams: Mapping[Entry, Team]) -> Iterator[str]:
 
 
 def _lookalikes(teams: set[Team]) -> Iterator[str]:
+    """A remark for each group of teams whose names differ only in letter case."""
     alike = defaultdict(list)
     for name in sorted(team.name for team in teams):
         alike[name.casefold()].append(name)

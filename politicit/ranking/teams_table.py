@@ -41,8 +41,10 @@ class TeamsTable:
 
 
 def read_teams(path: Path) -> TeamsTable:
-    """Raises PoliticitError with every mistake."""
-    teams, by_name, problems = TeamsTable(), dict[str, Team](), []
+    """The teams table in a file. Raises PoliticitError with every mistake."""
+    teams = TeamsTable()
+    by_name: dict[str, Team] = {}
+    problems = []
     with reading(path):
         table = open_table(path, COLUMNS)
         for line, row in read_records(table):
@@ -91,7 +93,7 @@ def _add_row(
 
 
 def _misspelt_headers(table: Table) -> Iterator[Problem]:
-    """A column like `Baseline?` would be passed over, and its baselines ranked."""
+    """Headers that are nearly right. With `Baseline?` passed over, baselines would be ranked."""
     absent = [column.name for column in COLUMNS if column.name not in table.found]
     for other in table.others:
         words = re.findall(r"[^\W_]+", other.casefold())

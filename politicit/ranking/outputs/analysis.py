@@ -17,12 +17,12 @@ MOST_HARD_ITEMS = 1_000  # For each subtask and test set.
 def participation(ranking: Ranking, board: Board) -> dict[str, int]:
     """How many teams and runs entered anything that the board averages, baselines aside."""
     overall = board is ranking.overall
-    runs = [
-        run
-        for run in ranking.runs
-        if run.status in (Status.COUNTED, Status.SUPERSEDED) and not run.team.baseline
-        if overall or _entered_any(run, board.measure, ranking.task)
-    ]
+    runs = []
+    for run in ranking.runs:
+        if run.team.baseline or run.status not in (Status.COUNTED, Status.SUPERSEDED):
+            continue
+        if overall or _entered_any(run, board.measure, ranking.task):
+            runs.append(run)
     counted = sum(run.status is Status.COUNTED for run in runs)
     if len(board.measure.cells) == 1 and not overall:
         counted = len(board.ranked)
@@ -42,13 +42,14 @@ def _entered_any(run: Run, measure: Measure, task: Task) -> bool:
 def pooled(entrant: Entrant, measure: Measure) -> list[Confusion]:
     """For each subtask in the measure, its confusions over the measure's test sets."""
     scores = entrant.scores
-    matrices: dict[int, list[Confusion]] = {}
+    by_subtask: dict[int, list[Confusion]] = {}
     for cell in scores.cells_of(measure):
-        matrices.setdefault(cell.subtask, []).append(scores.confusion(cell))
-    return [
-        Confusion(own[0].subtask, np.sum([c.matrix for c in own], axis=0))
-        for own in matrices.values()
-    ]
+        by_subtask.setdefault(cell.subtask, []).append(scores.confusion(cell))
+    sums = []
+    for confusions in by_subtask.values():
+        matrix = np.sum([confusion.matrix for confusion in confusions], axis=0)
+        sums.append(Confusion(confusions[0].subtask, matrix))
+    return sums
 
 
 def hardest_items(ranking: Ranking, texts: Mapping[str, str]) -> Iterator[list[object]]:
@@ -56,20 +57,31 @@ def hardest_items(ranking: Ranking, texts: Mapping[str, str]) -> Iterator[list[o
     gold, task = ranking.gold, ranking.task
     ids = np.array(list(gold.ids), object)
     yield ["subtask", task.id_column, "teams_wrong", "teams", "gold", "commonest_mistake", "text"]
-    boards = {
-        b.measure.cells[0]: b for b in ranking.boards if len(b.measure.cells) == 1 and b.ranked
-    }
+    boards = {}
+    for board in ranking.boards:
+        if len(board.measure.cells) == 1 and board.ranked:
+            boards[board.measure.cells[0]] = board
     for cell, board in boards.items():
         subtask, truth = task.subtasks[cell.subtask], gold.cell(cell)
-        best = {own.entrant.team: own.entrant.runs[cell] for own in reversed(board.ranked)}
+        best = {}
+        for standing in reversed(board.ranked):  # So that a team's best run is the one that stays.
+            best[standing.entrant.team] = standing.entrant.runs[cell]
         said = np.array([run.predictions.cell(cell) for run in best.values() if run.predictions])
         wrong = (said != truth).any(axis=2)
         if subtask.unscored:
             wrong &= truth[:, 0] < len(subtask.labels)
-        teams, names = wrong.sum(axis=0), ids[gold.set_rows[cell.test_set]]
-        hard = sorted(np.flatnonzero(2 * teams > len(said)), key=lambda at: (-teams[at], names[at]))
-        for at in hard[:MOST_HARD_ITEMS]:
-            mistakes, times = np.unique(said[wrong[:, at], at], axis=0, return_counts=True)
-            labels = [subtask.label_of(codes) for codes in (truth[at], mistakes[times.argmax()])]
-            counts = int(teams[at]), len(said)
-            yield [task.cell_title(cell), names[at], *counts, *labels, texts.get(names[at], "")]
+        teams_wrong = wrong.sum(axis=0)
+        items = ids[gold.set_rows[cell.test_set]]
+        hard = np.flatnonzero(2 * teams_wrong > len(said))
+        hardest_first = sorted(hard, key=lambda row: (-teams_wrong[row], items[row]))
+        for row in hardest_first[:MOST_HARD_ITEMS]:
+            mistakes, times = np.unique(said[wrong[:, row], row], axis=0, return_counts=True)
+            yield [
+                task.cell_title(cell),
+                items[row],
+                int(teams_wrong[row]),
+                len(said),
+                subtask.label_of(truth[row]),
+                subtask.label_of(mistakes[times.argmax()]),
+                texts.get(items[row], ""),
+            ]

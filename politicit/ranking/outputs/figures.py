@@ -25,6 +25,7 @@ STYLE = {"text.parse_math": False, "text.usetex": False, "pdf.fonttype": 42, "fo
 
 
 def figures(ranking: Ranking) -> dict[str, bytes]:
+    """The leading board's figures, by file name."""
     drawings = {"intervals.pdf": _intervals, "confusion.pdf": _confusions}
     # A letter that the font lacks is drawn as a box; the warning would add nothing.
     with matplotlib.rc_context(STYLE), warnings.catch_warnings(action="ignore"):  # type: ignore[arg-type]
@@ -34,10 +35,12 @@ def figures(ranking: Ranking) -> dict[str, bytes]:
 
 
 def _intervals(board: Board) -> Figure:
+    """Each line's score as a dot on its interval."""
     teams = board.standings
     figure = Figure(figsize=(5.5, 0.8 + 0.22 * len(teams)), layout="constrained")
     axes = figure.subplots()
-    places, colours = range(len(teams)), [BLUE if team.rank else GREY for team in teams]
+    places = range(len(teams))
+    colours = [BLUE if team.rank else GREY for team in teams]
     ends = [team.intervals[board.measure.key] or (team.score, team.score) for team in teams]
     lows, highs = zip(*ends, strict=True)
     axes.hlines(places, lows, highs, colors=colours)
@@ -66,6 +69,7 @@ def _confusions(board: Board) -> Figure:
 
 
 def _inches(confusion: Confusion) -> tuple[float, float]:
+    """The width and the height that a matrix needs, with its labels."""
     rows, columns = np.minimum(confusion.matrix.shape, MOST_IN_A_MATRIX + 1).tolist()
     names = min(NAME_WIDTH, max(map(len, matrix_labels(confusion)[0])))
     side = max(0.4, 0.1 * len(str(confusion.matrix.max())))
@@ -73,7 +77,7 @@ def _inches(confusion: Confusion) -> tuple[float, float]:
 
 
 def _matrix(axes: Axes, confusion: Confusion) -> None:
-    """Of very many classes, the commonest."""
+    """Draw a confusion matrix. Of very many classes, it shows the commonest."""
     multi_label = bool(confusion.subtask.columns)
     rows = np.sort(np.argsort(-confusion.support, kind="stable")[:MOST_IN_A_MATRIX])
     whole = multi_label or len(rows) == len(confusion.matrix)
@@ -94,16 +98,16 @@ def _matrix(axes: Axes, confusion: Confusion) -> None:
             color=ink,
             in_layout=False,
         )
-    down, across = (
-        [textwrap.fill(names[at], NAME_WIDTH, max_lines=2) for at in shown]
-        for names, shown in zip(matrix_labels(confusion), (rows, columns), strict=True)
-    )
+    row_names, column_names = matrix_labels(confusion)
+    down = [textwrap.fill(row_names[row], NAME_WIDTH, max_lines=2) for row in rows]
+    across = [textwrap.fill(column_names[column], NAME_WIDTH, max_lines=2) for column in columns]
     slanted = {"rotation": 35, "ha": "right"} if max(map(len, across)) > 4 else {}
     axes.set_xticks(np.arange(len(across)) + 0.5, across, **slanted)  # type: ignore[arg-type]
     axes.set_yticks(np.arange(len(down)) + 0.5, down)
-    axes.set(
-        title=confusion.subtask.title + ", commonest classes" * (not whole), aspect=1, anchor="N"
-    )
+    title = confusion.subtask.title
+    if not whole:
+        title += ", commonest classes"
+    axes.set(title=title, aspect=1, anchor="N")
     if not multi_label:
         axes.set(xlabel="Predicted", ylabel="Gold")
     axes.invert_yaxis()

@@ -31,7 +31,7 @@ def ranking_files(
     texts: Mapping[str, str],
     changes: Sequence[str],
 ) -> dict[str, bytes]:
-    """By path. Only those under PRIVATE say anything of single items."""
+    """The files by path. Only those under PRIVATE say anything of single items."""
     labels = distribution(splits, shares=True)
     return {
         "ranking.json": plain.as_json(ranking, changes),
@@ -71,4 +71,5 @@ def _ticks(board: Board) -> list[float]:
     for standing in board.standings:
         ends += [standing.score, *(standing.intervals[board.measure.key] or ())]
     locator = MaxNLocator(5, steps=[1, 2, 5, 10])
+    # Adding 0 turns -0.0 into 0.0.
     return [round(tick, 9) + 0 for tick in locator.tick_values(min(ends) - 1e-3, max(ends))]

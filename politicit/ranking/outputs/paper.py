@@ -16,6 +16,7 @@ CLASSES_IN_A_TABLE = 3
 
 
 def paper_files(ranking: Ranking, labels: Sequence[Sequence[str]]) -> dict[str, bytes]:
+    """The LaTeX files by path. `labels` is the table of how often each label occurs."""
     files = {
         "ranking.tex": [_board(ranking, ranking.overall, "ranking")],
         "labels.tex": [_labels(labels, ranking.task.items)],
@@ -25,37 +26,35 @@ def paper_files(ranking: Ranking, labels: Sequence[Sequence[str]]) -> dict[str, 
         key = board.measure.key
         if board is not ranking.overall:
             files[f"boards/{key}/ranking.tex"] = [_board(ranking, board, f"ranking-{key}")]
-        if board.ranked and len({subtask for subtask, _ in board.measure.cells}) == 1:
+        if board.ranked and len({cell.subtask for cell in board.measure.cells}) == 1:
             files[f"boards/{key}/classes.tex"] = list(_classes(board))
             files[f"boards/{key}/confusion.tex"] = [_confusion(board)]
     return {name: document(tables, ranking.signature) for name, tables in files.items()}
 
 
 def corpus_files(tables: Mapping[str, Sequence[Sequence[str]]]) -> dict[str, bytes]:
+    """corpus.tex, with the tables on how the corpus was built. Nothing if they are all empty."""
     captions = {
         "stages": "What each stage of building the corpus removed.",
         "authors": "The authors, and the texts that each has in the corpus.",
         "parties": "The labels that each party decides.",
     }
-    made = [
-        Tabular(
-            [
-                [list(map(stacked, header))],
-                [[wrapped(row[0]), *map(escape, row[1:])] for row in rows],
-            ],
-            "l" + ("l" if name == "parties" else "r") * (len(header) - 1),
-            captions[name],
-            f"corpus-{name}",
-        )
-        for name, (header, *rows) in tables.items()
-        if rows
-    ]
+    made = []
+    for name, (header, *rows) in tables.items():
+        if not rows:
+            continue
+        body = [[wrapped(row[0]), *map(escape, row[1:])] for row in rows]
+        groups = [[list(map(stacked, header))], body]
+        side = "l" if name == "parties" else "r"
+        alignment = "l" + side * (len(header) - 1)
+        made.append(Tabular(groups, alignment, captions[name], f"corpus-{name}"))
     return {"corpus.tex": document(made, "How the corpus was built")} if made else {}
 
 
 def _board(ranking: Ranking, board: Board, label: str) -> Tabular:
     measure, overall = board.measure, board is ranking.overall
-    if not (rows := fields(ranking, board, paper=True)):
+    rows = fields(ranking, board, paper=True)
+    if not rows:
         return Tabular([[[escape(board.conclusion)]]], "l", escape(f"{measure.title}."), label)
     if not overall:
         caption = f"{measure.title}: {measure.metric_title}."
@@ -63,14 +62,14 @@ def _board(ranking: Ranking, board: Board, label: str) -> Tabular:
         caption = f"{capitalized(measure.metric_title)}."
     else:
         caption = capitalized(ranking.task.metric_title or "scores")
-        caption += (
-            f", with each {'board' if ranking.task.test_sets else 'subtask'}'s rank in brackets."
-        )
+        part = "board" if ranking.task.test_sets else "subtask"
+        caption += f", with each {part}'s rank in brackets."
     test = rf" $\dagger$: cannot be told from the first (randomization, Holm, $p \geq {ALPHA}$)."
     if board.level_with_winner is None:
         test = " The differences were not tested."
     header = [stacked(field.heading) for field in rows[0]]
-    body, ranked = [list(map(_cell, row)) for row in rows], len(board.ranked)
+    body = [list(map(_cell, row)) for row in rows]
+    ranked = len(board.ranked)
     groups = [[header], body[:ranked], body[ranked:]]
     return Tabular(groups, "r" + "l" * (len(header) - 1), escape(caption) + test, label)
 
@@ -78,8 +77,13 @@ def _board(ranking: Ranking, board: Board, label: str) -> Tabular:
 def _cell(field: Field) -> str:
     is_figure = not field.is_name or field.text == "-"
     text = _dashes(field.text) if is_figure else escape(field.text)
-    text = rf"\textbf{{{text}}}" if field.best else text
-    return text + f" ({field.rank})" * bool(field.rank) + r"$^\dagger$" * field.level_with_winner
+    if field.best:
+        text = rf"\textbf{{{text}}}"
+    if field.rank:
+        text += f" ({field.rank})"
+    if field.level_with_winner:
+        text += r"$^\dagger$"
+    return text
 
 
 def _dashes(figure: str) -> str:
@@ -90,14 +94,13 @@ def _dashes(figure: str) -> str:
 
 
 def _labels(rows: Sequence[Sequence[str]], items: str) -> Tabular:
-    """Each subtask heads a group of rows, which saves a column."""
+    """How often each label occurs. Each subtask heads a group of rows, which saves a column."""
     header, *body, total = rows
     groups: list[list[list[str]]] = [[list(map(escape, header[1:]))]]
     for title, label, *counts in body:
         if title:
-            groups.append(
-                [[rf"\multicolumn{{{len(header) - 1}}}{{l}}{{\emph{{{escape(title)}}}}}"]]
-            )
+            heading = rf"\multicolumn{{{len(header) - 1}}}{{l}}{{\emph{{{escape(title)}}}}}"
+            groups.append([[heading]])
         groups[-1].append([wrapped(label), *map(escape, counts)])
     groups.append([list(map(escape, [total[0], *total[2:]]))])
     caption = escape(f"{capitalized(items)} for each label.")
@@ -105,43 +108,46 @@ def _labels(rows: Sequence[Sequence[str]], items: str) -> Tabular:
 
 
 def _participation(ranking: Ranking) -> Tabular:
-    rows = [
-        ["All" if board is ranking.overall else escape(board.measure.title)]
-        + [f"{number:,}" for number in participation(ranking, board).values()]
-        for board in ranking.shown
-    ]
+    rows = []
+    for board in ranking.shown:
+        title = "All" if board is ranking.overall else escape(board.measure.title)
+        numbers = participation(ranking, board).values()
+        rows.append([title, *(f"{number:,}" for number in numbers)])
     header = ["", "Teams", "Valid runs", "Counted runs"]
     return Tabular([[header], rows[1:], rows[:1]], "lrrr", "Teams and runs.", "participation")
 
 
 def _classes(board: Board) -> Iterator[Tabular]:
-    """A few classes to a table, so that each fits a page. Of very many, the commonest."""
-    confusions = [pooled(own.entrant, board.measure)[0] for own in board.standings]
+    """Each team's precision, recall and F1 by class. Of very many classes, the commonest.
+
+    There are a few classes to a table, so that each table fits a page.
+    """
+    confusions = [pooled(standing.entrant, board.measure)[0] for standing in board.standings]
     classes, support = confusions[0].subtask.classes, confusions[0].support
-    shown = sorted(sorted(range(len(classes)), key=lambda at: -support[at])[:MOST_IN_A_MATRIX])
+    commonest_first = sorted(range(len(classes)), key=lambda code: -support[code])
+    shown = sorted(commonest_first[:MOST_IN_A_MATRIX])
+    ranked = len(board.ranked)
     for start in range(0, len(shown), CLASSES_IN_A_TABLE):
-        own = shown[start : start + CLASSES_IN_A_TABLE]
-        names = ["", *(rf"\multicolumn{{3}}{{c}}{{{stacked(classes[at], 16)}}}" for at in own)]
-        rows = [
-            [
-                escape(standing.name),
-                *(f"{v[at]:.3f}" for at in own for v in (c.precision, c.recall, c.f1)),
-            ]
-            for standing, c in zip(board.standings, confusions, strict=True)
-        ]
-        groups = [
-            [names, ["Team", *["P", "R", "F1"] * len(own)]],
-            rows[: len(board.ranked)],
-            rows[len(board.ranked) :],
-        ]
-        caption = f"{_title(board)}: precision, recall and F1 by class" + ", continued" * bool(
-            start
-        )
+        codes = shown[start : start + CLASSES_IN_A_TABLE]
+        names = [rf"\multicolumn{{3}}{{c}}{{{stacked(classes[code], 16)}}}" for code in codes]
+        header = [["", *names], ["Team", *["P", "R", "F1"] * len(codes)]]
+        rows = []
+        for standing, confusion in zip(board.standings, confusions, strict=True):
+            row = [escape(standing.name)]
+            for code in codes:
+                for values in confusion.precision, confusion.recall, confusion.f1:
+                    row.append(f"{values[code]:.3f}")
+            rows.append(row)
+        groups = [header, rows[:ranked], rows[ranked:]]
+        caption = f"{_title(board)}: precision, recall and F1 by class"
+        if start:
+            caption += ", continued"
         label = f"classes-{board.measure.key}-{start // CLASSES_IN_A_TABLE + 1}"
-        yield Tabular(groups, "l" + "rrr" * len(own), escape(f"{caption}."), label)
+        yield Tabular(groups, "l" + "rrr" * len(codes), escape(f"{caption}."), label)
 
 
 def _confusion(board: Board) -> Tabular:
+    """The winner's confusion matrix, or its commonest confusions if that would be too large."""
     winner, label = board.ranked[0], f"confusion-{board.measure.key}"
     confusion = pooled(winner.entrant, board.measure)[0]
     caption = f"{_title(board)}: {winner.name}'s "
@@ -154,9 +160,10 @@ def _confusion(board: Board) -> Tabular:
         [wrapped(name), *map(str, counts)]
         for name, counts in zip(down, confusion.matrix.tolist(), strict=True)
     ]
-    caption += (
-        "results by class." if confusion.subtask.columns else "confusions, with gold labels down."
-    )
+    if confusion.subtask.columns:
+        caption += "results by class."
+    else:
+        caption += "confusions, with gold labels down."
     groups = [[["", *map(stacked, across)]], rows]
     return Tabular(groups, "l" + "r" * len(across), escape(caption), label)
 

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
+from typing import Any
 
 from politicit.ranking.board import Board
 from politicit.ranking.exports import BESIDE
@@ -15,19 +16,19 @@ from politicit.saving import spreadsheet_bytes
 from politicit.wording import columns, printable
 
 WORTH_A_LINE = (Status.INVALID, Status.LATE, Status.EXCLUDED)
+NO_INTERVAL = (None, None)
 
 
 def as_text(ranking: Ranking, changes: Sequence[str]) -> str:
+    """What the terminal shows: the boards, what became of the files, and the signature."""
     # Without partial entries, the overall table already has every board's scores and ranks.
     boards = ranking.shown if ranking.task.partial_entries else [ranking.overall]
     tables = [_board_text(ranking, board, titled=len(boards) > 1) for board in boards]
     statuses = Counter(item.status for item in ranking.inputs)
     lines = ["Files: " + ", ".join(f"{n} {status}" for status, n in statuses.items()) + "."]
-    lines += [
-        f"  {item.status}: {item.file} ({item.reason})"
-        for item in ranking.inputs
-        if item.status in WORTH_A_LINE or item.reason.startswith(BESIDE)
-    ]
+    for item in ranking.inputs:
+        if item.status in WORTH_A_LINE or item.reason.startswith(BESIDE):
+            lines.append(f"  {item.status}: {item.file} ({item.reason})")
     counted = [item for item in ranking.inputs if item.status == Status.COUNTED]
     if any(item.id for item in counted):
         lines.append("Counted, by their ids on the platform:")
@@ -40,22 +41,33 @@ def as_text(ranking: Ranking, changes: Sequence[str]) -> str:
 
 
 def _board_text(ranking: Ranking, board: Board, *, titled: bool) -> str:
-    title = "Overall" if board is ranking.overall else board.measure.title
-    table = columns(*as_strings(fields(ranking, board))) + "\n\n" if board.standings else ""
-    return f"{printable(title)}\n" * titled + table + printable(board.conclusion, 2000)
+    text = ""
+    if titled:
+        title = "Overall" if board is ranking.overall else board.measure.title
+        text += printable(title) + "\n"
+    if board.standings:
+        text += columns(*as_strings(fields(ranking, board))) + "\n\n"
+    return text + printable(board.conclusion, 2000)
 
 
 def as_json(ranking: Ranking, changes: Sequence[str]) -> bytes:
     overall, *others = ranking.boards
+
+    def teams(board: Board) -> list[dict[str, Any]]:
+        return [record(ranking, board, standing) for standing in board.ranked]
+
+    def baselines(board: Board) -> list[dict[str, Any]]:
+        return [record(ranking, board, standing) for standing in board.baselines]
+
     content = {
-        "teams": [record(ranking, overall, own) for own in overall.ranked],
-        "baselines": [record(ranking, overall, own) for own in overall.baselines],
+        "teams": teams(overall),
+        "baselines": baselines(overall),
         "level_with_winner": overall.level_with_winner,
-        "boards": {b.measure.key: [record(ranking, b, own) for own in b.ranked] for b in others},
-        "board_baselines": {
-            b.measure.key: [record(ranking, b, own) for own in b.baselines] for b in others
+        "boards": {board.measure.key: teams(board) for board in others},
+        "board_baselines": {board.measure.key: baselines(board) for board in others},
+        "participation": {
+            board.measure.key: participation(ranking, board) for board in ranking.boards
         },
-        "participation": {b.measure.key: participation(ranking, b) for b in ranking.boards},
         "flags": ranking.flags,
         "changes": list(changes),
         "inputs": list(map(asdict, ranking.inputs)),
@@ -67,22 +79,30 @@ def as_json(ranking: Ranking, changes: Sequence[str]) -> bytes:
 def as_csv(ranking: Ranking) -> bytes:
     """The overall board, with every score."""
     keys = [measure.key for measure in ranking.task.measures]
-    header = ["rank", "team", *keys, *(f"{key}_{end}" for key in keys for end in ("low", "high"))]
-    header += [*(f"{key}_rank" for key in keys[1:]), "best_rank", "worst_rank", "signature"]
-    records = [record(ranking, ranking.overall, own) for own in ranking.overall.standings]
-    tags = ["tag"] * any(own["tag"] for own in records)
-    rows = [
-        [
-            *(own[key] for key in ("rank", "team", *keys)),
-            *(end for key in keys for end in own["intervals"].get(key) or (None, None)),
-            *map(own.get("ranks", {}).get, keys[1:]),
-            *(own.get("rank_interval") or (None, None)),
-            ranking.signature,
-            *map(own.get, tags),
-        ]
-        for own in records
-    ]
-    return spreadsheet_bytes([header + tags, *rows])
+    records = [record(ranking, ranking.overall, standing) for standing in ranking.overall.standings]
+    tagged = any(data["tag"] for data in records)
+
+    header = ["rank", "team", *keys]
+    for key in keys:
+        header += [f"{key}_low", f"{key}_high"]
+    header += [f"{key}_rank" for key in keys[1:]]
+    header += ["best_rank", "worst_rank", "signature"]
+    if tagged:
+        header.append("tag")
+
+    rows = []
+    for data in records:
+        row = [data[key] for key in ("rank", "team", *keys)]
+        for key in keys:
+            row += data["intervals"].get(key) or NO_INTERVAL
+        ranks = data.get("ranks", {})  # A baseline has none.
+        row += [ranks.get(key) for key in keys[1:]]
+        row += data.get("rank_interval") or NO_INTERVAL
+        row.append(ranking.signature)
+        if tagged:
+            row.append(data["tag"])
+        rows.append(row)
+    return spreadsheet_bytes([header, *rows])
 
 
 def boards_csv(ranking: Ranking) -> bytes:
@@ -91,8 +111,9 @@ def boards_csv(ranking: Ranking) -> bytes:
         ["board", "rank", "team", "tag", "score", "low", "high", "signature"]
     ]
     for board in ranking.shown:
-        for own in (record(ranking, board, standing) for standing in board.standings):
-            cells = [own[key] for key in ("rank", "team", "tag", "score")]
-            interval = own["interval"] or (None, None)
+        for standing in board.standings:
+            data = record(ranking, board, standing)
+            cells = [data[key] for key in ("rank", "team", "tag", "score")]
+            interval = data["interval"] or NO_INTERVAL
             rows.append([board.measure.key, *cells, *interval, ranking.signature])
     return spreadsheet_bytes(rows)

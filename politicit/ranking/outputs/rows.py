@@ -1,6 +1,6 @@
 """A board's rows, which the terminal, the page, LaTeX, JSON and CSV all render.
 
-To add a column to the tables, add a line to `_entries`. A field of the JSON goes in `record`,
+To add a column to the tables, add a line to `_row`. A field of the JSON goes in `record`,
 and plain.py picks the CSV's columns from those.
 """
 
@@ -31,67 +31,80 @@ class Field:
     level_with_winner: bool = False
 
     def __str__(self) -> str:
-        return self.text + f" ({self.rank})" * bool(self.rank)
+        return f"{self.text} ({self.rank})" if self.rank else self.text
 
 
 def fields(ranking: Ranking, board: Board, *, paper: bool = False) -> list[list[Field]]:
     """A row for each standing. A paper has less room."""
-    tagged = any(tag(own.entrant) for own in board.standings)
-    return [list(_entries(ranking, board, own, tagged, paper)) for own in board.standings]
+    tagged = any(tag(standing.entrant) for standing in board.standings)
+    return [list(_row(ranking, board, standing, tagged, paper)) for standing in board.standings]
 
 
 def as_strings(rows: list[list[Field]]) -> tuple[list[list[str]], int]:
     """The rows under their header, and how many columns are names."""
     header = [field.heading for field in rows[0]]
-    return [header, *(list(map(str, row)) for row in rows)], sum(f.is_name for f in rows[0])
+    body = [list(map(str, row)) for row in rows]
+    return [header, *body], sum(field.is_name for field in rows[0])
 
 
-def _entries(
-    ranking: Ranking, board: Board, own: Standing, tagged: bool, paper: bool
+def _row(
+    ranking: Ranking, board: Board, standing: Standing, tagged: bool, paper: bool
 ) -> Iterator[Field]:
     task, measure = ranking.task, board.measure
-    yield Field("Rank", str(own.rank or "-"), is_name=True)
-    name = own.name + " (baseline)" * (not own.rank and not paper)
-    is_level = own.name in (board.level_with_winner or ())
+    yield Field("Rank", str(standing.rank or "-"), is_name=True)
+    name = standing.name
+    if not standing.rank and not paper:
+        name += " (baseline)"
+    is_level = standing.name in (board.level_with_winner or ())
     yield Field("Team", name, is_name=True, level_with_winner=is_level)
     if tagged:
-        yield Field("Tag", tag(own.entrant), is_name=True)
+        yield Field("Tag", tag(standing.entrant), is_name=True)
     heading = "Mean" if measure.title == "Mean" else capitalized(measure.metric_title)
-    yield Field(heading, f"{own.score:.{4 if paper else DECIMALS}f}", best=own.rank == 1)
-    interval = own.intervals[measure.key]
+    decimals = 4 if paper else DECIMALS
+    yield Field(heading, f"{standing.score:.{decimals}f}", best=standing.rank == 1)
+    interval = standing.intervals[measure.key]
     yield Field("95% interval", "{:.3f}-{:.3f}".format(*interval) if interval else "-")
     if not paper:
-        yield Field("Ranks", "-".join(map(str, dict.fromkeys(own.rank_interval or ()))))
-    for other in _side_boards(ranking) if board is ranking.overall else ():
-        rank, score = other.rank_of(own.entrant), own.entrant.scores.of(other.measure)
-        yield Field(task.heading(other.measure), f"{score:.4f}", best=rank == 1, rank=rank)
+        ends = dict.fromkeys(standing.rank_interval or ())  # One number if the two are equal.
+        yield Field("Ranks", "-".join(map(str, ends)))
+    if board is ranking.overall:
+        for other in _side_boards(ranking):
+            rank, score = other.rank_of(standing.entrant), standing.entrant.scores.of(other.measure)
+            yield Field(task.heading(other.measure), f"{score:.4f}", best=rank == 1, rank=rank)
 
 
 def _side_boards(ranking: Ranking) -> list[Board]:
     """The boards whose scores the overall table shows too: all, or those of whole subtasks."""
     task = ranking.task
-    boards = [b for b in ranking.boards if b.measure in task.shown_measures[1:] and b.standings]
-    whole = [board for board in boards if len(board.measure.cells) == len(task.set_names)]
-    return boards if len(boards) <= MOST_SIDE_COLUMNS else whole
+    measures = task.shown_measures[1:]
+    boards = [board for board in ranking.boards if board.measure in measures and board.standings]
+    if len(boards) <= MOST_SIDE_COLUMNS:
+        return boards
+    return [board for board in boards if len(board.measure.cells) == len(task.set_names)]
 
 
 def tag(entrant: Entrant) -> str:
+    """The teams table's tags for the entrant's runs, joined."""
     return ", ".join(sorted({run.team.tag for run in entrant.runs.values()} - {""}))
 
 
-def record(ranking: Ranking, board: Board, own: Standing) -> dict[str, Any]:
+def record(ranking: Ranking, board: Board, standing: Standing) -> dict[str, Any]:
     """A standing as data. On the overall board it has every score."""
-    entrant = own.entrant
-    data: dict[str, Any] = {"team": own.name, "rank": own.rank}
+    entrant = standing.entrant
+    data: dict[str, Any] = {"team": standing.name, "rank": standing.rank}
     if board is ranking.overall:
         for measure in ranking.task.measures:
             data[measure.key] = entrant.scores.of(measure) if entrant.scores.has(measure) else None
-        data["intervals"] = own.intervals
-        if own.rank:
+        data["intervals"] = standing.intervals
+        if standing.rank:
             entered = [other for other in ranking.boards if entrant.scores.has(other.measure)]
             data["ranks"] = {other.measure.key: other.rank_of(entrant) for other in entered}
-    data |= {"score": own.score, "interval": own.intervals[board.measure.key]}
-    if own.rank:
-        data |= {"rank_interval": own.rank_interval, "p": own.p, "p_holm": own.p_holm}
+    data |= {"score": standing.score, "interval": standing.intervals[board.measure.key]}
+    if standing.rank:
+        data |= {
+            "rank_interval": standing.rank_interval,
+            "p": standing.p,
+            "p_holm": standing.p_holm,
+        }
     files = list(dict.fromkeys(run.entry.name for run in entrant.runs.values()))
     return data | {"entered_by": entrant.team.name, "tag": tag(entrant), "files": files}
