@@ -10,6 +10,8 @@ LEAST_TEXTS = 5  # For each item. With fewer, hardly a word is in a tenth of the
 
 
 class Model(Baseline):
+    """A logistic regression for each subtask, on the 5,000 commonest words."""
+
     def learn(self, items: Items, targets: Targets) -> None:
         are_clusters = sum(map(len, items)) >= LEAST_TEXTS * len(items)
         self.vectorizer = TfidfVectorizer(max_features=5000, min_df=0.1 if are_clusters else 1)

@@ -13,6 +13,8 @@ from politicit.baselines.shared.base import Items
 
 @dataclass
 class Model(FineTuned):
+    """Fine-tunes the encoder on single texts. An item's texts then vote."""
+
     model: str = "FacebookAI/xlm-roberta-base"
     epochs: int = 3
     learning_rate: float = 2e-5
@@ -30,6 +32,8 @@ class Model(FineTuned):
 
 
 class Network(torch.nn.Module):
+    """An encoder, and a linear layer from a text's mean state to a logit for each class."""
+
     def __init__(self, name: str, classes: int) -> None:
         super().__init__()
         self.encoder = load(AutoModel, name, dtype=torch.float32)

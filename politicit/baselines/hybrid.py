@@ -21,6 +21,8 @@ LANDMARKS = 3_000  # Up to so many items, the kernel is exact. Beyond, time is l
 
 @dataclass
 class Model(svm.Model):
+    """`svm` with more machines, which see an item as the mean of its texts' vectors."""
+
     model: str = "FacebookAI/xlm-roberta-base"
     layers: int | None = None
     max_tokens: int = 128
@@ -32,8 +34,8 @@ class Model(svm.Model):
         return np.hstack([super().held_out_margins(items, targets), self.dense.held_out])
 
     def margins(self, items: Items) -> Floats:
-        own = self.dense.margins(self.kernel.transform(self._vectors(items)))
-        return np.hstack([super().margins(items), own])
+        dense_margins = self.dense.margins(self.kernel.transform(self._vectors(items)))
+        return np.hstack([super().margins(items), dense_margins])
 
     def _vectors(self, items: Items) -> Floats:
         texts, owners = flattened(items)

@@ -3,6 +3,7 @@
 It scores the candidate answers in place of generating freely, so every answer is a label.
 """
 
+import math
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -23,6 +24,8 @@ TOKENS_PER_WORD = 6  # At most. Without a limit, a text without spaces would exh
 
 @dataclass
 class Model(FineTuned):
+    """Trains LoRA adapters to follow a chunk of text with "subtask: label"."""
+
     model: str = "Qwen/Qwen2.5-0.5B-Instruct"
     epochs: int = 2
     learning_rate: float = 3e-4
@@ -35,11 +38,10 @@ class Model(FineTuned):
         adapters = LoraConfig(
             r=self.rank, lora_alpha=2 * self.rank, lora_dropout=0.05, target_modules=ATTENTION
         )
-        answers = [
-            f"\n\n{name}: {label}\n".replace("_", " ")
-            for name in self.targets
-            for label in self.classes[name]
-        ]
+        answers = []
+        for name in self.targets:
+            for label in self.classes[name]:
+                answers.append(f"\n\n{name}: {label}\n".replace("_", " "))
         return Answering(
             get_peft_model(load(AutoModelForCausalLM, self.model, dtype=FAST), adapters),
             self.tokenizer(answers, add_special_tokens=False)["input_ids"],
@@ -51,8 +53,9 @@ class Model(FineTuned):
         return self.tokenizer(chunks, truncation=True, max_length=most)["input_ids"], owners
 
     def _chunks(self, words: list[str]) -> list[str]:
-        """Of equal length, so that each deserves its vote."""
-        ends = np.linspace(0, len(words), -(-len(words) // self.chunk_words) + 1).astype(int)
+        """The words in chunks of equal length, so that each chunk deserves its vote."""
+        chunk_count = math.ceil(len(words) / self.chunk_words)
+        ends = np.linspace(0, len(words), chunk_count + 1).astype(int)
         return [" ".join(words[start:end]) for start, end in pairwise(ends)]
 
 
@@ -66,8 +69,8 @@ class Answering(torch.nn.Module):
     def __init__(self, language_model: Any, answers: Tokens) -> None:
         super().__init__()
         self.language_model = language_model
-        self.ids = torch.tensor([token for own in answers for token in own], device=DEVICE)
-        self.offsets = torch.cat([torch.arange(len(own), device=DEVICE) for own in answers])
+        self.ids = torch.tensor([token for answer in answers for token in answer], device=DEVICE)
+        self.offsets = torch.cat([torch.arange(len(answer), device=DEVICE) for answer in answers])
         self.answer = (self.offsets == 0).cumsum(0)
         # A subtask's answers start alike, so the first token need not be scored.
         self.scored = torch.nn.functional.one_hot(self.answer - 1) * (self.offsets > 0)[:, None]

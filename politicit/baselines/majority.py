@@ -7,6 +7,8 @@ from politicit.metrics import Floats
 
 
 class Model(Baseline):
+    """Rates each class by its share of the training items, whatever the text."""
+
     def learn(self, items: Items, targets: Targets) -> None:
         self.shares = {
             name: np.bincount(classes) / len(classes) for name, classes in targets.items()

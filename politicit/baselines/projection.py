@@ -22,30 +22,36 @@ SMOOTHING = 3  # Items added to each class, so that a rare term does not look te
 
 
 class Model(Baseline):
+    """A pipeline for each subtask, on words that are weighted by how much they tell about it."""
+
     def learn(self, items: Items, targets: Targets) -> None:
         self.features = Features(min_df=2)
         words = self.features.fit_transform(documents(items))["words"]
         self.weights = {name: term_weights(words, classes) for name, classes in targets.items()}
-        self.models = {
-            name: make_pipeline(
+        self.models = {}
+        for name, classes in targets.items():
+            pipeline = make_pipeline(
                 Normalizer(),
                 TruncatedSVD(min(DIMENSIONS, *words.shape), random_state=SEED),
                 Normalizer(),
                 *kernel_svm(len(items)),
-            ).fit(words @ self.weights[name], classes)
-            for name, classes in targets.items()
-        }
+            )
+            self.models[name] = pipeline.fit(words @ self.weights[name], classes)
 
     def rate(self, items: Items) -> dict[str, Floats]:
         words = self.features.transform(documents(items))["words"]
-        return {
-            name: np.eye(len(model.classes_))[model.predict(words @ self.weights[name])]
-            for name, model in self.models.items()
-        }
+        scores = {}
+        for name, model in self.models.items():
+            predicted = model.predict(words @ self.weights[name])
+            scores[name] = np.eye(len(model.classes_))[predicted]  # 1 for that class, else 0.
+        return scores
 
 
 def kernel_svm(items: int) -> list[object]:
-    """The exact one's time is quadratic in the items."""
+    """A pipeline's last steps: a kernel SVM, or for many items an approximation of it.
+
+    The exact one's time is quadratic in the items.
+    """
     if items <= MOST_EXACT:
         return [SVC(class_weight="balanced")]
     kernel = Nystroem(gamma=1, n_components=LANDMARKS, random_state=SEED)

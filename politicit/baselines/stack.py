@@ -10,6 +10,8 @@ from politicit.metrics import Floats
 
 
 class Model(Baseline):
+    """SVMs for each kind of term, and a logistic regression on all their margins."""
+
     def learn(self, items: Items, targets: Targets) -> None:
         self.features = Features(min_df=2)
         blocks = self.features.fit_transform(documents(items))

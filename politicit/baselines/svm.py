@@ -13,6 +13,8 @@ MOST_EXACT = 2_000  # Training items; with more, the exact solution takes too lo
 
 
 class Model(JointBaseline):
+    """Linear SVMs on all kinds of term together, calibrated on their held-out margins."""
+
     def learn(self, items: Items, targets: Targets) -> None:
         held_out = self.held_out_margins(items, targets)
         self.calibrated = {name: Calibration(held_out, y) for name, y in targets.items()}
@@ -22,7 +24,7 @@ class Model(JointBaseline):
         return {name: model.log_probabilities(margins) for name, model in self.calibrated.items()}
 
     def held_out_margins(self, items: Items, targets: Targets) -> Floats:
-        """Trains the machines."""
+        """Train the machines, and return each item's margins as if it had been left out."""
         self.features = Features(idf_power=2)
         train = least_squares_svms if len(items) <= MOST_EXACT else iterated_svms
         self.machines = train(joined(self.features.fit_transform(documents(items))), targets)
@@ -33,4 +35,5 @@ class Model(JointBaseline):
 
 
 def joined(blocks: dict[str, sparse.csr_matrix]) -> sparse.csr_matrix:
+    """The blocks side by side, each scaled to its share of a row's squared length."""
     return sparse.hstack([blocks[kind] * share**0.5 for kind, share in SHARES.items()], "csr")

@@ -1,1 +1,1 @@
-"""What the baselines on PyTorch are built from."""
+"""What the baselines on PyTorch are built from. Open `fine_tuning.py` first."""

@@ -24,13 +24,14 @@ def flattened(items: Items) -> tuple[list[str], Rows]:
 
 
 def item_means(values: Floats, owners: Rows) -> Floats:
+    """Each item's mean of its texts' rows. `owners` is as `flattened` returns it."""
     _, starts, counts = np.unique(owners, return_index=True, return_counts=True)
     return np.asarray(np.add.reduceat(values, starts) / counts[:, None])
 
 
 def padded(tokens: Tokens, pad: int) -> tuple[torch.Tensor, torch.Tensor]:
     """The tokens, filled up on the right, and which of them are real."""
-    lengths = np.array([len(own) for own in tokens])
+    lengths = np.array([len(text) for text in tokens])
     real = np.arange(max(1, lengths.max())) < lengths[:, None]
     ids = np.full(real.shape, pad)
     ids[real] = np.concatenate(tokens)
@@ -45,22 +46,25 @@ def mean_states(encoder: Any, tokens: Tokens) -> torch.Tensor:
 
 
 def autocast() -> torch.autocast:
+    """A context that computes in bfloat16, where the hardware has it."""
     return torch.autocast(DEVICE.type, torch.bfloat16, enabled=FAST is torch.bfloat16)
 
 
 def outputs(network: Any, tokens: Tokens, activity: str) -> Floats:
     """What `network` gives for each text, in the texts' order."""
-    batches, parts = list(_by_length(tokens)), []
+    batches = list(_by_length(tokens))
+    parts = []
     with torch.inference_mode(), tqdm(desc=activity, total=len(tokens), unit=" texts") as bar:
         for rows in batches:
-            parts.append(network([tokens[at] for at in rows]).float().cpu().numpy())
+            parts.append(network([tokens[row] for row in rows]).float().cpu().numpy())
             bar.update(len(rows))
     return np.asarray(np.concatenate(parts)[np.argsort(np.concatenate(batches))])
 
 
 def _by_length(tokens: Tokens) -> Iterator[Rows]:
-    """The longest first, so that a lack of memory shows at once."""
-    order, start = np.argsort([-len(own) for own in tokens], kind="stable"), 0
+    """The rows of each batch. The longest come first, so that a lack of memory shows at once."""
+    order = np.argsort([-len(text) for text in tokens], kind="stable")
+    start = 0
     while start < len(order):
         size = max(1, BATCH_TOKENS // max(1, len(tokens[order[start]])))
         yield order[start : start + size]

@@ -15,11 +15,15 @@ DEPTH = 5 / 6  # The last layers serve the pretraining task, and say less about 
 
 @cache
 class Embedder:
-    """One for each model, which remembers its texts: cross-validation embeds each once."""
+    """Turns texts into vectors with the first layers of a pretrained encoder.
+
+    There is one for each model and it remembers its texts, so cross-validation embeds each once.
+    """
 
     def __init__(self, name: str, layers: int | None, max_tokens: int) -> None:
         depth = load(AutoConfig, name).num_hidden_layers
-        if (layers := layers or round(DEPTH * depth)) > depth:
+        layers = layers or round(DEPTH * depth)
+        if layers > depth:
             raise PoliticitError(f"The model has only {depth} layers. Set `layers` to fewer.")
         self._encoder = load(AutoModel, name, num_hidden_layers=layers, dtype=FAST).to(DEVICE)
         self._tokenizer = load(AutoTokenizer, name)
@@ -27,7 +31,8 @@ class Embedder:
         self._known: dict[str, Floats] = {}
 
     def __call__(self, texts: list[str]) -> Floats:
-        if new := [text for text in dict.fromkeys(texts) if text not in self._known]:
+        new = [text for text in dict.fromkeys(texts) if text not in self._known]
+        if new:
             tokens = self._tokenizer(new, truncation=True, max_length=self._max_tokens)["input_ids"]
             vectors = outputs(partial(mean_states, self._encoder), tokens, "Embedding")
             self._known.update(zip(new, vectors, strict=True))

@@ -19,6 +19,8 @@ SORTED_TOGETHER = 50  # Batches: enough for like lengths, few enough to stay ran
 
 
 class FineTuned(JointBaseline):
+    """A baseline that trains a network. A subclass builds it, and cuts items into pieces."""
+
     epochs: int
     learning_rate: float
     batch_size: int
@@ -37,21 +39,24 @@ class FineTuned(JointBaseline):
         tokens, owners = self.pieces(items)
         wanted = [torch.from_numpy(classes[owners]).to(DEVICE) for classes in targets.values()]
         # Unless the classes weigh the same, every vote goes to the commonest.
-        weights = [len(own) / own.bincount().clamp(min=1) / (own.max() + 1) for own in wanted]
+        weights = []
+        for classes in wanted:
+            weights.append(len(classes) / classes.bincount().clamp(min=1) / (classes.max() + 1))
 
         batches = list(self._batches(tokens))
-        trained = [own for own in self.network.parameters() if own.requires_grad]
+        trained = [tensor for tensor in self.network.parameters() if tensor.requires_grad]
         optimizer = torch.optim.AdamW(trained, self.learning_rate, fused=True)
         steps = len(batches)
         schedule = torch.optim.lr_scheduler.LambdaLR(
             optimizer, lambda step: min((step + 1) / (WARM_UP * steps), 1 - step / steps)
         )
         for rows in tqdm(batches, "Training", unit=" batches"):
-            rated = torch.split(self._log_probabilities([tokens[at] for at in rows]), self.sizes, 1)
-            losses = [
-                torch.nn.functional.nll_loss(own, classes[rows], weight, reduction="none").mean()
-                for own, classes, weight in zip(rated, wanted, weights, strict=True)
-            ]
+            batch = [tokens[row] for row in rows]
+            rated = torch.split(self._log_probabilities(batch), self.sizes, 1)
+            losses = []
+            for scores, classes, weight in zip(rated, wanted, weights, strict=True):
+                loss = torch.nn.functional.nll_loss(scores, classes[rows], weight, reduction="none")
+                losses.append(loss.mean())
             torch.stack(losses).mean().backward()  # type: ignore[no-untyped-call]
             torch.nn.utils.clip_grad_norm_(trained, 1.0)
             optimizer.step()
@@ -67,10 +72,13 @@ class FineTuned(JointBaseline):
     def _log_probabilities(self, tokens: Tokens) -> torch.Tensor:
         with autocast():
             logits = self.network(tokens)
-        return torch.cat([own.log_softmax(1) for own in logits.float().split(self.sizes, 1)], 1)
+        by_subtask = logits.float().split(self.sizes, 1)
+        return torch.cat([part.log_softmax(1) for part in by_subtask], 1)
 
     def _batches(self, tokens: Tokens) -> Iterator[Rows]:
-        random, lengths = np.random.default_rng(SEED), np.array([len(own) for own in tokens])
+        """The rows of each batch of each epoch: shuffled, but of like length within a batch."""
+        random = np.random.default_rng(SEED)
+        lengths = np.array([len(piece) for piece in tokens])
         group = np.arange(len(tokens)) // (SORTED_TOGETHER * self.batch_size)
         for _ in range(self.epochs):
             order = random.permutation(len(tokens))

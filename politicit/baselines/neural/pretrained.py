@@ -14,7 +14,7 @@ DEVICE = torch.accelerator.current_accelerator(check_available=True) or torch.de
 
 
 def _has_bfloat16() -> bool:
-    """In hardware, where it is about three times as fast. Emulated, it is slower."""
+    """Whether the hardware has bfloat16. It is three times as fast there, but slow if emulated."""
     if DEVICE.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return DEVICE.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
@@ -24,7 +24,10 @@ FAST = torch.bfloat16 if _has_bfloat16() else torch.float32
 
 
 def load(kind: Any, name: str, **options: Any) -> Any:
-    """`kind` is one of transformers' Auto classes. Whatever it makes anew is seeded."""
+    """A pretrained model, tokenizer or configuration, by its name or folder.
+
+    `kind` is one of transformers' Auto classes. Whatever it makes anew is seeded.
+    """
     transformers.set_seed(SEED)
     # It would list the pretraining head and the layers that are left out on purpose.
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]

@@ -1,1 +1,1 @@
-"""What several baselines are built from."""
+"""What several baselines are built from. Open `base.py` first."""

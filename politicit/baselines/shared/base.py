@@ -16,47 +16,60 @@ Targets = dict[str, NDArray[np.intp]]
 
 
 class Baseline(ABC):
-    """A system need only learn from items and rate them."""
+    """A model with the `fit` and `predict` of a code submission.
+
+    A subclass need only learn from items and rate them.
+    """
 
     @abstractmethod
-    def learn(self, items: Items, targets: Targets) -> None: ...
+    def learn(self, items: Items, targets: Targets) -> None:
+        """Train on the items. Only subtasks with two classes or more are among the targets."""
 
     @abstractmethod
     def rate(self, items: Items) -> dict[str, Floats]:
         """For each subtask, a score for each item and class; the highest wins."""
 
     def fit(self, train: pd.DataFrame) -> None:
-        """Without `attrs` the id is the first column, the text the last, and labels lie between."""
+        """Learn from a table with a row for each text.
+
+        Without `attrs` the id is the first column, the text the last, and labels lie between.
+        """
         self.id_column, *subtasks, self.text_column = train.columns
         subtasks = train.attrs.get("label_columns", subtasks)
         self.context = [name for name in train.columns[1:-1] if name not in subtasks]
         self.unscored: dict[str, str] = train.attrs.get("unscored", {})
         self.implies: dict[str, dict[str, dict[str, str]]] = train.attrs.get("implies", {})
         labels = train.groupby(self.id_column)[subtasks].first()
-        found = {name: np.unique(labels[name].tolist(), return_inverse=True) for name in subtasks}
-        self.classes = {name: classes for name, (classes, _) in found.items()}
-        # A subtask with one class leaves nothing to learn.
-        self.targets = {name: codes for name, (_, codes) in found.items() if codes.any()}
+        self.classes: dict[str, NDArray[np.str_]] = {}
+        self.targets: Targets = {}
+        for name in subtasks:
+            self.classes[name], codes = np.unique(labels[name].tolist(), return_inverse=True)
+            if codes.any():  # A subtask with one class leaves nothing to learn.
+                self.targets[name] = codes
         if self.targets:
             self.learn(list(self._items(train).values()), self.targets)
 
     def predict(self, test: pd.DataFrame) -> pd.DataFrame:
+        """A table with a row for each item: its id, and its label in each subtask."""
         items = self._items(test)
         scores = {name: np.zeros((len(items), 1)) for name in self.classes}
-        scores |= self.rate(list(items.values())) if self.targets else {}
+        if self.targets:
+            scores |= self.rate(list(items.values()))
         for name, value in self.unscored.items():  # Predicting it can only be a miss.
             scores[name] = np.where(self.classes[name] == value, -np.inf, scores[name])
         labels = {name: self.classes[name][best] for name, best in self.decode(scores).items()}
         return pd.DataFrame({self.id_column: list(items), **labels})
 
     def decode(self, scores: dict[str, Floats]) -> Targets:
-        return {name: own.argmax(axis=1) for name, own in scores.items()}
+        """For each subtask, each item's best class."""
+        return {name: by_class.argmax(axis=1) for name, by_class in scores.items()}
 
     def _items(self, rows: pd.DataFrame) -> dict[str, list[str]]:
-        """Sorting keeps the rows' order from mattering."""
+        """Each item's texts, by id. Both are sorted, so that the rows' order does not matter."""
         texts: dict[str, list[str]] = {}
         names = self.id_column, *self.context, self.text_column
-        for item, *inputs in zip(*(rows[n].fillna("").tolist() for n in names), strict=True):
+        columns = [rows[name].fillna("").tolist() for name in names]
+        for item, *inputs in zip(*columns, strict=True):
             texts.setdefault(item, []).append("\n".join(inputs))
         return {item: sorted(texts[item]) for item in sorted(texts)}
 
@@ -67,22 +80,30 @@ class JointBaseline(Baseline):
     def decode(self, scores: dict[str, Floats]) -> Targets:
         """A label and those that it implies are chosen together, by their summed scores."""
         best = super().decode(scores)
-        for fine, rules in self.implies.items():
-            follows = {
-                coarse: [
-                    list(self.classes[coarse]).index(pairs[name]) for name in self.classes[fine]
-                ]
-                for coarse, pairs in rules.items()
-                if pairs.keys() >= set(self.classes[fine])
-                # A label that is given to every item, counted or not, says nothing of another.
-                and (fine in self.unscored) == (coarse in self.unscored)
-            }
-            if follows:
-                total = scores[fine] + sum(scores[name][:, to] for name, to in follows.items())
-                best[fine] = total.argmax(axis=1)
-                best |= {name: np.take(to, best[fine]) for name, to in follows.items()}
+        for fine in self.implies:
+            implied = self._implied_classes(fine)
+            if not implied:
+                continue
+            support = sum(scores[coarse][:, classes] for coarse, classes in implied.items())
+            best[fine] = (scores[fine] + support).argmax(axis=1)
+            for coarse, classes in implied.items():
+                best[coarse] = np.take(classes, best[fine])
         return best
+
+    def _implied_classes(self, fine: str) -> dict[str, list[int]]:
+        """For each subtask that `fine` decides, the class that each class of `fine` implies."""
+        implied = {}
+        for coarse, pairs in self.implies[fine].items():
+            if any(label not in pairs for label in self.classes[fine]):
+                continue
+            # A label that is given to every item, counted or not, says nothing of another.
+            if (fine in self.unscored) != (coarse in self.unscored):
+                continue
+            coarse_labels = list(self.classes[coarse])
+            implied[coarse] = [coarse_labels.index(pairs[label]) for label in self.classes[fine]]
+        return implied
 
 
 def documents(items: Items) -> list[str]:
+    """Each item's texts as one string."""
     return ["\n".join(texts) for texts in items]

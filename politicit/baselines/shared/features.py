@@ -22,6 +22,11 @@ Indices = NDArray[np.intp]
 
 @dataclass(frozen=True)
 class Occurrences:
+    """Where the terms of one kind occur: `terms[n]` occurs in `rows[n]`.
+
+    A row is a document, or for character n-grams a distinct word.
+    """
+
     rows: Indices
     terms: NDArray[np.uint64]
     documents: sparse.csr_matrix
@@ -35,6 +40,7 @@ class Occurrences:
 
 
 def occurrences(documents: list[str]) -> dict[str, Occurrences]:
+    """The documents' terms, by kind."""
     itself = sparse.identity(len(documents), np.float32, "csr")
     rows, codes, tokens = _tokenize(documents, lambda text: TOKEN.findall(text.lower()))
     hashes = pd.util.hash_array(tokens, categorize=False)[codes]
@@ -48,7 +54,7 @@ def occurrences(documents: list[str]) -> dict[str, Occurrences]:
 
 
 class Features:
-    """One matrix with rows of unit length for each kind of term."""
+    """A TF-IDF vectorizer. It gives a matrix with rows of unit length for each kind of term."""
 
     def __init__(self, idf_power: int = 1, min_df: int = 1) -> None:
         self.idf_power, self.min_df = idf_power, min_df
@@ -65,7 +71,10 @@ class Features:
         return blocks
 
     def transform(self, documents: list[str]) -> dict[str, sparse.csr_matrix]:
-        """New terms add to a row's length, as a training document's own rare terms do."""
+        """The matrices of new documents, in the columns of the training documents' terms.
+
+        New terms add to a row's length, as a training document's own rare terms do.
+        """
         blocks = {}
         for kind, found in occurrences(documents).items():
             counts, terms = found.counts()
@@ -77,6 +86,7 @@ class Features:
         return blocks
 
     def _weigh(self, counts: sparse.csr_matrix, df: Indices) -> sparse.csr_matrix:
+        """Turn counts into TF-IDF rows of unit length, in place. `df` is document frequency."""
         idf = (1 + np.log((1 + self._size) / (1 + df))) ** self.idf_power * (df >= self.min_df)
         counts.data = (1 + np.log(counts.data)) * idf.astype(np.float32)[counts.indices]
         counts.eliminate_zeros()
@@ -97,11 +107,12 @@ def _tokenize(
 
 
 def _character_ngrams(documents: list[str]) -> Occurrences:
-    """Case-sensitive, within words that are padded with a space on each side."""
+    """The n-grams within words that are padded with a space on each side. Case is kept."""
     rows, codes, words = _tokenize(documents, str.split)
     letters = np.frombuffer("".join(f" {word} " for word in words).encode("utf-32-le"), "<u4")
     owner = np.repeat(np.arange(len(words)), [len(word) + 2 for word in words])
-    hashes, owners, terms = letters.astype(np.uint64), [], []
+    hashes = letters.astype(np.uint64)
+    owners, terms = [], []
     for size in NGRAM_SIZES:
         hashes = hashes[:-1] * PRIME + letters[size - 1 :]
         within = owner[: len(hashes)] == owner[size - 1 :]

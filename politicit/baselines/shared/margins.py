@@ -48,11 +48,14 @@ def least_squares_svms(features: sparse.csr_matrix, targets: Targets) -> Machine
 
 
 def dense_svms(features: Floats, targets: Targets, ridge: float) -> Machines:
-    """The same for dense features, in time that is linear in the items."""
-    signs, rows = _signs(targets), np.column_stack([features, np.ones(len(features))])
+    """Least-squares SVMs on dense features, in time that is linear in the items."""
+    signs = _signs(targets)
+    rows = np.column_stack([features, np.ones(len(features))])
     solved = np.linalg.solve(rows.T @ rows + ridge * np.eye(rows.shape[1]), rows.T)
-    weights, leverage = solved @ signs, np.einsum("ij,ji->i", rows, solved)[:, None]
-    return Machines(weights[:-1], weights[-1], signs - (signs - rows @ weights) / (1 - leverage))
+    weights = solved @ signs
+    leverage = np.einsum("ij,ji->i", rows, solved)[:, None]
+    held_out = signs - (signs - rows @ weights) / (1 - leverage)
+    return Machines(weights[:-1], weights[-1], held_out)
 
 
 def hinge_svms(features: sparse.csr_matrix, targets: Targets) -> Machines:
@@ -61,12 +64,13 @@ def hinge_svms(features: sparse.csr_matrix, targets: Targets) -> Machines:
 
     def train(rows: NDArray[np.bool_]) -> Machines:
         subset = features[rows].astype(np.float64)
-        weights, bias = np.zeros((features.shape[1], signs.shape[1]), np.float32), signs[rows][0]
-        for at, column in enumerate(signs[rows].T):
+        weights = np.zeros((features.shape[1], signs.shape[1]), np.float32)
+        bias = signs[rows][0]
+        for machine, column in enumerate(signs[rows].T):
             if column.min() < column.max():  # A fold may lack a rare class.
                 svm = LinearSVC(class_weight="balanced", dual=True, tol=0.01, random_state=SEED)
                 svm.fit(subset, column)
-                weights[:, at], bias[at] = svm.coef_[0], svm.intercept_[0]
+                weights[:, machine], bias[machine] = svm.coef_[0], svm.intercept_[0]
         return Machines(weights, bias, np.zeros_like(signs))
 
     signs = _signs(targets)
@@ -85,12 +89,15 @@ def iterated_svms(features: sparse.csr_matrix, targets: Targets) -> Machines:
     signs = _signs(targets)
     # A term of one item only adds to that item's own product, and most terms are such.
     lone = np.bincount(features.indices, minlength=features.shape[1]) < 2
-    own = np.asarray(features[:, lone].power(2).sum(axis=1)) + ITERATED_RIDGE
+    whole_diagonal = np.asarray(features[:, lone].power(2).sum(axis=1)) + ITERATED_RIDGE
     shared = features[:, ~lone]
     centred = (signs - signs.mean(axis=0)).astype(np.float32)
 
     def solve(rows: NDArray[np.bool_], start: Floats) -> Floats:
-        part, diagonal, shape = shared[rows], own[rows].astype(np.float32), centred[rows].shape
+        """The dual weights from training on `rows`, and zero for the other items."""
+        part = shared[rows]
+        diagonal = whole_diagonal[rows].astype(np.float32)
+        shape = centred[rows].shape
 
         def product(flat: Floats) -> Floats:
             duals = flat.reshape(shape)
@@ -121,15 +128,17 @@ def _signs(targets: Targets) -> Floats:
     Two classes need only one machine. A class of one item gets none unless no other is left:
     with that item held out, the machine's margin would mean the opposite.
     """
-    wanted = [
-        classes == code
-        for classes in targets.values()
-        for code in range(int(classes.max() == 1), classes.max() + 1)
-    ]
-    return np.where([own for own in wanted if own.sum() > 1] or wanted, 1.0, -1.0).T
+    machines = []
+    for classes in targets.values():
+        first = 1 if classes.max() == 1 else 0
+        for code in range(first, classes.max() + 1):
+            machines.append(classes == code)
+    with_several = [members for members in machines if members.sum() > 1]
+    return np.where(with_several or machines, 1.0, -1.0).T
 
 
 def _gram(features: sparse.csr_matrix) -> Floats:
+    """The product of every item's features with every other's."""
     by_term = features.tocsc()
     common = np.diff(by_term.indptr) > DENSE_FROM * features.shape[0]
     rare = by_term[:, ~common]
