@@ -25,6 +25,7 @@ class ContractError(Exception):
 
 
 def predict(train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
+    """Import the submitted model, train it, and return its predictions."""
     id_column = test.columns[0]
     module = importlib.import_module("model")
     if not hasattr(module, "Model"):
@@ -39,12 +40,14 @@ def predict(train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
         )
     if result.empty:
         raise ContractError("Model.predict returned an empty table. It needs a row for each id.")
-    ids_in_index = result.index.name == id_column and id_column not in result.columns
+    if result.index.name == id_column and id_column not in result.columns:
+        result = result.reset_index()
     # One missing value makes pandas hold the labels 0 and 1 as 0.0 and 1.0.
-    return (result.reset_index() if ids_in_index else result).convert_dtypes()
+    return result.convert_dtypes()
 
 
 def explain(error: BaseException, image: str) -> str:
+    """The error for the model's author: a traceback without our frames, and any advice."""
     if isinstance(error, ContractError):
         return str(error)
     trace = traceback.TracebackException.from_exception(error)
@@ -95,6 +98,7 @@ def watch(work: Path) -> None:
 
 
 def main(work: Path) -> None:
+    """Read the input from `work`, and leave predictions.csv or error.txt there."""
     train, test, image, deadline, watched = pickle.loads((work / "input.pickle").read_bytes())
     if watched:
         watch(work)

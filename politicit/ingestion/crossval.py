@@ -20,24 +20,28 @@ def deal(gold: Labels, folds: int) -> NDArray[np.intp]:
     if not 2 <= folds <= len(gold):
         raise PoliticitError(f"--folds must be from 2 to the number of items, {len(gold):,}.")
     shuffled = np.random.default_rng(SEED).permutation(np.argsort(list(gold.ids)))
-    keys = [*gold.codes.T, *([gold.sets] if gold.task.test_sets else [])]
-    order = shuffled[np.lexsort([own[shuffled] for own in keys])]
+    keys = list(gold.codes.T)
+    if gold.task.test_sets:
+        keys.append(gold.sets)
+    order = shuffled[np.lexsort([key[shuffled] for key in keys])]
     return np.argsort(order) % folds
 
 
 def held_out(system: System, data: Texts, folds: NDArray[np.intp]) -> Iterator[Labels]:
     """After each fold, the predictions so far."""
-    gold, ids = data.labels, np.array(list(data.labels.ids), object)
+    gold = data.labels
+    ids = np.array(list(gold.ids), object)
     codes = np.full_like(gold.codes, NOT_ENTERED)
     entered: dict[Cell, None] = {}
     left_out: set[Cell] = set()
     for fold in np.unique(folds):
         test = data.only(ids[folds == fold])
-        said = system(data.only(ids[folds != fold]), test)
-        codes[folds == fold] = said.codes
-        entered |= dict.fromkeys(said.entered)
-        left_out |= set(test.labels.entered) - set(said.entered)
-        if partly := [gold.task.cell_title(cell) for cell in entered if cell in left_out]:
+        predicted = system(data.only(ids[folds != fold]), test)
+        codes[folds == fold] = predicted.codes
+        entered |= dict.fromkeys(predicted.entered)
+        left_out |= set(test.labels.entered) - set(predicted.entered)
+        partly = [gold.task.cell_title(cell) for cell in entered if cell in left_out]
+        if partly:
             raise PoliticitError(
                 f"A model predicted {listing(partly)} in some folds only. Make it do so in all."
             )

@@ -31,16 +31,19 @@ MODULES = """Cython cython PIL contourpy cycler dateutil fontTools imutils jobli
 
 def imports_beyond_the_image(code: Sequence[File]) -> list[str]:
     """What the code imports, outside a `try`, that is neither in it nor in the default image."""
-    own = {part.partition(".")[0] for file in code for part in file.path.parts}
+    in_the_zip: set[str] = set()
     imported: set[str] = set()
     for file in code:
+        in_the_zip.update(part.partition(".")[0] for part in file.path.parts)
         if file.suffix == ".py":
             with suppress(SyntaxError, ValueError, RecursionError):  # The model ran without it.
                 imported.update(_imports(ast.parse(file.read())))
-    toolkit = package_files(*imported).values()
-    indirect = {name for source in toolkit for name in _imports(ast.parse(source))}
-    imported = _packages(imported) | (_packages(indirect) & set(NEURAL_PACKAGES))
-    return sorted(imported - own - sys.stdlib_module_names - {*MODULES.split(), "politicit"})
+    indirect: set[str] = set()
+    for source in package_files(*imported).values():
+        indirect.update(_imports(ast.parse(source)))
+    needed = _packages(imported) | (_packages(indirect) & set(NEURAL_PACKAGES))
+    available = {*in_the_zip, *sys.stdlib_module_names, *MODULES.split(), "politicit"}
+    return sorted(needed - available)
 
 
 def _packages(modules: set[str]) -> set[str]:
@@ -48,6 +51,7 @@ def _packages(modules: set[str]) -> set[str]:
 
 
 def _imports(node: ast.AST) -> Iterator[str]:
+    """The modules that are imported under a node, except in a `try` that has an `except`."""
     yield from modules_named(node)
     if not (isinstance(node, ast.Try) and node.handlers):
         for child in ast.iter_child_nodes(node):

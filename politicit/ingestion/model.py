@@ -31,6 +31,8 @@ TRACE_LINES = 34
 
 @dataclass(frozen=True)
 class Limits:
+    """How long a model may run, and where."""
+
     seconds: float
     image: str
     """Where the model runs, for the message about a missing package."""
@@ -45,9 +47,15 @@ class Needs:
     """The modules of the objects that it unpickled."""
 
     def read(self, log: Path) -> None:
-        for line in log.read_text().splitlines() if log.is_file() else ():
+        """Add what `child.watch` wrote down, if anything."""
+        if not log.is_file():
+            return
+        for line in log.read_text().splitlines():
             kind, name = json.loads(line)
-            (self.files if kind == "file" else self.pickled).add(name)
+            if kind == "file":
+                self.files.add(name)
+            else:
+                self.pickled.add(name)
 
 
 def code_files(files: Sequence[File], model: File) -> list[File]:
@@ -100,6 +108,7 @@ def run_model(
 
 
 def _failure(work: Path, status: int | None, limits: Limits) -> SubmissionError:
+    """Why the model left no predictions, from its exit status and the files in `work`."""
     if (work / "error.txt").is_file():
         public = [f"{FAILED} It raised an error, or lacks a part that a submission needs."]
         return SubmissionError(f"{FAILED}\n{_trace(work, 'error.txt')}", public=public)
@@ -119,11 +128,15 @@ def _failure(work: Path, status: int | None, limits: Limits) -> SubmissionError:
 
 
 def _trace(work: Path, name: str) -> str:
-    text = (work / name).read_text("utf-8", "replace") if (work / name).is_file() else ""
-    lines = text.replace(str(work / "code"), ".").splitlines()
-    lines = [
-        line for line in lines if CHILD not in line and not line.startswith("Extension modules")
-    ]
+    """The traceback in a file, shortened and without our own frames. Empty if there is none."""
+    path = work / name
+    if not path.is_file():
+        return ""
+    text = path.read_text("utf-8", "replace").replace(str(work / "code"), ".")
+    lines = []
+    for line in text.splitlines():
+        if CHILD not in line and not line.startswith("Extension modules"):
+            lines.append(line)
     if len(lines) > TRACE_LINES:
         lines[TRACE_LINES // 2 : -TRACE_LINES // 2] = ["  ..."]
     return "\n".join(printable(line, 300) for line in lines)

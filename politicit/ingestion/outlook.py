@@ -22,9 +22,10 @@ def require_nothing_from(folders: Sequence[Path], needs: Needs) -> None:
     folders = [folder.resolve() for folder in folders]
     left_behind = []
     for name in sorted(needs.files):
-        inside = [Path(name).relative_to(f) for f in folders if Path(name).is_relative_to(f)]
+        path = Path(name)
+        inside = [path.relative_to(folder) for folder in folders if path.is_relative_to(folder)]
         # Libraries keep their caches in hidden folders, and the home folder may be one of these.
-        if any(not path.parts[0].startswith(".") for path in inside):
+        if any(not relative.parts[0].startswith(".") for relative in inside):
             left_behind.append(name)
     if left_behind:
         raise SubmissionError(
@@ -42,10 +43,11 @@ def outlook(code: Sequence[File], needs: Needs, image: str) -> list[str]:
             f"them, it will fail on the server. {INTO_THE_ZIP}"
         )
     imports = listing(imports_beyond_the_image(code), 30)
+    pickled = _pickled(needs)
     if image != DEFAULT_IMAGE:
         if imports:
             risks.append(f"Check that {printable(image)} has its imports: {imports}.")
-        if pickled := _pickled(needs):
+        if pickled:
             risks.append(f"It loads a pickle, so check that image's version of {listing(pickled)}.")
         return ["The model ran here.", *risks] if risks else ["The model works."]
     if imports:
@@ -55,10 +57,12 @@ def outlook(code: Sequence[File], needs: Needs, image: str) -> list[str]:
             "model.py and pack that, or send predictions."
         )
     versions = _other_versions()
-    if pickled := [name for name in _pickled(needs) if name in versions]:
+    mismatched = [name for name in pickled if name in versions]
+    if mismatched:
         risks.append(
-            f"It loads a pickle of {listing(pickled)} objects, and the server has another version, "
-            f"so it will likely fail there. Make the pickle again under Python {PYTHON}, after "
+            f"It loads a pickle of {listing(mismatched)} objects, and the server has another "
+            "version, so it will likely fail there. "
+            f"Make the pickle again under Python {PYTHON}, after "
             "`pip install -r requirements.txt` in the kit, or train in `fit`."
         )
     lines = ["The model ran here.", *risks] if risks else ["The model works here."]
@@ -68,6 +72,7 @@ def outlook(code: Sequence[File], needs: Needs, image: str) -> list[str]:
 
 
 def _pickled(needs: Needs) -> list[str]:
+    """The packages whose objects the model unpickled, as pip names them."""
     packages = {module.partition(".")[0] for module in needs.pickled}
     return [name for module, name in DISTRIBUTIONS.items() if module in packages]
 
@@ -78,11 +83,11 @@ def _other_versions() -> dict[str, str]:
     for name in DISTRIBUTIONS.values():
         with suppress(metadata.PackageNotFoundError):
             pairs[name] = metadata.version(name), PACKAGES[name]
-    return {
-        name: f"{name} is {here} here and {there} on the server"
-        for name, (here, there) in pairs.items()
-        if here != there
-    }
+    differences = {}
+    for name, (here, there) in pairs.items():
+        if here != there:
+            differences[name] = f"{name} is {here} here and {there} on the server"
+    return differences
 
 
 def _paths(names: Sequence[str]) -> str:

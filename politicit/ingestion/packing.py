@@ -34,30 +34,36 @@ def find_code(files: list[File]) -> list[File]:
     if len(files) == 1 and files[0].suffix == ".py":
         return [replace(files[0], name=MODEL)]
     files = unpack(files)
-    code = code_files(files, model) if (model := find_model(files)) else []
+    model = find_model(files)
+    if model is None:
+        return []
+    code = code_files(files, model)
     if any(file.name.startswith("metadata/") for file in code):
         raise InputError(
             Problem("The platforms reserve the name `metadata`.", "Rename that folder.")
         )
-    platform_files = ("metadata", "metadata.yaml")
-    return [f for f in code if f.name not in platform_files and not f.name.startswith(RESERVED)]
+    code = [file for file in code if file.name not in ("metadata", "metadata.yaml")]
+    return [file for file in code if not file.name.startswith(RESERVED)]
 
 
 def pack_code(code: list[File], train: Texts, test: Texts, log: Log) -> tuple[bytes, Needs]:
     """Zip the model, and try it from that zip on a few items with every label among them."""
-    zipped, needs = code_zip({file.name: file.read() for file in code}), Needs()
+    zipped = code_zip({file.name: file.read() for file in code})
     code = find_code(list_files(File.holding("code.zip", zipped)))
-    ids = list(train.labels.ids)
-    rows = {
-        int(row)
-        for codes in train.labels.codes.T
-        for code in np.unique(codes)
-        for row in np.flatnonzero(codes == code)[:TRIAL_ITEMS]
-    }
-    few = train.only(ids[row] for row in sorted(rows))
+    needs = Needs()
+    few = _few_of_each_label(train)
     try:
         run_model(code, few, test.only(list(test.labels.ids)[:TRIAL_ITEMS]), TRIAL, log, needs)
     except SubmissionError:  # A sound model may need more data than that.
         log(f"The model failed when trained on {few.labels.size}, so it is tried on all of them.\n")
         run_model(code, train, test, TRIAL, log, needs)
     return zipped, needs
+
+
+def _few_of_each_label(train: Texts) -> Texts:
+    rows: set[int] = set()
+    for codes in train.labels.codes.T:
+        for code in np.unique(codes):
+            rows.update(np.flatnonzero(codes == code)[:TRIAL_ITEMS].tolist())
+    ids = list(train.labels.ids)
+    return train.only(ids[row] for row in sorted(rows))

@@ -24,9 +24,10 @@ def run_bounded(
     log: Log,
     stop: threading.Event | None = None,
 ) -> int | None:
-    """The exit status, or None if time ran out. Whatever the program started ends with it.
+    """Run a command, and return its exit status, or None if time ran out.
 
-    Signals reach the main thread only, so a caller in another one ends the run with `stop`.
+    Whatever the program started ends with it. Signals reach the main thread only, so a caller in
+    another one ends the run with `stop`.
     """
     mark = f"POLITICIT_RUN_{os.urandom(8).hex()}"
     process = subprocess.Popen(
@@ -43,10 +44,12 @@ def run_bounded(
     deadline = time.monotonic() + seconds
     try:
         relay.start()
-        while (left := deadline - time.monotonic()) > 0 and not (stop and stop.is_set()):
+        while True:
+            left = deadline - time.monotonic()
+            if left <= 0 or (stop and stop.is_set()):
+                return None
             with suppress(subprocess.TimeoutExpired):
                 return process.wait(min(left, 0.1))
-        return None
     finally:
         _kill_tree(process.pid, mark)
         process.wait()
@@ -60,6 +63,7 @@ def scratch_in(folder: Path) -> dict[str, str]:
 
 
 def _relay(pipe: IO[bytes], log: Log) -> None:
+    """Log the start of the output as it comes, and its end once the pipe closes."""
     decode = codecs.getincrementaldecoder("utf-8")("replace").decode
     total, tail = 0, b""
     with pipe:
@@ -69,7 +73,8 @@ def _relay(pipe: IO[bytes], log: Log) -> None:
             if room:
                 log(decode(chunk[:room]))
             tail = (tail + chunk[room:])[-LOG_TAIL:]
-    if left_out := max(0, total - LOG_HEAD - len(tail)):
+    left_out = total - LOG_HEAD - len(tail)
+    if left_out > 0:
         log(f"\n[{left_out:,} bytes of output left out]\n")
     log(decode(tail, True))
 

@@ -63,6 +63,7 @@ def ingest(
 def _predict_or_pass_on(
     data: Path, output: Path, submission: Path, task: Task, limits: Limits | None, log: Log
 ) -> Labels | None:
+    """A model's predictions. A submission without a model is copied to `output` instead."""
     with reported_as(SubmissionError, REFUSED):
         files = unpack(submission)
         if any(file.name.startswith(RESERVED) for file in list_files(submission)):
@@ -86,13 +87,17 @@ def _predict_or_pass_on(
 
 
 def _clean(output: Path) -> None:
-    """The model can write here too. The worker follows links, and fails on a `metadata` file."""
+    """Remove what the model may have left in `output` that would harm the scoring.
+
+    The worker follows links, and fails on a `metadata` file.
+    """
     for path in output / "metadata", output / HANDOVER:
         if path.is_dir() and not path.is_symlink():
             shutil.rmtree(path)
         path.unlink(missing_ok=True)
     for folder, folders, files in os.walk(output):
-        for path in (Path(folder, name) for name in folders + files):
+        for name in folders + files:
+            path = Path(folder, name)
             info = path.lstat()
             plain = stat.S_ISREG(info.st_mode) and info.st_nlink == 1
             if not plain and not stat.S_ISDIR(info.st_mode):

@@ -28,8 +28,14 @@ HERE = Limits(30 * 24 * 3600, "this Python")
 
 
 def find_systems(names: Sequence[str], settings: Sequence[str], log: Log) -> dict[str, System]:
-    """A setting, written KEY=VALUE, goes to each baseline that has it."""
-    given = {key: value for key, _, value in (own.partition("=") for own in settings)}
+    """The system for each name, which is a baseline's or the path of a model.
+
+    A setting, written KEY=VALUE, goes to each baseline that has it.
+    """
+    given = {}
+    for setting in settings:
+        key, _, text = setting.partition("=")
+        given[key] = text
     systems: dict[str, System] = {}
     known: dict[str, Any] = {}
     for name in names:
@@ -38,15 +44,16 @@ def find_systems(names: Sequence[str], settings: Sequence[str], log: Log) -> dic
             continue
         model = _model_class(name)
         kinds = {field.name: field.type for field in fields(model)} if is_dataclass(model) else {}
-        own = {key: _value(key, text, kinds[key]) for key, text in given.items() if key in kinds}
-        systems[name] = partial(_run_baseline, name, own)
+        values = {key: _value(key, text, kinds[key]) for key, text in given.items() if key in kinds}
+        systems[name] = partial(_run_baseline, name, values)
         known |= kinds
-    if unknown := [key for key in given if key not in known]:
-        advice = (
-            f"The settings are {listing(list(known), 20)}."
-            if known
-            else "Only encoder, lora and hybrid have any. For a model of your own, edit its file."
-        )
+    unknown = [key for key in given if key not in known]
+    if unknown:
+        if known:
+            advice = f"The settings are {listing(list(known), 20)}."
+        else:
+            advice = "Only encoder, lora and hybrid have any. "
+            advice += "For a model of your own, edit its file."
         raise PoliticitError(f"There is no setting {listing(unknown)}. {advice}")
     return systems
 
@@ -86,10 +93,12 @@ def _code(path: Path) -> list[File]:
 
 
 def _value(key: str, text: str, kind: object) -> object:
+    """A setting's text as the type of its field: text, or a number above 0."""
     if kind is str:
         return text
     with suppress(ValueError):
-        if 0 < (number := float(text) if kind is float else int(text)) < math.inf:
+        number = float(text) if kind is float else int(text)
+        if 0 < number < math.inf:
             return number
     wanted = "a number" if kind is float else "a whole number"
     raise PoliticitError(f'The setting {key} must be {wanted} above 0, not "{printable(text)}".')

@@ -14,23 +14,31 @@ BASELINES = tuple(f"politicit.baselines.{name}" for name in NAMES)
 def package_files(*modules: str) -> dict[str, bytes]:
     """The files of these modules and of all that they import from this package, by path."""
     found: set[Path] = set()
-    pending = [path for module in modules for path in _files_of(module)]
+    pending: list[Path] = []
+    for module in modules:
+        pending += _files_of(module)
     while pending:
-        if (path := pending.pop()) not in found:
+        path = pending.pop()
+        if path not in found:
             found.add(path)
             pending += _imported_by(path)
-    found |= {sheet for path in found if (sheet := path.with_suffix(".css")).is_file()}
-    return {p.relative_to(PACKAGE.parent).as_posix(): p.read_bytes() for p in sorted(found)}
+    style_sheets = [path.with_suffix(".css") for path in found]
+    found.update(sheet for sheet in style_sheets if sheet.is_file())
+    return {
+        path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in sorted(found)
+    }
 
 
 def _files_of(module: str) -> Iterator[Path]:
     """The module's file, and the __init__.py of each package above it."""
     top, *names = module.split(".")
-    for depth in range(len(names) + 1 if top == PACKAGE.name else 0):
+    if top != PACKAGE.name:
+        return
+    for depth in range(len(names) + 1):
         place = PACKAGE.joinpath(*names[:depth])
         for path in place / "__init__.py", place.with_suffix(".py"):
             # Where letter case is ignored, `Task` would pass for task.py.
-            if path.is_file() and path.name in (own.name for own in path.parent.iterdir()):
+            if path.is_file() and path.name in (entry.name for entry in path.parent.iterdir()):
                 yield path
 
 
@@ -45,5 +53,9 @@ def modules_named(node: ast.AST) -> list[str]:
 
 @cache
 def _imported_by(path: Path) -> tuple[Path, ...]:
-    nodes = ast.walk(ast.parse(path.read_bytes()))
-    return tuple(file for node in nodes for name in modules_named(node) for file in _files_of(name))
+    """This package's files that a file imports directly."""
+    files: list[Path] = []
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        for module in modules_named(node):
+            files += _files_of(module)
+    return tuple(files)
