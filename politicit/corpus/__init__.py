@@ -1,1 +1,4 @@
-"""Data folders: from official files, from raw tweets, and the synthetic sample."""
+"""Building a corpus of labelled clusters from raw tweets, and the synthetic sample.
+
+Open `pipeline.py` first: it calls the stages in order.
+"""

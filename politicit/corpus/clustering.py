@@ -19,7 +19,8 @@ def split_authors(tweets: pd.DataFrame, settings: Settings) -> pd.DataFrame:
     for _, group in authors.groupby("labels"):
         # Hashed again, as a prolific author's first key is small.
         drawn = sorted(zip(map(content_hash, group["key"]), group["author"], strict=True))
-        tested += [author for _, author in drawn[: int(settings.test_share * len(drawn) + 0.5)]]
+        size = int(settings.test_share * len(drawn) + 0.5)
+        tested += [author for _, author in drawn[:size]]
     return tweets.assign(side=np.where(tweets["author"].isin(tested), "test", "train"))
 
 
@@ -37,15 +38,16 @@ def _deal(group: pd.DataFrame, settings: Settings) -> pd.DataFrame:
     counts = np.array([len(rows) for rows in by_author])
     clusters = _most_clusters(counts, settings)
     shares = _level(counts, clusters * settings.cluster_size)
-    dealt = group.iloc[
-        np.concatenate([rows[:n] for rows, n in zip(by_author, shares, strict=True)])
-    ]
+    taken = [rows[:share] for rows, share in zip(by_author, shares, strict=True)]
+    dealt = group.iloc[np.concatenate(taken)]
     texts = dealt["tweet"].tolist()
-    ids = [content_hash(*sorted(texts[at::clusters])) for at in range(clusters)]
+    ids = [content_hash(*sorted(texts[first::clusters])) for first in range(clusters)]
     return dealt.assign(cluster=pd.array(ids * settings.cluster_size, dtype=object))
 
 
 def _most_clusters(counts: Counts, settings: Settings) -> int:
+    """How many clusters can be filled by authors with these numbers of tweets."""
+
     def too_many(clusters: int) -> bool:
         tweets = np.minimum(counts, clusters * settings.most_per_author).sum()
         seats = np.minimum(counts, clusters).sum()  # An author counts once in each cluster.
@@ -58,8 +60,13 @@ def _most_clusters(counts: Counts, settings: Settings) -> int:
 
 def _level(counts: Counts, total: int) -> Counts:
     """Cut the largest of the descending counts down until they add up to `total`."""
-    level = bisect_left(range(counts[0] + 1), total, key=lambda n: int(np.minimum(counts, n).sum()))
+
+    def total_with_cap(cap: int) -> int:
+        return int(np.minimum(counts, cap).sum())
+
+    level = bisect_left(range(counts[0] + 1), total, key=total_with_cap)
     shares = np.minimum(counts, level)
     at_level = np.flatnonzero(shares == level)
-    shares[at_level[len(at_level) - (shares.sum() - total) :]] -= 1
+    excess = shares.sum() - total
+    shares[at_level[len(at_level) - excess :]] -= 1
     return shares

@@ -29,6 +29,7 @@ def drop_duplicates(tweets: pd.DataFrame, seed: int) -> pd.DataFrame:
 
 
 def drop_repeats(tweets: pd.DataFrame, column: str) -> pd.DataFrame:
+    """Keep the first of the rows whose `column` differs only in case or spacing."""
     hashes = [content_hash(*text.casefold().split()) for text in tweets[column].tolist()]
     return _keep(tweets, ~pd.Series(hashes, dtype=object).duplicated())
 
@@ -36,6 +37,7 @@ def drop_repeats(tweets: pd.DataFrame, column: str) -> pd.DataFrame:
 def drop_other_languages(
     tweets: pd.DataFrame, languages: Iterable[str], settings: Settings
 ) -> pd.DataFrame:
+    """Keep the tweets in the corpus's language. `languages` has each tweet's own."""
     return _keep(tweets, (language == settings.language for language in languages))
 
 

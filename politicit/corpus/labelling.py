@@ -24,6 +24,8 @@ MOST_LISTED = 500
 
 @dataclass(frozen=True)
 class Author:
+    """A row of the authors table. `labels` has a label code for each column of the task."""
+
     handle: str
     name: str
     surname: str
@@ -33,6 +35,7 @@ class Author:
 
 
 def read_raw_tweets(path: Path) -> pd.DataFrame:
+    """A table with the columns `author`, a handle in lower case, and `tweet`."""
     authors, texts = [], []
     with reading(path):
         table = open_table(path, [Column("author"), Column("tweet", ("text",))])
@@ -43,12 +46,12 @@ def read_raw_tweets(path: Path) -> pd.DataFrame:
 
 
 def read_authors(path: Path, task: Task, settings: Settings) -> dict[str, Author]:
+    """The authors by handle. The faults of all rows are reported together."""
     optional = [Column(name, required=False) for name in ("surname", "stems", *task.label_columns)]
-    parties = {
-        plain_words(name): party
-        for party in settings.parties
-        for name in (party.name, *party.aliases)
-    }
+    parties = {}
+    for party in settings.parties:
+        for name in (party.name, *party.aliases):
+            parties[plain_words(name)] = party
     authors: dict[str, Author] = {}
     faults: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
     with reading(path):
@@ -61,18 +64,17 @@ def read_authors(path: Path, task: Task, settings: Settings) -> dict[str, Author
             except _RowError as error:
                 faults[error.found, error.fix][error.example or f"line {line}"] = None
         if faults:
-            raise InputError(
-                *(
-                    Problem(f"{found}: {listing(list(where), MOST_LISTED)}.", fix)
-                    for (found, fix), where in faults.items()
-                )
-            )
+            problems = []
+            for (found, fix), places in faults.items():
+                problems.append(Problem(f"{found}: {listing(list(places), MOST_LISTED)}.", fix))
+            raise InputError(*problems)
     return authors
 
 
 def label(tweets: pd.DataFrame, authors: Mapping[str, Author]) -> pd.DataFrame:
     """Add `labels`: the author's label codes, one for each subtask."""
-    if unknown := sorted(set(tweets["author"]) - authors.keys()):
+    unknown = sorted(set(tweets["author"]) - authors.keys())
+    if unknown:
         names = listing([name or "(empty)" for name in unknown], MOST_LISTED)
         raise PoliticitError(
             f"The authors table lacks {count(len(unknown), 'author')} of tweets: {names}. "
@@ -96,22 +98,25 @@ def _author(row: Mapping[str, str], party: Party | None, task: Task) -> Author:
         fix = "Add each under `corpus.parties` in competition.yaml, or as an alias there."
         raise _RowError("Unknown parties", fix, quote(row["party"]))
     given = list(party.labels.items()) if party else []
-    values = {own.name: own.values for own in task.columns}
-    for own in task.columns:
-        if cell := row[own.name]:
-            if (code := own.code_of(cell)) is None:
-                fix = f"The labels are {listing(own.values)}."
-                raise _RowError(f"Not labels of {own.name}", fix, quote(cell))
-            given.append((own.name, own.values[code]))
+    for column in task.columns:
+        typed = row[column.name]
+        if not typed:
+            continue
+        code = column.code_of(typed)
+        if code is None:
+            fix = f"The labels are {listing(column.values)}."
+            raise _RowError(f"Not labels of {column.name}", fix, quote(typed))
+        given.append((column.name, column.values[code]))
+    values = {column.name: column.values for column in task.columns}
     codes = []
-    for column, names in with_implied(given, task).items():
+    for column_name, names in with_implied(given, task).items():
         if not names:
-            fix = f"Give it in a column `{column}`, or for the party in competition.yaml."
-            raise _RowError(f"Nothing decides {column}", fix)
+            fix = f"Give it in a column `{column_name}`, or for the party in competition.yaml."
+            raise _RowError(f"Nothing decides {column_name}", fix)
         if len(names) > 1:
             fix = "Make the row agree with its party and `implies`, or leave its party empty."
-            raise _RowError(f"Contradicting labels for {column}", fix)
-        codes.append(values[column].index(names.pop()))
+            raise _RowError(f"Contradicting labels for {column_name}", fix)
+        codes.append(values[column_name].index(names.pop()))
     stems = tuple(re.findall(r"\w+", row["stems"]))
     return Author(_handle(row["author"]), row["name"], row["surname"], tuple(codes), stems)
 

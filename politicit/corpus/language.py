@@ -16,7 +16,10 @@ DETECTION_SAMPLE = 160  # Characters; fastText's time grows with them and its ac
 
 @dataclass(frozen=True)
 class Language:
-    """All words are plain. A set is empty if its source lacks the language."""
+    """A detector of languages, and the word lists of one language.
+
+    All words are plain. A set is empty if its source lacks the language.
+    """
 
     detect: Callable[[str], str]
     words: frozenset[str] = frozenset()
@@ -45,7 +48,14 @@ def _detector() -> Callable[[str], str]:
     # The small model ships with the package; any other would be downloaded.
     config = LangDetectConfig(model="lite", max_input_length=None, normalize_input=False)
     detect = LangDetector(config).detect
-    return lambda text: str(detect(text[:DETECTION_SAMPLE].lower())[0]["lang"]) if text else ""
+
+    def language_of(text: str) -> str:
+        if not text:
+            return ""
+        guesses = detect(text[:DETECTION_SAMPLE].lower())
+        return str(guesses[0]["lang"])
+
+    return language_of
 
 
 @cache
@@ -61,12 +71,15 @@ def _lexicon(code: str) -> frozenset[str]:
 
 @cache
 def _given_names() -> frozenset[str]:
-    """Of every country: one country's list lacks many of its own common names."""
+    """The given names of every country, as one country's list lacks many common there."""
     from faker.providers import person
 
-    locales = (f"{person.__name__}.{own.name}" for own in pkgutil.iter_modules(person.__path__))
-    lists = (import_module(own).Provider.first_names for own in locales)
-    return _words_of({name for own in lists if isinstance(own, Iterable) for name in own})
+    names: set[str] = set()
+    for locale in pkgutil.iter_modules(person.__path__):
+        first_names = import_module(f"{person.__name__}.{locale.name}").Provider.first_names
+        if isinstance(first_names, Iterable):
+            names.update(first_names)
+    return _words_of(names)
 
 
 def _words_of(texts: Iterable[str]) -> frozenset[str]:

@@ -30,6 +30,8 @@ Progress = Callable[[Sequence[str], str], Iterable[str]]
 
 @dataclass(frozen=True)
 class Corpus:
+    """The training and test texts, and what the organizer is told of how they were made."""
+
     train: Texts
     test: Texts
     figures: CorpusFigures
@@ -47,6 +49,7 @@ def build_corpus(
     language: Language,
     progress: Progress = lambda texts, _: texts,
 ) -> Corpus:
+    """Filter, cap, mask, split and cluster the raw tweets, counting what each stage leaves."""
     funnel: list[Step] = []
 
     def step(name: str, table: pd.DataFrame) -> pd.DataFrame:
@@ -67,15 +70,16 @@ def build_corpus(
 
     texts = tweets["bare"].tolist()
     masker = Masker(list(authors.values()), settings, language, texts)
-    barred = language.stop_words | {word for words in masker.names for word in words}
-    proposed = (
-        {}
-        if settings.topics
-        else propose_topics(texts, settings, lambda w: w in barred or masker.is_name(w))
-    )
-    tweets = step(
-        "cap by topic", select_by_topic(tweets, settings.topics or proposed, settings.max_tweets)
-    )
+    barred = language.stop_words.union(*masker.names)
+
+    def is_barred(word: str) -> bool:
+        return word in barred or masker.is_name(word)
+
+    proposed: Topics = {}
+    if not settings.topics:
+        proposed = propose_topics(texts, settings, is_barred)
+    topics = settings.topics or proposed
+    tweets = step("cap by topic", select_by_topic(tweets, topics, settings.max_tweets))
 
     masked = map(masker.mask, progress(tweets["tweet"].tolist(), "Anonymizing"))
     tweets = tweets.assign(tweet=pd.array(list(masked), dtype=object))
@@ -88,9 +92,8 @@ def build_corpus(
         lines = ["Training and test both need a cluster. Add authors or tweets.", *dropped]
         raise PoliticitError("\n".join([*lines, funnel_text(funnel)]))
     step("left over by clustering", clustered)
-    train, test = (
-        _as_tweets(clustered[clustered["side"] == side], task) for side in ("train", "test")
-    )
+    train = _as_texts(clustered[clustered["side"] == "train"], task)
+    test = _as_texts(clustered[clustered["side"] == "test"], task)
     sets = {"Training": ["train"], "Test": ["test"], "All": ["train", "test"]}
     figures = CorpusFigures(
         funnel,
@@ -104,6 +107,7 @@ def build_corpus(
 
 
 def funnel_text(funnel: list[Step]) -> str:
+    """A table of the tweets and authors that each stage left."""
     return columns(stages_table(funnel))
 
 
@@ -115,6 +119,7 @@ def _authors(name: str, tweets: pd.DataFrame) -> Authors:
 def _dropped_groups(
     before: pd.DataFrame, after: pd.DataFrame, task: Task, settings: Settings
 ) -> Iterator[str]:
+    """A sentence for each side and combination of labels that filled no cluster."""
     kept = set(zip(after["side"], after["labels"], strict=True))
     for _, group in before.groupby(["side", "labels"]):
         side, codes = group["side"].iloc[0], group["labels"].iloc[0]
@@ -128,8 +133,8 @@ def _dropped_groups(
             )
 
 
-def _as_tweets(table: pd.DataFrame, task: Task) -> Texts:
-    """Only ids, texts and labels pass this point."""
+def _as_texts(table: pd.DataFrame, task: Task) -> Texts:
+    """One side's clusters. Only ids, texts and labels pass this point, and no author does."""
     clusters = table.drop_duplicates("cluster")
     labels = Labels(task, Ids(clusters["cluster"]), np.array(clusters["labels"].tolist(), np.int16))
     return Texts(table["cluster"].tolist(), table["tweet"].tolist(), labels)

@@ -15,6 +15,8 @@ NEWS_CLUES = ("|", "via @")
 
 @dataclass(frozen=True)
 class Party:
+    """A party: the labels that it gives its members, and the names by which it is masked."""
+
     name: str
     labels: Mapping[str, str]
     aliases: tuple[str, ...] = ()
@@ -24,6 +26,8 @@ class Party:
 
 @dataclass(frozen=True)
 class Settings:
+    """How the corpus is built. Each field is a key of the `corpus` block."""
+
     parties: tuple[Party, ...] = ()
     other_names: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
@@ -48,7 +52,10 @@ class Settings:
 
 
 def parse_settings(config: Section, task: Task | None) -> Settings:
-    """Without a task the party table is passed over: only `corpus` needs it to fit the subtasks."""
+    """Read the `corpus` block, and leave any complaints with `config`.
+
+    Without a task the party table is passed over: only `corpus` needs it to fit the subtasks.
+    """
     block, default = config.section("corpus"), Settings()
     parties, topics = block.section("parties"), block.section("topics")
     settings = Settings(
@@ -70,12 +77,13 @@ def parse_settings(config: Section, task: Task | None) -> Settings:
         seed=block.integer("seed", default.seed, least=0),
     )
     block.refuse_other_keys()
-    for own in settings.mask:
-        if not plain_words(own) or (own.endswith("*") and " " in own):
-            block.complain("mask", f"{quote(own)} cannot match.", "List words, or one word's stem.")
-    if both := [
-        own for own in settings.keep if plain_words(own) in map(plain_words, settings.mask)
-    ]:
+    for typed in settings.mask:
+        if not plain_words(typed) or (typed.endswith("*") and " " in typed):
+            fix = "List words, or one word's stem."
+            block.complain("mask", f"{quote(typed)} cannot match.", fix)
+    masked = {plain_words(typed) for typed in settings.mask}
+    both = [typed for typed in settings.keep if plain_words(typed) in masked]
+    if both:
         block.complain("keep", f"{listing(both)} is in `mask` too.", "Remove it from one.")
     if settings.min_authors > settings.cluster_size or not settings.most_per_author:
         fix = "Raise it, or lower min_authors or raise max_author_share."
@@ -85,9 +93,10 @@ def parse_settings(config: Section, task: Task | None) -> Settings:
 
 def _party(name: str, section: Section, task: Task) -> Party:
     labels = {}
-    for column in filter(lambda column: section.has(column.name), task.columns):
-        labels[column.name] = section.text(column.name)
-        require_label(section, column.name, labels[column.name], column.values)
+    for column in task.columns:
+        if section.has(column.name):
+            labels[column.name] = section.text(column.name)
+            require_label(section, column.name, labels[column.name], column.values)
     party = Party(
         name, labels, section.texts("aliases"), section.texts("accounts"), section.texts("stems")
     )

@@ -5,7 +5,8 @@ The pairing is arbitrary and says nothing about any real group.
 """
 
 import random
-from itertools import product
+from collections.abc import Sequence
+from itertools import chain, cycle, product
 from math import prod
 
 import numpy as np
@@ -48,6 +49,8 @@ TOPICS = {
     "mosaici": "il mosaico restaurato, la bottega dei mosaici, la vetrata del municipio",
     "isole": "l'isola dei gabbiani, il traghetto per le isole, la laguna dei fenicotteri",
 }
+THINGS_BY_TOPIC = [things.split(", ") for things in TOPICS.values()]
+ALL_THINGS = list(chain.from_iterable(THINGS_BY_TOPIC))
 OPENINGS = [
     "Oggi ho visitato {}",
     "Finalmente rivediamo {}",
@@ -105,29 +108,35 @@ def sample(task: Task) -> tuple[Texts, Texts]:
         corpus = build_corpus(*invent(task), task, SAMPLE_SETTINGS, Language(lambda _: "it"))
         return corpus.train, corpus.test
     draw = random.Random(SAMPLE_SETTINGS.seed)
-    size = max(LEAST_ITEMS, 8 * max(len(c.values) for c in task.columns)) * len(task.set_names)
+    most_labels = max(len(column.values) for column in task.columns)
+    size = max(LEAST_ITEMS, 8 * most_labels) * len(task.set_names)
     train, test = _items(task, 3 * size, draw), _items(task, size, draw)
     return without_repeats(test, [train])[0], test
 
 
 def _items(task: Task, size: int, draw: random.Random) -> Texts:
-    """Each text has a hashtag for most of its labels, and one that misleads now and then."""
-    things = [thing for topic in TOPICS.values() for thing in topic.split(", ")]
+    """Items with random labels, whose texts hint at those labels with hashtags."""
     codes = [random_labels(task, draw) for _ in range(size)]
     names = [f"{draw.getrandbits(60) | 0xA << 60:x}" for _ in codes]
     ids, texts = [], []
-    for name, own in zip(names, codes, strict=True):
+    for name, item_codes in zip(names, codes, strict=True):
         for _ in range(TEXTS_IN_A_CLUSTER if task.item == DEFAULT_ITEM else 1):
-            tags = [
-                f"#tema{at}x{code if draw.random() < TELLING else draw.randrange(len(c.values))}"
-                for at, (c, code) in enumerate(zip(task.columns, own, strict=True))
-            ]
+            tags = _hashtags(task, item_codes, draw)
             ids.append(name)
-            texts.append(" ".join([_post(draw, things), *tags]))
+            texts.append(" ".join([_post(draw, ALL_THINGS), *tags]))
     sets = np.arange(size if task.test_sets else 0, dtype=np.int16) % len(task.set_names)
     labels = Labels(task, Ids(names), np.array(codes, np.int16), sets)
     context = {name: draw.choices(list(TOPICS)[:4], k=len(ids)) for name in task.context_columns}
     return Texts(ids, texts, labels, context)
+
+
+def _hashtags(task: Task, codes: Sequence[int], draw: random.Random) -> list[str]:
+    """A hashtag for each label. Now and then it is a random one, which may mislead."""
+    tags = []
+    for position, (column, code) in enumerate(zip(task.columns, codes, strict=True)):
+        shown = code if draw.random() < TELLING else draw.randrange(len(column.values))
+        tags.append(f"#tema{position}x{shown}")
+    return tags
 
 
 def _post(draw: random.Random, things: list[str]) -> str:
@@ -138,31 +147,35 @@ def _post(draw: random.Random, things: list[str]) -> str:
 def invent(task: Task) -> tuple[pd.DataFrame, dict[str, Author]]:
     """Raw tweets, with retweets and news for the filters to remove, and their labelled authors."""
     draw = random.Random(SAMPLE_SETTINGS.seed)
-    things = [topic.split(", ") for topic in TOPICS.values()]
-    classes = [(at, code) for at, c in enumerate(task.columns) for code in range(len(c.values))]
-    leanings = {
-        key: things[2 * n % len(things)] + things[(2 * n + 1) % len(things)]
-        for n, key in enumerate(classes)
-    }
-    everything = [thing for topic in things for thing in topic]
+    leanings = _leanings(task)
     combinations = _combinations(task)
     people, rows = {}, []
     for number in range(max(AUTHORS, 12 * len(combinations))):
-        handle, labels = f"account_{number:04}", combinations[number % len(combinations)]
+        handle = f"account_{number:04}"
+        labels = combinations[number % len(combinations)]
         people[handle] = Author(handle, f"Account Inventato{number}", "", labels)
         for _ in range(TWEETS_EACH):
-            pool = (
-                leanings[draw.choice(list(enumerate(labels)))]
-                if draw.random() < LEAN
-                else everything
-            )
-            text = _post(draw, pool)
+            things = ALL_THINGS
+            if draw.random() < LEAN:
+                position, code = draw.choice(list(enumerate(labels)))
+                things = leanings[position, code]
+            text = _post(draw, things)
             rows.append((handle, text))
         rows += [
             (handle, f"RT @account_0000: {text}"),
             (handle, f"{text} | Gazzetta Inventata"),
         ]
     return pd.DataFrame(rows, columns=["author", "tweet"], dtype=object), people
+
+
+def _leanings(task: Task) -> dict[tuple[int, int], list[str]]:
+    """The things of each label's two topics, by its column's position and its code."""
+    topics = cycle(THINGS_BY_TOPIC)
+    leanings = {}
+    for position, column in enumerate(task.columns):
+        for code in range(len(column.values)):
+            leanings[position, code] = next(topics) + next(topics)
+    return leanings
 
 
 def _combinations(task: Task) -> list[tuple[int, ...]]:

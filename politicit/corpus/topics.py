@@ -4,11 +4,12 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
+from typing import NamedTuple
 
 import pandas as pd
 
 from politicit.corpus.settings import Settings
-from politicit.corpus.words import plain_words
+from politicit.corpus.words import Words, plain_words
 from politicit.errors import PoliticitError
 from politicit.wording import printable
 
@@ -17,6 +18,13 @@ NO_TOPIC = -1
 PROPOSED, KEYWORDS, SAMPLE = 20, 8, 10_000
 LEAST_FOR_BERTOPIC = 100
 Analyzer = Callable[[str], list[str]]
+
+
+class Keyword(NamedTuple):
+    """A word or phrase, and the number of the topic that it stands for."""
+
+    topic: int
+    words: Words
 
 
 def propose_topics(
@@ -32,6 +40,7 @@ def propose_topics(
 
 
 def _factorization(texts: Sequence[str], keywords: Analyzer, settings: Settings) -> list[list[str]]:
+    """Each topic's keywords, from a non-negative factorization of TF-IDF."""
     from sklearn.decomposition import NMF
     from sklearn.feature_extraction.text import TfidfVectorizer
 
@@ -42,13 +51,13 @@ def _factorization(texts: Sequence[str], keywords: Analyzer, settings: Settings)
         return []
     with warnings.catch_warnings(action="ignore"):
         size = min(PROPOSED, *matrix.shape)
-        weights = (
-            NMF(size, init="nndsvd", max_iter=60, random_state=settings.seed)
-            .fit(matrix)
-            .components_
-        )
+        model = NMF(size, init="nndsvd", max_iter=60, random_state=settings.seed).fit(matrix)
     words = vectorizer.get_feature_names_out()
-    return [[str(words[at]) for at in (-row).argsort()[:KEYWORDS] if row[at]] for row in weights]
+    topics = []
+    for weights in model.components_:
+        heaviest = (-weights).argsort()[:KEYWORDS]
+        topics.append([str(words[index]) for index in heaviest if weights[index]])
+    return topics
 
 
 def _bertopic(texts: Sequence[str], keywords: Analyzer, settings: Settings) -> list[list[str]]:
@@ -79,8 +88,11 @@ def _bertopic(texts: Sequence[str], keywords: Analyzer, settings: Settings) -> l
         top_n_words=KEYWORDS,
     ).fit(list(texts), encoder.encode(list(texts), show_progress_bar=True))
     # They are numbered by size, after the outliers.
-    largest = (model.get_topic(number) or [] for number in range(PROPOSED))
-    return [[str(word) for word, _ in topic if word] for topic in largest]
+    topics = []
+    for number in range(PROPOSED):
+        weighted_words = model.get_topic(number) or []
+        topics.append([str(word) for word, _ in weighted_words if word])
+    return topics
 
 
 def select_by_topic(tweets: pd.DataFrame, topics: Topics, cap: int) -> pd.DataFrame:
@@ -97,8 +109,9 @@ def _assign(texts: Iterable[str], topics: Topics) -> list[int]:
     """The topic with the most keywords in each text. A keyword may be a phrase."""
     by_first_word = defaultdict(list)
     for topic, keywords in enumerate(topics.values()):
-        for phrase in filter(None, map(plain_words, keywords)):
-            by_first_word[phrase[0]].append((topic, phrase))
+        for words in map(plain_words, keywords):
+            if words:
+                by_first_word[words[0]].append(Keyword(topic, words))
 
     @cache
     def first_words(piece: str) -> frozenset[str]:
@@ -106,11 +119,13 @@ def _assign(texts: Iterable[str], topics: Topics) -> list[int]:
 
     assigned = []
     for text in texts:
-        starts = sorted(set().union(*filter(None, map(first_words, text.split()))))
-        found = [own for word in starts for own in by_first_word[word]]
-        if any(len(phrase) > 1 for _, phrase in found):
+        starts = set().union(*filter(None, map(first_words, text.split())))
+        found: list[Keyword] = []
+        for word in sorted(starts):
+            found += by_first_word[word]
+        if any(len(keyword.words) > 1 for keyword in found):
             line = f" {' '.join(plain_words(text))} "
-            found = [own for own in found if f" {' '.join(own[1])} " in line]
-        hits = [topic for topic, _ in found]
+            found = [keyword for keyword in found if f" {' '.join(keyword.words)} " in line]
+        hits = [keyword.topic for keyword in found]
         assigned.append(max(hits, key=hits.count) if hits else NO_TOPIC)
     return assigned

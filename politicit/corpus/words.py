@@ -21,7 +21,7 @@ _MAY_HAVE_LINK = re.compile(r"\.\w|://")
 
 @cache
 def plain(word: str) -> str:
-    """Without case and accents."""
+    """The word without case and accents."""
     letters = unicodedata.normalize("NFKD", word)
     return "".join(letter for letter in letters if not unicodedata.combining(letter)).casefold()
 
@@ -33,11 +33,14 @@ def plain_words(text: str) -> tuple[str, ...]:
 def replace_addresses(
     text: str, email: str, link: str, mention: str | Callable[[re.Match[str]], str]
 ) -> str:
+    """The text with each e-mail address, link and @mention replaced by what is given for it."""
     if _MAY_HAVE_LINK.search(text):  # Far quicker than the patterns that it spares.
-        text = " ".join(
-            LINK.sub(link, EMAIL.sub(email, piece)) if "." in piece or ":/" in piece else piece
-            for piece in text.split(" ")
-        )
+        pieces = []
+        for piece in text.split(" "):
+            if "." in piece or ":/" in piece:
+                piece = LINK.sub(link, EMAIL.sub(email, piece))
+            pieces.append(piece)
+        text = " ".join(pieces)
     return MENTION.sub(mention, text)
 
 
@@ -57,14 +60,16 @@ class Usage:
                 self._lower_minus_capital[plain(word)] += times if word.islower() else -times
 
     def is_word(self, word: str) -> bool:
-        """If either says so."""
+        """Whether the lexicon has the word, or the corpus mostly has it in lower case."""
         return word in self._lexicon or self._lower_minus_capital[word] > 0
 
     def is_ordinary(self, word: str) -> bool:
-        """If both say so, as a name's spelling needs before it is left unmasked."""
+        """Whether lexicon and corpus agree that it is a word. Only then may a name be left."""
         balance = self._lower_minus_capital[word]
-        return word in self._lexicon and balance >= 0 if self._lexicon else balance > 0
+        if not self._lexicon:
+            return balance > 0
+        return word in self._lexicon and balance >= 0
 
     def means_acronym(self, typed: str) -> bool:
-        """One that is also an ordinary word, like SI, needs its capitals."""
+        """Whether an acronym is meant. One that is also a word, like SI, needs capitals."""
         return (typed.isupper() and typed.isascii()) or not self.is_ordinary(plain(typed))

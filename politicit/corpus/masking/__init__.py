@@ -1,1 +1,1 @@
-"""Finding names of people and parties in a text, and masking them."""
+"""Finding names of people and parties in a text, and masking them. Open `masker.py` first."""

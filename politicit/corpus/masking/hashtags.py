@@ -16,24 +16,30 @@ LEAST_BESIDE_A_WORD = 4
 
 
 class Hashtags:
+    """Finds the listed names and stems in hashtags."""
+
     def __init__(self, names: Mapping[str, Name], stems: Stems, usage: Usage) -> None:
         """`names` are written without spaces."""
         self._names, self._stems, self._usage = names, stems, usage
         self._longest = max(map(len, names), default=0)
 
     def token_for(self, tag: str) -> str | None:
-        shape = "".join(
-            "A" if c.isupper() else "0" if c.isdigit() else "_" if c == "_" else "a" for c in tag
-        )
-        pieces = [tag[slice(*piece.span())] for piece in PIECE.finditer(shape)]
+        """What replaces a hashtag, given without its #, or None if it holds no name."""
+        shape = _shape(tag)
+        pieces = [tag[piece.start() : piece.end()] for piece in PIECE.finditer(shape)]
+        runs = [tag[run.start() : run.end()] for run in RUN.finditer(shape)]
         whole = "".join(plain_words(tag))
-        runs = [tag[slice(*run.span())] for run in RUN.finditer(shape)]
-        if name := self._in_pieces(pieces) or self._in_pieces(runs) or self._glued(whole):
+        name = self._in_pieces(pieces) or self._in_pieces(runs) or self._glued(whole)
+        if name:
             return name.token
-        return next(filter(None, map(self._stems.token_for, [whole, *map(plain, pieces)])), None)
+        for word in [whole, *map(plain, pieces)]:
+            token = self._stems.token_for(word)
+            if token:
+                return token
+        return None
 
     def _in_pieces(self, pieces: list[str]) -> Name | None:
-        """As in #ForzaDiRosa, #di_rosa or #Bianchi2027, but not the Fi of #WiFi."""
+        """A name made of whole pieces, as in #ForzaDiRosa or #di_rosa, but not the Fi of #WiFi."""
         for start in range(len(pieces)):
             for end in range(min(len(pieces), start + MOST_PIECES), start, -1):
                 typed = "".join(pieces[start:end])
@@ -47,7 +53,7 @@ class Hashtags:
         return apart and self._usage.means_acronym(typed)
 
     def _glued(self, tag: str) -> Name | None:
-        """As in #iostoconadabianchi or #governoesempietti, but not #vinibianchi."""
+        """A name with no mark at its ends, as in #iostoconadabianchi, but not #vinibianchi."""
         for start in range(len(tag)):
             for end in range(start + LEAST_BESIDE_A_WORD, min(len(tag), start + self._longest) + 1):
                 name = self._names.get(tag[start:end])
@@ -56,13 +62,34 @@ class Hashtags:
         return None
 
     def _stands_out(self, name: Name, tag: str, start: int, end: int) -> bool:
+        """Whether `tag[start:end]` is likelier the name than letters of ordinary words."""
         if name.certain and end - start >= LEAST_CERTAIN:
             return True
-        around = (tag[a:b] for a in range(start + 1) for b in range(end, len(tag) + 1))
-        longer = (word for word in around if len(word) > end - start)
-        if self._usage.is_ordinary(tag[start:end]) or any(map(self._usage.is_word, longer)):
+        if self._usage.is_ordinary(tag[start:end]) or self._is_inside_a_word(tag, start, end):
             return False
         if name.token == POLITICIAN and end - start >= LEAST_SURNAME:
             return True
         rest = tag[:start] + tag[end:]
         return (start == 0 or end == len(tag)) and len(rest) > 2 and self._usage.is_word(rest)
+
+    def _is_inside_a_word(self, tag: str, start: int, end: int) -> bool:
+        for left in range(start + 1):
+            for right in range(end, len(tag) + 1):
+                if right - left > end - start and self._usage.is_word(tag[left:right]):
+                    return True
+        return False
+
+
+def _shape(tag: str) -> str:
+    """The hashtag with "A" for each capital, "0" for each digit and "a" for other letters."""
+    shape = ""
+    for character in tag:
+        if character.isupper():
+            shape += "A"
+        elif character.isdigit():
+            shape += "0"
+        elif character == "_":
+            shape += "_"
+        else:
+            shape += "a"
+    return shape

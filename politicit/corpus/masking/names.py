@@ -11,10 +11,13 @@ from politicit.corpus.words import Words, plain_words
 
 POLITICIAN, PARTY = "[POLITICIAN]", "[POLITICAL_PARTY]"
 SHORT_WORD = 5
+AROUND_A_DIGIT = re.compile(r"[^\W\d]+\d+[^\W\d]+")
 
 
 @dataclass(frozen=True)
 class Name:
+    """What replaces a name, and how it must be written to count as one."""
+
     token: str
     certain: bool
     """Whether any spelling means the name. If not, it may also be ordinary words."""
@@ -26,12 +29,16 @@ class Name:
 def collect_names(
     authors: Collection[Author], settings: Settings, given_names: Collection[str]
 ) -> dict[Words, Name]:
+    """Every way to write the listed people, parties and handles, and the entries of `mask`."""
     names: dict[Words, Name] = {}
     for words, surnames in _people(authors, settings, given_names):
-        for lone in surnames:
-            names.setdefault(lone, Name(POLITICIAN, certain=False))
-        shortened = [words[:1] + lone for lone in surnames if lone[:1] != words[:1]]
-        inverted = [lone + words[: -len(lone)] for lone in surnames if words[-len(lone) :] == lone]
+        shortened, inverted = [], []
+        for surname in surnames:
+            names.setdefault(surname, Name(POLITICIAN, certain=False))
+            if surname[:1] != words[:1]:
+                shortened.append(words[:1] + surname)
+            if words[-len(surname) :] == surname:
+                inverted.append(surname + words[: -len(surname)])
         forms = [words, *shortened, *inverted]
         names |= dict.fromkeys(forms, Name(POLITICIAN, certain=len(words) > 1))
 
@@ -79,9 +86,14 @@ def collect_stems(authors: Collection[Author], settings: Settings) -> dict[str, 
     typed = {stem: POLITICIAN for stem in settings.mask if stem.endswith("*")}
     typed |= {stem: POLITICIAN for author in authors for stem in author.stems}
     for party in settings.parties:
-        coded = [own for own in party.aliases if re.fullmatch(r"[^\W\d]+\d+[^\W\d]+", own)]
+        coded = [alias for alias in party.aliases if AROUND_A_DIGIT.fullmatch(alias)]
         typed |= dict.fromkeys([*party.stems, *coded], PARTY)
-    return {"".join(words): token for stem, token in typed.items() if (words := plain_words(stem))}
+    tokens = {}
+    for stem, token in typed.items():
+        words = plain_words(stem)
+        if words:
+            tokens["".join(words)] = token
+    return tokens
 
 
 def _party_name(typed: str) -> Name:

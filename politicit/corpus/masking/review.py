@@ -16,7 +16,11 @@ def review_page(masked: Mapping[str, Form], suspects: Mapping[str, Form]) -> byt
         tag(
             "p",
             "Settle a form by adding it to ",
-            *(tag("code", "keep"), " or ", tag("code", "mask"), " under ", tag("code", "corpus")),
+            tag("code", "keep"),
+            " or ",
+            tag("code", "mask"),
+            " under ",
+            tag("code", "corpus"),
             " in competition.yaml. Then build again.",
         ),
         tag("h2", f"Suspects that were left: {len(suspects):,}"),
@@ -29,11 +33,15 @@ def review_page(masked: Mapping[str, Form], suspects: Mapping[str, Form]) -> byt
 
 
 def _forms(forms: Mapping[str, Form], heading: str) -> Html:
+    """A table of the forms, the commonest first. `heading` stands above their notes."""
     ranked = sorted(forms.items(), key=lambda item: (-item[1].count, item[0]))
     rows: list[list[str]] = [["Form", heading, "Examples", "Count"]]
     for typed, form in ranked[:MOST_ROWS]:
-        examples = (tag("div", start, tag("mark", own), end) for start, own, end in form.examples)
+        examples = []
+        for before, found, after in form.examples:
+            examples.append(tag("div", before, tag("mark", found), after))
         rows.append([typed, form.note, tag("div", examples), f"{form.count:,}"])
-    if rest := ranked[MOST_ROWS:]:
-        rows.append([f"{len(rest):,} rarer ones", "", "", f"{sum(f.count for _, f in rest):,}"])
+    rest = [form.count for _, form in ranked[MOST_ROWS:]]
+    if rest:
+        rows.append([f"{len(rest):,} rarer ones", "", "", f"{sum(rest):,}"])
     return table(rows, 3)

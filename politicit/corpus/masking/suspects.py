@@ -27,32 +27,55 @@ def find_suspects(
     settled: Iterable[Words],
     task: Task,
 ) -> dict[str, Form]:
-    """By plain word. `name_parts` are words of listed names that are left when they stand alone."""
-    pieces = {
-        labels: pd.Series(Counter(chain.from_iterable(map(str.split, texts))), dtype=int)
-        for labels, texts in _by_labels(tweets).items()
-    }
-    by_piece = pd.concat(pieces.values(), axis=1, ignore_index=True).fillna(0)
-    spelt = {piece: WORD.findall(piece) for piece in by_piece.index.tolist()}
-    each = by_piece.iloc[np.repeat(range(len(spelt)), list(map(len, spelt.values())))]
-    uses = each.groupby(np.array([plain(w) for own in spelt.values() for w in own], object)).sum()
-    notes = dict(_tied(uses, np.array(list(pieces)), task)) | dict(
-        _near(uses.index.tolist(), names)
-    )
+    """The words that are tied to one label, or like a name, or part of one, by plain word.
+
+    `name_parts` are words of listed names that are left when they stand alone. `settled` is what
+    the organizer has chosen to keep.
+    """
+    # A piece is what stands between spaces. Each distinct one is split into words only once.
+    piece_counts = {}
+    for labels, texts in _by_labels(tweets).items():
+        pieces = chain.from_iterable(map(str.split, texts))
+        piece_counts[labels] = pd.Series(Counter(pieces), dtype=int)
+    by_piece = pd.concat(piece_counts.values(), axis=1, ignore_index=True).fillna(0)
+    words_of = {piece: WORD.findall(piece) for piece in by_piece.index.tolist()}
+    uses = _by_word(by_piece, words_of)
+
+    notes = dict(_tied(uses, np.array(list(piece_counts)), task))
+    notes.update(_near(uses.index.tolist(), names))
     notes |= {word: "part of a listed name" for word in name_parts if word in uses.index}
     passed = TOKEN_WORDS | {"".join(words) for words in settled}
     total = uses.sum(axis=1)
-    found = {word: Form(notes[word], int(total[word])) for word in notes.keys() - passed}
+    suspects = {word: Form(notes[word], int(total[word])) for word in notes.keys() - passed}
+    _add_examples(suspects, tweets["tweet"].tolist(), words_of)
+    return suspects
 
-    wanted = {piece for piece, words in spelt.items() if any(plain(w) in found for w in words)}
-    for text in tweets["tweet"].tolist():
+
+def _by_word(by_piece: pd.DataFrame, words_of: dict[str, list[str]]) -> pd.DataFrame:
+    """From counts with a row for each piece to counts with a row for each plain word."""
+    rows = np.repeat(range(len(words_of)), [len(words) for words in words_of.values()])
+    words = [plain(typed) for typed in chain.from_iterable(words_of.values())]
+    return by_piece.iloc[rows].groupby(np.array(words, object)).sum()
+
+
+def _add_examples(
+    suspects: dict[str, Form], texts: list[str], words_of: dict[str, list[str]]
+) -> None:
+    """Give each suspect the first few places where it occurs."""
+    wanted = set()
+    for piece, words in words_of.items():
+        if any(plain(typed) in suspects for typed in words):
+            wanted.add(piece)
+    for text in texts:
         for piece in sorted(wanted.intersection(text.split())):
-            forms = [(found[plain(w)], w) for w in spelt[piece] if plain(w) in found]
-            for form, typed in forms:
-                form.show(text, typed)
-            if all(len(form.examples) == EXAMPLES for form, _ in forms):
+            forms = []
+            for typed in words_of[piece]:
+                form = suspects.get(plain(typed))
+                if form:
+                    form.show(text, typed)
+                    forms.append(form)
+            if all(len(form.examples) == EXAMPLES for form in forms):
                 wanted.remove(piece)
-    return found
 
 
 def _by_labels(tweets: pd.DataFrame) -> dict[tuple[int, ...], list[str]]:
@@ -63,37 +86,60 @@ def _by_labels(tweets: pd.DataFrame) -> dict[tuple[int, ...], list[str]]:
 
 
 def _near(words: Iterable[str], names: Iterable[Words]) -> Iterator[tuple[str, str]]:
-    """A name's word, one that starts like it, or one that is a letter away."""
-    lone = sorted(own[0] for own in names if len(own) == 1)
+    """Each word that is a name, starts like one or is a letter away from one, with a note."""
+    lone = sorted(name[0] for name in names if len(name) == 1)
     long = [name for name in lone if len(name) >= LEAST_LETTERS]
-    starts = {name[: max(LEAST_LETTERS, len(name) - 1)]: name for name in long}
-    slips = {slip: name for name in long if len(name) > LEAST_LETTERS for slip in _slips(name)}
-    exact, lengths = {name: name for name in lone}, sorted(set(map(len, starts)))
+    by_start, by_slip = {}, {}
+    for name in long:
+        by_start[name[: max(LEAST_LETTERS, len(name) - 1)]] = name
+        if len(name) > LEAST_LETTERS:
+            by_slip.update(dict.fromkeys(_slips(name), name))
+    exact = set(lone)
+    start_lengths = sorted({len(start) for start in by_start})
+
+    def name_like(word: str) -> str | None:
+        if word in exact:
+            return word
+        for length in start_lengths:
+            if word[:length] in by_start:
+                return by_start[word[:length]]
+        for slip in _slips(word[:40]):
+            if slip in by_slip:
+                return by_slip[slip]
+        return None
+
     # One slip leaves the first or the last three letters as they were.
-    heads, tails = {name[:3] for name in lone}, {name[-3:] for name in long}
-    for word in (own for own in words if own[:3] in heads or own[-3:] in tails):
-        alike = chain([exact.get(word)], (starts.get(word[:size]) for size in lengths))
-        if name := next(filter(None, chain(alike, map(slips.get, _slips(word[:40])))), None):
-            yield word, f"near {name}"
+    heads = {name[:3] for name in lone}
+    tails = {name[-3:] for name in long}
+    for word in words:
+        if word[:3] in heads or word[-3:] in tails:
+            alike = name_like(word)
+            if alike:
+                yield word, f"near {alike}"
 
 
 def _slips(word: str) -> Iterator[str]:
-    return (word[:at] + word[at + 1 :] for at in range(len(word) + 1))
+    """The word without each of its letters in turn, and then the word itself."""
+    return (word[:index] + word[index + 1 :] for index in range(len(word) + 1))
 
 
 def _tied(uses: pd.DataFrame, codes: Codes, task: Task) -> list[tuple[str, str]]:
-    """`uses` has a row for each word, and a column for each combination of labels in `codes`."""
-    found, counts = [], uses.to_numpy()
+    """The words that occur with one label far more than chance allows, each with a note.
+
+    `uses` has a row for each word, and a column for each combination of labels in `codes`.
+    """
+    found = []
+    counts = uses.to_numpy()
     total = counts.sum(axis=1)
-    for at, column in enumerate(task.columns):
-        for code in np.unique(codes[:, at]):
-            own = counts[:, codes[:, at] == code].sum(axis=1)
-            shares, usual = own / total, own.sum() / total.sum()
+    for position, column in enumerate(task.columns):
+        for code in np.unique(codes[:, position]):
+            with_label = counts[:, codes[:, position] == code].sum(axis=1)
+            shares = with_label / total
+            usual = with_label.sum() / total.sum()
             surprise = total * (rel_entr(shares, usual) + rel_entr(1 - shares, 1 - usual))
-            tied = (shares >= max(LEAST_SHARE, usual)) & (own > 2) & (surprise >= LEAST_SURPRISE)
+            lopsided = shares >= max(LEAST_SHARE, usual)
+            tied = lopsided & (with_label > 2) & (surprise >= LEAST_SURPRISE)
             label = f"{column.name}: {column.values[code]}"
-            found += [
-                (surprise[n], uses.index[n], f"{shares[n]:.0%} {label}")
-                for n in np.flatnonzero(tied).tolist()
-            ]
+            for row in np.flatnonzero(tied).tolist():
+                found.append((surprise[row], uses.index[row], f"{shares[row]:.0%} {label}"))
     return [(word, note) for _, word, note in sorted(found)[-MOST_TIED:]]
