@@ -7,6 +7,8 @@ from importlib.machinery import PathFinder
 
 
 class OnlyFromTheBundle:
+    """An import hook that refuses an installed politicit, which the server would not have."""
+
     def __init__(self, root: str) -> None:
         self.root = root
 

@@ -30,6 +30,8 @@ BROKEN = zip_bytes({RESULTS: b"not,the,header\n1,2\n"})
 
 @dataclass(frozen=True)
 class Trial:
+    """A submission to try, and whether it should be refused."""
+
     name: str
     submission: bytes
     refusal: str = ""
@@ -48,6 +50,8 @@ class Attempt:
 
 @dataclass(frozen=True)
 class Plan:
+    """An uploaded bundle, the attempts to make on it, and notes on what is not rehearsed."""
+
     platform: Platform
     hosted: Upload
     attempts: list[Attempt]
@@ -59,48 +63,56 @@ def plan(bundle: Path, submissions: Sequence[Path], phase_name: str | None) -> P
     platform, hosted = upload(bundle)
     stages = list(timeline(bundle, platform, hosted))
     notes = [f"{title}." for title, phases in stages if not phases]
-    steps = [(title, phase) for title, phases in stages for phase in phases]
-    if phase_name is not None:
-        steps = [(title, phase) for title, phase in steps if fold(phase.name) == fold(phase_name)]
-        if not steps:
-            names = listing([phase.name for phase in hosted.phases])
-            raise PoliticitError(f"There is no phase {quote(phase_name)}. The phases are {names}.")
+    visits = []  # Each phase to try, with the title of its stage.
+    for title, phases in stages:
+        for phase in phases:
+            if phase_name is None or fold(phase.name) == fold(phase_name):
+                visits.append((title, phase))
+    if phase_name is not None and not visits:
+        names = listing([phase.name for phase in hosted.phases])
+        raise PoliticitError(f"There is no phase {quote(phase_name)}. The phases are {names}.")
 
-    every = [phase for _, phase in steps]
+    every = [phase for _, phase in visits]
     ready = [phase for phase in every if mode(phase) is not Mode.WAITING] or every
     given = [(trial, phases_for(trial, ready)) for trial in map(given_trial, submissions)]
     attempts: list[Attempt] = []
-    for title, phase in steps:
-        trials = [t for t, meant in given if phase in meant] if given else default_trials(phase)
+    for title, phase in visits:
+        if given:
+            for trial, meant_for in given:
+                if phase in meant_for:
+                    attempts.append(Attempt(title, phase, trial, on_every_worker=True))
+            continue
         # Training takes most of the time, and one phase shows whether a worker can run code.
-        trained = not given and any(own.trial.name == SAMPLE_CODE_ZIP for own in attempts)
-        attempts += [
-            Attempt(title, phase, t, not trained or t.name != SAMPLE_CODE_ZIP) for t in trials
-        ]
+        trained = any(attempt.trial.name == SAMPLE_CODE_ZIP for attempt in attempts)
+        for trial in default_trials(phase):
+            trains_again = trained and trial.name == SAMPLE_CODE_ZIP
+            attempts.append(Attempt(title, phase, trial, on_every_worker=not trains_again))
     return Plan(platform, hosted, attempts, notes)
 
 
 def mode(phase: HostedPhase) -> Mode:
+    """How a phase scores, by the marker in its scoring program or its reference data."""
     program = contents(phase.parts["scoring_program"])
     reference = contents(phase.parts.get("reference_data", zip_bytes({})))
     return read_marker(program.get(f"{EMBEDDED}/{MARKER}") or reference.get(MARKER)).mode
 
 
 def default_trials(phase: HostedPhase) -> Iterator[Trial]:
+    """What is tried if no submission is named: the kit's samples, and a broken file."""
     if mode(phase) is Mode.WAITING:
         yield Trial("any submission", BROKEN, "not ready yet")
         return
     kit = contents(phase.parts.get("starting_kit", zip_bytes({})))
     if SAMPLE_ZIP not in kit:
         raise PoliticitError(f"{printable(phase.name)} has no {SAMPLE_ZIP}. Name a submission.")
-    yield from (
-        Trial(name, kit[name].read()) for name in (SAMPLE_ZIP, SAMPLE_CODE_ZIP) if name in kit
-    )
+    for name in (SAMPLE_ZIP, SAMPLE_CODE_ZIP):
+        if name in kit:
+            yield Trial(name, kit[name].read())
     yield Trial("a broken file", BROKEN, "cannot be scored")
 
 
 def given_trial(path: Path) -> Trial:
-    """A zip goes as it is; a folder or a table is zipped first, as its sender would."""
+    """The trial of a named submission. A folder or a table is zipped, as its sender would."""
     with reported_as(SubmissionError, f"{printable(str(path))} cannot be submitted"):
         files = list_files(path)
         require_small(files)
@@ -119,10 +131,17 @@ def phases_for(trial: Trial, phases: list[HostedPhase]) -> list[HostedPhase]:
         task = _task(phases[0])
         columns = prediction_columns(task)
         tables = named_tables(files, task) or [find_table(files, RESULTS, columns)]
-        blocks = (rows for file in tables for rows in Table(file, columns))
-        ids = {name for rows in blocks for name in rows.cells.get(task.id_column, ())}
-        shares = [len(ids & own) / len(ids | own) for own in (_ids(p, task) for p in phases)]
-        meant = [p for p, share in zip(phases, shares, strict=True) if share == max(shares)]
+        ids: set[str] = set()
+        for file in tables:
+            for rows in Table(file, columns):
+                ids.update(rows.cells.get(task.id_column, ()))
+        overlaps = []
+        for phase in phases:
+            expected = _ids(phase, task)
+            overlaps.append(len(ids & expected) / len(ids | expected))
+        for phase, overlap in zip(phases, overlaps, strict=True):
+            if overlap == max(overlaps):
+                meant.append(phase)
     return meant or phases
 
 

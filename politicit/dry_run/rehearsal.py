@@ -30,33 +30,31 @@ class Outcome:
 
     @property
     def as_expected(self) -> bool:
-        if refusal := self.attempt.trial.refusal:
+        refusal = self.attempt.trial.refusal
+        if refusal:
             return self.scores is None and refusal in self.log
         return self.scores is not None
 
 
 def rehearse(planned: Plan, runner: StoppableRunner) -> Generator[dict[str, Outcome], None, None]:
     """Each attempt's outcomes by worker. Closing the generator ends the runs that are under way."""
-    stop, workers = Event(), list(planned.platform.workers.items())
+    stop = Event()
+    run = partial(runner, stop)
+    workers = list(planned.platform.workers.items())
 
     def make(attempt: Attempt, submit: Worker) -> Outcome:
         try:
-            run = partial(runner, stop)
-            return Outcome(
-                attempt, submit(planned.hosted, attempt.phase, attempt.trial.submission, run)
-            )
+            scores = submit(planned.hosted, attempt.phase, attempt.trial.submission, run)
+            return Outcome(attempt, scores)
         except RunFailedError as error:
             return Outcome(attempt, None, str(error))
 
     pool = ThreadPoolExecutor(min(MOST_AT_ONCE, os.cpu_count() or 1))
     try:
-        pending = [
-            {
-                name: pool.submit(make, attempt, submit)
-                for name, submit in workers[: None if attempt.on_every_worker else 1]
-            }
-            for attempt in planned.attempts
-        ]
+        pending = []
+        for attempt in planned.attempts:
+            chosen = workers if attempt.on_every_worker else workers[:1]
+            pending.append({name: pool.submit(make, attempt, submit) for name, submit in chosen})
         for futures in pending:
             yield {name: future.result() for name, future in futures.items()}
     finally:

@@ -20,6 +20,8 @@ StoppableRunner = Callable[[Event, Job], Exit]
 
 
 def run_locally(python: str, stop: Event, job: Job) -> Exit:
+    """Run a job with the interpreter `python`, with this machine's paths for the mounts."""
+
     def on_host(word: str) -> str:
         for inside, outside in job.mounts.items():
             if word == inside or word.startswith(f"{inside}/"):
@@ -29,7 +31,8 @@ def run_locally(python: str, stop: Event, job: Job) -> Exit:
     command = [on_host(word) for word in job.command]
     if command[0] in ("python", "python3"):
         command[0] = python
-        if script := next((at for at, word in enumerate(command) if word.endswith(".py")), 0):
+        script = next((index for index, word in enumerate(command) if word.endswith(".py")), 0)
+        if script:  # The launcher goes before it.
             root = os.path.commonpath(list(job.mounts.values()))
             command[script:script] = [str(Path(__file__).with_name("launcher.py")), root]
     environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
@@ -40,12 +43,16 @@ def run_locally(python: str, stop: Event, job: Job) -> Exit:
 
 
 def run_in_docker(stop: Event, job: Job) -> Exit:
+    """Run a job in a container of its image, which is removed afterwards."""
     name = f"politicit-{os.urandom(8).hex()}"
     command = ["docker", "run", "--rm", "--name", name, "--workdir", job.folder]
     if hasattr(os, "getuid"):  # Or the output would belong to root and could not be removed.
         command += ["--user", f"{os.getuid()}:{os.getgid()}"]
     for inside, outside in job.mounts.items():
-        command += ["--volume", f"{outside}:{inside}{':ro' * (inside in job.read_only)}"]
+        volume = f"{outside}:{inside}"
+        if inside in job.read_only:
+            volume += ":ro"
+        command += ["--volume", volume]
     for key, value in {**job.environment, **REHEARSAL}.items():
         command += ["--env", f"{key}={value}"]
     command += ["--", job.image, *job.command]

@@ -29,8 +29,9 @@ def upload(bundle: Path) -> tuple[Platform, Upload]:
             raise PoliticitError(f"{printable(str(bundle))} is not a zip. Name a built bundle.")
         require_small(listed)
         with zipfile.ZipFile(bundle) as archive:  # The order matters to CodaLab.
-            order = {name: at for at, name in enumerate(archive.namelist())}
-        files = {f.name: f.read() for f in sorted(listed, key=lambda f: order.get(f.name, 0))}
+            order = {name: position for position, name in enumerate(archive.namelist())}
+        in_order = sorted(listed, key=lambda file: order.get(file.name, 0))
+        files = {file.name: file.read() for file in in_order}
         try:
             return _accept(files)
         except MALFORMED as error:
@@ -38,11 +39,13 @@ def upload(bundle: Path) -> tuple[Platform, Upload]:
 
 
 def _accept(files: Files) -> tuple[Platform, Upload]:
+    """Tell the platform from the manifest, and apply its upload rules."""
     if CONFIG not in files:
         raise InputError(Problem(f"There is no {CONFIG} at the root of the zip."))
     manifest = yaml.safe_load(files[CONFIG])
     platform = CODALAB if "html" in manifest or "leaderboard" in manifest else CODABENCH
-    if faults := list(platform.upload_faults(manifest, files)):
+    faults = list(platform.upload_faults(manifest, files))
+    if faults:
         raise InputError(*(Problem(printable(fault)) for fault in faults))
     return platform, platform.host(manifest, files)
 
@@ -62,12 +65,15 @@ def timeline(
             yield f"{LATER}/ belongs to another build, so it is not rehearsed", []
             return
         for stage in steps["stages"]:
-            own = [item for item in stage["attach"] if item["platform"] == platform.name]
-            for item in own:
-                phase = phases[item["phase"]]
-                attached = {item["slot"]: (later / item["file"]).read_bytes()}
-                phases[phase.name] = replace(phase, parts={**phase.parts, **attached})
-            yield stage["title"], [phases[n] for n in dict.fromkeys(item["phase"] for item in own)]
+            changed = {}
+            for attachment in stage["attach"]:
+                if attachment["platform"] != platform.name:
+                    continue
+                phase = phases[attachment["phase"]]
+                attached = {attachment["slot"]: (later / attachment["file"]).read_bytes()}
+                phase = replace(phase, parts={**phase.parts, **attached})
+                phases[phase.name] = changed[phase.name] = phase
+            yield stage["title"], list(changed.values())
     except MALFORMED:
         raise PoliticitError(
             f"{printable(str(later))} is not as this version writes it. If an earlier version "
