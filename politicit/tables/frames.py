@@ -17,7 +17,10 @@ GLANCE = 2_000  # Rows in which ids repeat, if there is a row for each text.
 
 
 class FrameTable(Table):
-    """Lines are numbered as in the frame's CSV file. Rows that repeat another are passed over."""
+    """A table whose rows come from a DataFrame.
+
+    Lines are numbered as in the frame's CSV file. Rows that repeat another are passed over.
+    """
 
     def __init__(self, frame: pd.DataFrame, name: str, columns: Sequence[Column]) -> None:
         super().__init__(File.holding(name, b""), columns)
@@ -29,7 +32,8 @@ class FrameTable(Table):
 
     def __iter__(self) -> Iterator[Rows]:
         frame = self._frame
-        self._take(header := header_of([str(name).strip() for name in frame.columns], self.columns))
+        header = header_of([str(name).strip() for name in frame.columns], self.columns)
+        self._take_header(header)
         if not header.places:
             return
         wanted = frame.iloc[:, [places[0] for places in header.places.values()]]
@@ -41,13 +45,16 @@ class FrameTable(Table):
                 self.notes.append(f"Merged {count(len(frame) - len(rows), 'repeated row')}.")
         except TypeError:  # A cell holds a list. The checks will say where.
             pass
-        cells = [_as_text(own) for _, own in wanted.items()]
+        cells = [_as_text(column) for _, column in wanted.items()]
         cells[0] = list(map(str.strip, cells[0]))
         if "" in cells[0]:
-            filled = [at for at, row in enumerate(zip(*cells, strict=True)) if any(row)]
-            rows, cells = rows[filled], [[own[at] for at in filled] for own in cells]
+            filled = [index for index, row in enumerate(zip(*cells, strict=True)) if any(row)]
+            rows = rows[filled]
+            for place, column in enumerate(cells):
+                cells[place] = [column[index] for index in filled]
         if len(rows):
-            yield Rows((rows + 2).tolist(), dict(zip(self.found, cells, strict=True)))
+            lines = (rows + 2).tolist()  # They count from 1, and the first is the header.
+            yield Rows(lines, dict(zip(self.found, cells, strict=True)))
         else:
             self.problems.append(
                 Problem("There is no row.", "Pass a table with a row for each id.")
@@ -56,9 +63,11 @@ class FrameTable(Table):
 
 
 def _as_text(column: "pd.Series[Any]") -> list[str]:
+    """A column's cells as text, in which a missing value is empty."""
     cells = np.asarray(column.array, object)
     if pd.api.types.infer_dtype(cells, skipna=False) == "string":
         return list(cells.tolist())
     # One missing value makes pandas hold the labels 0 and 1 as 0.0 and 1.0.
-    own = column.convert_dtypes() if column.hasnans else column
-    return list(map(str, own.astype(object).where(own.notna(), "").tolist()))
+    if column.hasnans:
+        column = column.convert_dtypes()
+    return list(map(str, column.astype(object).where(column.notna(), "").tolist()))

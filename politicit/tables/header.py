@@ -42,7 +42,7 @@ class Header:
     """A file's column names, and where the wanted ones are."""
 
     index: int
-    """Of its line; -1 if the file has none."""
+    """The position of the header's line, from 0. It is -1 if the file has no such line."""
     separator: str
     names: list[str]
     places: dict[Column, list[int]]
@@ -51,6 +51,7 @@ class Header:
 
     @property
     def quoted(self) -> bool:
+        """Whether any name is in quotes, which shows that the file uses quoting."""
         return any(cell.lstrip().startswith('"') for cell in self.line.split(self.separator))
 
     @property
@@ -61,13 +62,17 @@ class Header:
     @cached_property
     def coded(self) -> list[int]:
         """The positions of the first wanted column, which is the id, and of the labels."""
-        places = enumerate(self.places.items())
-        return [at for n, (column, (at, *_)) in places if column.labels or not n]
+        positions: list[int] = []
+        for column, places in self.places.items():
+            is_id = not positions
+            if is_id or column.labels:
+                positions.append(places[0])
+        return positions
 
     @cached_property
     def named_width(self) -> int:
-        """Columns up to the last one with a name. A row may lack the others."""
-        return max(at for at, name in enumerate(self.names, 1) if name)
+        """The number of columns up to the last one with a name. A row may lack the others."""
+        return max(number for number, name in enumerate(self.names, 1) if name)
 
     @property
     def has_labels(self) -> bool:
@@ -75,11 +80,11 @@ class Header:
 
     @cached_property
     def used_width(self) -> int:
-        """Columns up to the last one that is wanted."""
+        """The number of columns up to the last one that is wanted."""
         return 1 + max(places[0] for places in self.places.values())
 
     def is_whole(self, row: Sequence[str], least: int) -> bool:
-        """Whether a row has so many cells at least, and nothing beyond the header's end."""
+        """Whether a row has at least `least` cells, and nothing beyond the header's end."""
         if len(row) > len(self.names):
             return not "".join(row[self.named_width :]).strip()
         return len(row) >= least
@@ -91,10 +96,16 @@ class Header:
         cells = _cells(line, self.separator)
         if not self.has_labels:
             return len(cells) == len(self.names) > 1 and all(cells[: self.named_width])
-        labelled = ((at, column) for column, (at, *_) in self.places.items() if column.labels)
-        return all(at < len(cells) and fold(cells[at]) in column.labels for at, column in labelled)
+        for column, places in self.places.items():
+            if not column.labels:
+                continue
+            place = places[0]
+            if place >= len(cells) or fold(cells[place]) not in column.labels:
+                return False
+        return True
 
     def problems(self, columns: Sequence[Column]) -> list[Problem]:
+        """A problem for each wanted column that is repeated, or required and missing."""
         problems = []
         for column in columns:
             places = self.places.get(column, [])
@@ -110,29 +121,37 @@ class Header:
         return problems
 
     def notes(self) -> list[str]:
+        """Remarks on whatever was unusual about the header, and was accepted."""
         notes = []
         if self.index > 0:
             notes.append(f"Skipped {count(self.index, 'line')} above the header.")
         if self.separator != ",":
             notes.append(f"The columns are separated by {SEPARATORS[self.separator]}.")
-        typed = {column.name: self.names[places[0]] for column, places in self.places.items()}
-        if renamed := [f"{quote(text)} as {name}" for name, text in typed.items() if text != name]:
+        renamed = []
+        for column, places in self.places.items():
+            typed = self.names[places[0]]
+            if typed != column.name:
+                renamed.append(f"{quote(typed)} as {column.name}")
+        if renamed:
             notes.append(f"Read the header {listing(renamed)}.")
-        if others := self.others:
+        others = self.others
+        if others:
             notes.append(f"Ignored {count(len(others), 'extra column')}: {listing(others)}.")
         return notes
 
     @property
     def others(self) -> list[str]:
-        taken = {place for places in self.places.values() for place in places}
-        return [name or "(unnamed)" for at, name in enumerate(self.names) if at not in taken]
+        """The names of the file's columns that are not wanted."""
+        taken: set[int] = set()
+        for places in self.places.values():
+            taken.update(places)
+        return [name or "(unnamed)" for place, name in enumerate(self.names) if place not in taken]
 
 
 def find_header(lines: Sequence[str], columns: Sequence[Column]) -> Header:
     """The line near the top, and the separator, that give the most wanted columns."""
     best = Header(0, ",", [], {})
-    filled = (at for at, line in enumerate(lines) if line.strip(BLANK))
-    for index in islice(filled, MAX_TITLE_LINES):
+    for index in _first_filled(lines):
         for separator in SEPARATORS:
             names = _cells(lines[index], separator)
             places = _places(names, columns)
@@ -150,8 +169,14 @@ def find_header(lines: Sequence[str], columns: Sequence[Column]) -> Header:
     return best
 
 
+def _first_filled(lines: Sequence[str]) -> list[int]:
+    """The positions of the first lines that are not blank. A header is one of them."""
+    filled = (index for index, line in enumerate(lines) if line.strip(BLANK))
+    return list(islice(filled, MAX_TITLE_LINES))
+
+
 def _why_no_header(lines: Sequence[str], columns: Sequence[Column]) -> Problem:
-    """The first line has another separator, other names, or data."""
+    """What is wrong with the first line: it has another separator, other names, or data."""
     first = next((line for line in lines if line.strip(BLANK)), "")
     for separator, name in OTHER_SEPARATORS.items():
         if len(_places(_cells(first, separator), columns)) > 1:
@@ -170,24 +195,26 @@ def _why_no_header(lines: Sequence[str], columns: Sequence[Column]) -> Problem:
 
 
 def header_of(names: list[str], columns: Sequence[Column], separator: str = ",") -> Header:
-    """Names that stand on no line of the file."""
+    """A header made of names that stand on no line of the file."""
     return Header(-1, separator, names, _places(names, columns))
 
 
 def given_header(lines: Sequence[str], columns: Sequence[Column], names: Sequence[str]) -> Header:
-    """The user's names, and the separator that gives the first lines as many cells."""
-    filled = [at for at, line in enumerate(lines) if line.strip(BLANK)][:MAX_TITLE_LINES]
+    """A header made of the user's names, with the separator that best fits the first lines."""
+    filled = _first_filled(lines)
 
-    def fitting(separator: str) -> int:
-        return sum(lines[at].count(separator) >= len(names) - 1 for at in filled)
+    def fitting_lines(separator: str) -> int:
+        return sum(lines[index].count(separator) >= len(names) - 1 for index in filled)
 
-    header = header_of(list(names), columns, max(reversed(SEPARATORS), key=fitting))
+    header = header_of(list(names), columns, max(reversed(SEPARATORS), key=fitting_lines))
     if not header.places:
         found = f"None of the names {listing(names)} is one of the task's columns."
         raise InputError(Problem(found, f"Expected {_expected(columns)}"))
     first = lines[filled[0]]
-    has_them = list(map(fold, _cells(first, header.separator))) == list(map(fold, names))
-    return replace(header, index=filled[0], line=first) if has_them else header
+    first_cells = _cells(first, header.separator)
+    if list(map(fold, first_cells)) == list(map(fold, names)):  # The file has that header too.
+        return replace(header, index=filled[0], line=first)
+    return header
 
 
 def has_header(file: File, columns: Sequence[Column]) -> bool:
@@ -209,12 +236,14 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _places(names: Sequence[str], columns: Sequence[Column]) -> dict[Column, list[int]]:
+    """The positions in `names` of each wanted column that is among them."""
     folded = [fold(name) for name in names]
     places = {}
     for column in columns:
         # Beside the column's own name, an alias is just an extra column.
         for accepted in ({fold(column.name)}, set(map(fold, column.aliases))):
-            if found := [at for at, name in enumerate(folded) if name in accepted]:
+            found = [place for place, name in enumerate(folded) if name in accepted]
+            if found:
                 places[column] = found
                 break
     return places

@@ -27,7 +27,7 @@ def is_json(first_line: str, *, may_be_data: bool) -> bool:
 
 
 def read_header(file: File, columns: Sequence[Column]) -> Header:
-    """Every key in the file: a run may give a subtask in its last rows only."""
+    """A header of every key in the file: a run may give a subtask in its last rows only."""
     keys: dict[str, object] = {}
     for line, record in _records(file):
         keys |= record
@@ -37,20 +37,24 @@ def read_header(file: File, columns: Sequence[Column]) -> Header:
 
 
 def read_rows(file: File, header: Header) -> Iterator[Rows]:
-    """A key that a line lacks is an empty cell."""
+    """The file's rows, some at a time. A key that a line lacks is an empty cell."""
+    keys = [header.names[places[0]] for places in header.places.values()]
     records = _records(file)
-    while batch := [
-        (line, [_text(record.get(header.names[at])) for at, *_ in header.places.values()])
-        for line, record in islice(records, AT_A_TIME)
-    ]:
-        lines, rows = zip(*batch, strict=True)
-        cells = zip(header.places, zip(*rows, strict=True), strict=True)
-        yield Rows(
-            lines, {c.name: list(own if c.is_text else map(str.strip, own)) for c, own in cells}
-        )
+    while True:
+        lines, rows = [], []
+        for line, record in islice(records, AT_A_TIME):
+            lines.append(line)
+            rows.append([_text(record.get(key)) for key in keys])
+        if not lines:
+            return
+        cells = {}
+        for column, values in zip(header.places, zip(*rows, strict=True), strict=True):
+            cells[column.name] = list(values if column.is_text else map(str.strip, values))
+        yield Rows(tuple(lines), cells)
 
 
 def _records(file: File) -> Iterator[tuple[int, dict[str, object]]]:
+    """The number and the object of each line that is not blank."""
     # Numbers stay as they were typed, so that a long id keeps its digits.
     decode = json.JSONDecoder(
         parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_without_repeats
@@ -69,6 +73,7 @@ def _records(file: File) -> Iterator[tuple[int, dict[str, object]]]:
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """The pairs as a dict. Raises KeyError if a key comes twice."""
     record = dict(pairs)
     if len(record) < len(pairs):
         raise KeyError
@@ -76,6 +81,7 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 
 def _text(value: object) -> str:
+    """A JSON value as a text table would have it."""
     if isinstance(value, str):
         if "\r" in value:  # Line ends become what they are in every other format.
             value = value.replace("\r\n", "\n").replace("\r", "\n")

@@ -20,6 +20,7 @@ NOT_UTF8 = Problem(
 
 @contextmanager
 def opened(file: File) -> Iterator[IO[str]]:
+    """The file as UTF-8 text, without its byte-order mark."""
     with file.open() as stream, io.TextIOWrapper(stream, "utf-8-sig") as text:
         try:
             yield text
@@ -28,6 +29,7 @@ def opened(file: File) -> Iterator[IO[str]]:
 
 
 def numbered_lines(file: File, first: int = 1) -> Iterator[tuple[int, str]]:
+    """Each line's number and text, from line `first` on."""
     with opened(file) as text:
         start = 1
         while lines := next_block(text, start).split("\n")[:-1]:
@@ -36,15 +38,18 @@ def numbered_lines(file: File, first: int = 1) -> Iterator[tuple[int, str]]:
 
 
 def require_few_lines(file: File) -> None:
-    """Counting is some thirty times as fast as reading, so the refusal comes quickly."""
+    """Refuse a file with too many lines. Counting is some thirty times as fast as reading."""
     if file.size <= MAX_LINES:
         return
     lines = 0
     with file.open() as stream:
         # A stretch without a line end is the file's end, or a line that the reader will refuse.
         while chunk := stream.read(4 * MAX_LINE_LENGTH):
-            ends = max(chunk.count(b"\n"), chunk.count(b"\r") if b"\r" in chunk else 0)
-            if (lines := lines + ends) > MAX_LINES:
+            ends = chunk.count(b"\n")
+            if b"\r" in chunk:
+                ends = max(ends, chunk.count(b"\r"))
+            lines += ends
+            if lines > MAX_LINES:
                 found = f"There are more than {MAX_LINES:,} lines."
                 raise InputError(Problem(found, "Send one row for each id."))
             if not ends:
@@ -52,10 +57,12 @@ def require_few_lines(file: File) -> None:
 
 
 def next_block(text: IO[str], line: int) -> str:
-    """Whole lines from this one on, the last with its line end."""
+    """The next whole lines, each with its line end. `line` is the number of the first."""
     block = text.read(BLOCK) + text.readline(MAX_LINE_LENGTH + 1)
     if len(block) - block.rfind("\n", 0, BLOCK) > MAX_LINE_LENGTH + 2:
         line += block.count("\n", 0, BLOCK)
         found = f"Line {line} is longer than {MAX_LINE_LENGTH:,} characters."
         raise InputError(Problem(found, "Write one row on each line."))
-    return block if not block or block.endswith("\n") else block + "\n"
+    if block and not block.endswith("\n"):
+        block += "\n"
+    return block

@@ -33,7 +33,8 @@ def unpack(source: Source, wanted: str = RESULTS) -> list[File]:
         opened += inner
         files = [file for file in files if file.suffix != ".zip"]
         for archive in inner:
-            files += [replace(f, name=f"{archive.name}/{f.name}") for f in list_files(archive)]
+            for member in list_files(archive):
+                files.append(replace(member, name=f"{archive.name}/{member.name}"))
             if len(files) + len(opened) > MAX_ENTRIES:
                 raise InputError(TOO_MANY)
     # The platforms add a file of this name, and CodaLab's holds private links.
@@ -76,7 +77,10 @@ def locate_table(source: Source, wanted: str, columns: Sequence[Column]) -> File
 
 
 def is_table(file: File, columns: Sequence[Column], alone: bool) -> bool:
-    """A README.txt is no rival to the predictions, so among others it must show a header."""
+    """Whether a file may be the table. `alone` says that no other file came with it.
+
+    A README.txt is no rival to the predictions, so among others it must show a header.
+    """
     if file.suffix in (*TABLES, *WORKBOOKS) or (alone and file.suffix in (".txt", ".json")):
         return True
     return (alone or file.suffix in (".txt", ".json", "")) and has_header(file, columns)
@@ -88,12 +92,19 @@ def _topmost(files: Sequence[File]) -> list[File]:
 
 
 def _only(candidates: Sequence[File], wanted: str) -> File:
-    """Identical copies count once: CodaLab leaves an inner zip beside its unpacked folder."""
-    if len(candidates) > 1 and (
-        len({file.size for file in candidates}) > 1 or len(set(map(File.digest, candidates))) > 1
-    ):
+    """The one candidate. Raises InputError if there are several.
+
+    Identical copies count once: CodaLab leaves an inner zip beside its unpacked folder.
+    """
+    if len(candidates) > 1 and not _are_identical(candidates):
         names = listing([file.name for file in candidates])
         found = f"There are {count(len(candidates), 'candidate')} for {wanted}"
         fix = f"Keep one, and name it {wanted}."
         raise InputError(Problem(f"{found}: {names}.", fix, f"{found}.", only_ids=True))
     return candidates[0]
+
+
+def _are_identical(files: Sequence[File]) -> bool:
+    if len({file.size for file in files}) > 1:
+        return False
+    return len({file.digest() for file in files}) == 1

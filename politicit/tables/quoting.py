@@ -77,10 +77,15 @@ def _is_quoted(separator: str, lines: Lines, works_without: bool) -> bool:
 
 
 def first_bad_quote(text: str, separator: str) -> int | None:
-    """Where in whole rows a cell opens a quote that does not close at its end, in lines."""
+    """How many lines come before the first quote that opens a cell and does not close it.
+
+    `text` must be whole rows. None if there is no such quote.
+    """
     cells = rf'(?:(?: *+{QUOTED} *+|(?!")[^\n{separator}]*+)(?:[\n{separator}]|\Z))*+'
     good = re.match(cells, text)
-    return text.count("\n", 0, good.end()) if good and good.end() < len(text) else None
+    if good and good.end() < len(text):
+        return text.count("\n", 0, good.end())
+    return None
 
 
 def unclosed_quote(line: int) -> InputError:
@@ -95,22 +100,26 @@ def swallowed_rows(line: int) -> InputError:
 
 
 def _is_plain_row(line: str, header: Header) -> bool:
+    """Whether a line is a whole row, or blank, when quotes mean nothing."""
     cells = line.split(header.separator)
     # A short line with an open quote is rather the start or the end of a quoted text.
     least = header.named_width if line.count('"') % 2 else header.used_width
     if not header.is_whole(cells, least):
         return not line.strip(BLANK)
-    return '"' not in line or not any(cells[at].lstrip().startswith('"') for at in header.coded)
+    if '"' not in line:
+        return True
+    return not any(cells[place].lstrip().startswith('"') for place in header.coded)
 
 
 def _rows_if_quoted(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    """With quoting, a row ends where its quotes are even."""
+    """Each row's first line number and text, if a row ends where its quotes are even."""
     row: list[str] = []
     first = quotes = size = 0
     for number, line in lines:
         first = first or number
         row.append(line)
-        quotes, size = quotes + line.count('"'), size + len(line) + 1
+        quotes += line.count('"')
+        size += len(line) + 1
         if quotes % 2 == 0 or size > MAX_LINE_LENGTH:
             yield first, "\n".join(row)
             row, first, quotes, size = [], 0, 0, 0

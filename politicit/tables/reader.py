@@ -17,8 +17,9 @@ from politicit.wording import count
 
 
 class Table:
-    """Iterate once for the rows; `problems` and `notes` are complete after that.
+    """A table in a file, which is read for the wanted columns.
 
+    Iterate once for the rows; `problems` and `notes` are complete after that.
     `names` stand in for the header of a file that has none.
     """
 
@@ -27,7 +28,9 @@ class Table:
         self.problems: list[Problem] = []
         self.notes: list[str] = []
         self.doubts: list[str] = []
+        """What may have been misread, though the table was not refused for it."""
         self.found: list[str] = []
+        """The wanted columns that the file has."""
         self.others: list[str] = []
         """The file's columns that were not asked for."""
         self.read_to_end = False
@@ -40,11 +43,12 @@ class Table:
             with opened(self.file) as text:
                 line, lines = _first_lines(text)
                 first = next(line for line in lines if line.strip(BLANK))
-                as_json = json_lines.is_json(first, may_be_data=bool(self.names))
-                for rows in self._json() if as_json else self._delimited(text, line, lines):
-                    for column in self.columns:
-                        if column.stand_in and column.name not in self.found:
-                            rows.cells[column.name] = list(map(column.stand_in, rows.lines))
+                if json_lines.is_json(first, may_be_data=bool(self.names)):
+                    blocks = self._json()
+                else:
+                    blocks = self._delimited(text, line, lines)
+                for rows in blocks:
+                    self._add_stand_ins(rows)
                     yield rows
             self.read_to_end = True
         except InputError as error:
@@ -54,30 +58,41 @@ class Table:
         """The same table, to be read again for other columns."""
         return Table(self.file, columns, self.names)
 
-    def _take(self, header: Header) -> None:
+    def _add_stand_ins(self, rows: Rows) -> None:
+        for column in self.columns:
+            if column.stand_in and column.name not in self.found:
+                rows.cells[column.name] = list(map(column.stand_in, rows.lines))
+
+    def _take_header(self, header: Header) -> None:
         self.problems += header.problems(self.columns)
         self.notes += header.notes()
-        self.found, self.others = [column.name for column in header.places], header.others
+        self.found = [column.name for column in header.places]
+        self.others = header.others
 
     def _json(self) -> Iterator[Rows]:
-        self._take(header := json_lines.read_header(self.file, self.columns))
+        header = json_lines.read_header(self.file, self.columns)
+        self._take_header(header)
         if header.places:
             yield from json_lines.read_rows(self.file, header)
 
     def _delimited(self, text: IO[str], line: int, lines: list[str]) -> Iterator[Rows]:
-        columns, names = self.columns, self.names
-        self._take(
-            header := given_header(lines, columns, names) if names else find_header(lines, columns)
-        )
+        """The rows of a text whose first `lines`, from number `line` on, are already read."""
+        if self.names:
+            header = given_header(lines, self.columns, self.names)
+        else:
+            header = find_header(lines, self.columns)
+        self._take_header(header)
         first = line + header.index + 1
         cutter = Cutter(header, first, text, partial(numbered_lines, self.file, first))
-        block, has_rows = "\n".join(lines[header.index + 1 :]), False
+        has_rows = False
         try:
-            while block := block or next_block(text, cutter.line):
-                if (rows := cutter.cut(block)).lines:
+            block = "\n".join(lines[header.index + 1 :]) or next_block(text, cutter.line)
+            while block:
+                rows = cutter.cut(block)
+                if rows.lines:
                     has_rows = True
                     yield rows
-                block = ""
+                block = next_block(text, cutter.line)
         finally:
             self.problems += cutter.problems()
         self.notes += cutter.notes
@@ -93,12 +108,14 @@ class Table:
 
 
 def _first_lines(text: IO[str]) -> tuple[int, list[str]]:
-    """The first block that is not blank, and the number of its first line."""
+    """The first block that is not blank: the number of its first line, and its lines."""
     line = 1
-    while not (block := next_block(text, line)).strip(BLANK):
+    block = next_block(text, line)
+    while not block.strip(BLANK):
         if not block:
             raise InputError(Problem("The file is empty.", "Save the table again."))
         line += block.count("\n")
+        block = next_block(text, line)
     if "\0" in block[:2]:  # UTF-16 without a byte-order mark decodes, to nonsense.
         raise InputError(NOT_UTF8)
     return line, block.split("\n")

@@ -15,7 +15,7 @@ class Rows:
     cells: dict[str, list[str]]
 
     def without(self, column: str, values: frozenset[str]) -> "Rows":
-        """Less the rows that have one of these values in a column."""
+        """These rows, less those that have one of the values in a column."""
         if not values or column not in self.cells:
             return self
         kept = [cell not in values for cell in self.cells[column]]
@@ -40,4 +40,5 @@ class Tally:
         return self.rows > 0
 
     def __str__(self) -> str:
-        return f"{count(self.rows, 'row')}, {'first ' if self.rows > 1 else ''}on line {self.line}"
+        where = "first on line" if self.rows > 1 else "on line"
+        return f"{count(self.rows, 'row')}, {where} {self.line}"

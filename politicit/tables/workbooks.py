@@ -11,6 +11,7 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +24,10 @@ SUFFIXES = (".xlsx", ".xlsm")
 MAX_UNPACKED = 256 << 20
 MAX_CELLS = 20_000_000
 EXACT_BELOW = 1e15  # A spreadsheet keeps 15 digits.
-LONG_AS_TEXT, LONG_AS_NUMBER = re.compile(r"\d{16,}"), re.compile(r"\d\.\d{14}E\+\d\d")
+LONG_AS_TEXT = re.compile(r"\d{16,}")
+LONG_AS_NUMBER = re.compile(r"\d\.\d{14}E\+\d\d")
 FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
+# The start of a real formula: a function, a cell's address or plain arithmetic.
 COMPUTES = re.compile(
     r"=[-+(]*(?:[\w.]+[(\[]|(?:(?:'[^']+'|\w+)!)?\$?[A-Z]{1,3}\$?\d+|[\d.*/+-]+$|$)"
 )
@@ -39,16 +42,24 @@ def with_workbooks_opened(source: Source, columns: Sequence[Column]) -> Source:
         source = File.at(source)
     if isinstance(source, File) and source.suffix in SUFFIXES:
         return _as_table(source, columns)
-    return [_as_table(f, columns) if f.suffix in SUFFIXES else f for f in list_files(source)]
+    files = []
+    for file in list_files(source):
+        files.append(_as_table(file, columns) if file.suffix in SUFFIXES else file)
+    return files
 
 
 def _as_table(file: File, columns: Sequence[Column]) -> File:
-    """Opened only when it is read, as it may just lie beside the table that is wanted."""
-    data: list[bytes] = []
+    """A workbook as a CSV file.
+
+    It is opened only when it is read, as it may just lie beside the table that is wanted.
+    """
+
+    @cache
+    def converted() -> bytes:
+        return _the_sheet(file, columns)
 
     def opener() -> io.BytesIO:
-        data[:] = data or [_the_sheet(file, columns)]
-        return io.BytesIO(data[0])
+        return io.BytesIO(converted())
 
     return File(f"{file.name}.csv", file.size, opener, file.origin)
 
@@ -59,13 +70,15 @@ def _the_sheet(file: File, columns: Sequence[Column]) -> bytes:
         raise InputError(Problem(f"The workbook takes over {MAX_UNPACKED >> 20} MiB.", AS_CSV))
     sheets = {name: data for name, data in _sheets(file) if data.strip()}
     headed = [name for name, data in sheets.items() if has_header(File.holding("", data), columns)]
-    if len(names := headed or list(sheets)) > 1:
+    names = headed or list(sheets)
+    if len(names) > 1:
         found = f"Several sheets may hold the table: {listing(names)}."
         raise InputError(Problem(found, "Keep one of them.", "Several sheets may hold the table."))
     return sheets[names[0]] if names else b""
 
 
 def _sheets(file: File) -> Iterator[tuple[str, bytes]]:
+    """Each sheet's name, and its cells as CSV."""
     from openpyxl import load_workbook
 
     room = MAX_CELLS
@@ -116,7 +129,7 @@ def _values(sheet: Any, results: Any) -> Iterator[Sequence[object]]:
 
 
 def _fill_merged_cells(rows: list[list[str]], markup: bytes) -> None:
-    """A cell that is merged over several rows holds for each of them."""
+    """Copy a cell that is merged over several rows into each of them."""
     from openpyxl.utils import range_boundaries
 
     room = MAX_CELLS
@@ -135,7 +148,7 @@ def _fill_merged_cells(rows: list[list[str]], markup: bytes) -> None:
 
 
 def _as_csv(rows: list[list[str]]) -> bytes:
-    """A sheet leaves out a row's last cells when they are empty."""
+    """The rows as CSV, all of one width: a sheet leaves out a row's empty last cells."""
     for row in rows:
         while row and not row[-1]:
             row.pop()
@@ -150,23 +163,27 @@ def _as_csv(rows: list[list[str]]) -> bytes:
 
 
 def _restore_long_numbers(rows: list[list[str]]) -> None:
-    """Some programs keep a long id as text unless it ends in enough zeros to be exact as a number.
+    """Write long numbers out in full, in the columns where they have lost no digits.
 
+    Some programs keep a long id as text unless it ends in enough zeros to be exact as a number.
     So where most long ids of a column are text, the numbers among them have lost nothing.
     """
-    texts, numbers = Counter[int](), defaultdict(list)
+    text_counts = Counter[int]()
+    rows_with_number = defaultdict(list)
     for row in rows:
-        for at, cell in enumerate(row):
+        for place, cell in enumerate(row):
             if LONG_AS_TEXT.fullmatch(cell):
-                texts[at] += 1
+                text_counts[place] += 1
             elif LONG_AS_NUMBER.fullmatch(cell):
-                numbers[at].append(row)
-    for at, own in numbers.items():
-        for row in own if texts[at] > 10 * len(own) else ():
-            row[at] = f"{Decimal(row[at]):f}"
+                rows_with_number[place].append(row)
+    for place, number_rows in rows_with_number.items():
+        if text_counts[place] > 10 * len(number_rows):
+            for row in number_rows:
+                row[place] = f"{Decimal(row[place]):f}"
 
 
 def _text(value: Any) -> str:
+    """A cell's value as a text table would have it."""
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, int | float):
