@@ -29,6 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def add_training(parser: ArgumentParser) -> None:
+    """Add the options that `baseline` and `crossval` share."""
     parser.add_argument("--train", metavar="FILE", type=Path, required=True, help="labelled texts")
     about = "a neural baseline's setting, such as model=NAME_OR_FOLDER; may be repeated"
     parser.add_argument("--set", metavar="KEY=VALUE", action="append", default=[], help=about)
@@ -37,15 +38,14 @@ def add_training(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     task = load_task(args.config)
     require_not_input([args.out], [Path(args.model), *files_in(args.train, args.test, args.config)])
-    train, test = load_texts(args.train, task), load_texts(args.test, task, labelled=False)
+    train = load_texts(args.train, task)
+    test = load_texts(args.test, task, labelled=False)
     print_notes(f"{args.test}: {doubt}" for doubt in test.labels.doubts)
-    predictions = find_systems([args.model], args.set, relay)[args.model](train, test)
-    zipped = args.out.suffix.lower() == ".zip"
-    save(
-        {
-            args.out: predictions_zip(predictions)
-            if zipped
-            else csv_bytes(predictions.rows(with_sets=False))
-        }
-    )
+    system = find_systems([args.model], args.set, relay)[args.model]
+    predictions = system(train, test)
+    if args.out.suffix.lower() == ".zip":
+        content = predictions_zip(predictions)
+    else:
+        content = csv_bytes(predictions.rows(with_sets=False))
+    save({args.out: content})
     print(f"Wrote {printable(str(args.out))}: {predictions.size}.")

@@ -59,22 +59,26 @@ def run(args: Namespace) -> None:
     source = "synthetic data" if built.data.synthetic else "your data"
     print(f"Built from {source}, release {built.release}. The audit passed.")
     print(_schedule(competition, built.release))
-    for name in (platform.bundle for platform in PLATFORMS):
-        print(f"Wrote {out}/{name} ({len(built.files[name]) / 1e6:.1f} MB)")
+    for platform in PLATFORMS:
+        megabytes = len(built.files[platform.bundle]) / 1e6
+        print(f"Wrote {out}/{platform.bundle} ({megabytes:.1f} MB)")
     print(f"Look at the pages in {out}/{PREVIEW}.")
     if built.data.evaluation is None:
         print(f"There is no test set yet. {out}/{LATER}/{CHECKLIST} says how to add it.")
     elif built.release < Release.LABELS:
-        held = "the test labels that participants get after the deadline"
-        if built.release is Release.PRACTICE:
-            held = "Evaluation's " + "training data, " * (not built.data.has_dev)
-            held += "test texts and test labels"
+        if built.release is not Release.PRACTICE:
+            held = "the test labels that participants get after the deadline"
+        elif built.data.has_dev:
+            held = "Evaluation's test texts and test labels"
+        else:
+            held = "Evaluation's training data, test texts and test labels"
         print(f"Held back in {out}/{LATER}/: {held}.")
         print(f"Attach them as {out}/{LATER}/{CHECKLIST} says. Once their dates have passed,")
         print("--release test or --release labels puts them into the bundles instead.")
 
 
 def load_competition(file: Path) -> Competition:
+    """The competition in a configuration file, checked against both platforms' limits."""
     with Config(file) as config:
         competition = parse_competition(config)
         for platform in PLATFORMS:
@@ -84,6 +88,7 @@ def load_competition(file: Path) -> Competition:
 
 
 def _schedule(competition: Competition, release: Release) -> str:
+    """Each phase's dates, and how it treats submissions at this release."""
     lines = []
     for phase in competition.phases:
         lines.append(f"  {printable(phase.name)}: {STATES[phase.mode(release)]}")

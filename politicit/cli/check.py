@@ -28,6 +28,7 @@ def run(args: Namespace) -> None:
 
 
 def check(submission: Source, test: Path, task: Task) -> Labels:
+    """Validate a submission against the test file's ids, print the verdict, and return it."""
     asked = load_test(test, task)
     print_notes(f"{test}: {doubt}" for doubt in asked.doubts)
     try:

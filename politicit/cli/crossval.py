@@ -37,7 +37,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     data = load_texts(args.train, load_task(args.config))
-    folds, runs = deal(data.labels, args.folds), {}
+    folds = deal(data.labels, args.folds)
+    runs = {}
     for name, system in find_systems(args.models, args.set, relay).items():
         name = printable(name, 200)
         for done, so_far in enumerate(held_out(system, data, folds), 1):
@@ -48,35 +49,50 @@ def run(args: Namespace) -> None:
 
 
 def _comparison(gold: Labels, runs: Mapping[str, Labels]) -> str:
-    """On the measures that every model entered. The tests use the first of them."""
+    """A table of the models' scores, and a paired test for each two of them.
+
+    It shows the measures that every model entered. The tests use the first of those.
+    """
     scores = {name: compare(gold, run) for name, run in runs.items()}
-    shown = [own for own in gold.task.shown_measures if all(s.has(own) for s in scores.values())]
+    shown = []
+    for measure in gold.task.shown_measures:
+        if all(run_scores.has(measure) for run_scores in scores.values()):
+            shown.append(measure)
     if not shown:
         raise PoliticitError("These models have no subtask in common. Run them one at a time.")
-    figures = {
-        (name, own): tuple((run, cell) for cell in scores[name].cells_of(own))
-        for name, run in runs.items()
-        for own in shown
-    }
-    observed = [own.of(shown[0]) for own in scores.values()]
+    tested = shown[0]
+    figures = {}
+    for name, run in runs.items():
+        for measure in shown:
+            figures[name, measure] = tuple((run, cell) for cell in scores[name].cells_of(measure))
+    observed = [run_scores.of(tested) for run_scores in scores.values()]
     prepared = Prepared(gold, figures.values())
     bootstrap = Bootstrap(prepared, list(figures.values()), RESAMPLES, OWN_RESAMPLES)
-    tests = PairedTests(prepared, [figures[name, shown[0]] for name in runs], observed)
+    tests = PairedTests(prepared, [figures[name, tested] for name in runs], observed)
     run_tests(prepared, [tests])
 
-    def cell(name: str, measure: Measure) -> str:
+    def with_interval(name: str, measure: Measure) -> str:
         ends = bootstrap.interval(figures[name, measure])
         interval = "{:.3f}-{:.3f}".format(*ends) if ends else "no interval"
         return f"{scores[name].of(measure):.4f} ({interval})"
 
-    rows = [[measure.title, *(cell(name, measure) for name in runs)] for measure in shown]
-    lines, corrected = [columns([["", *runs], *rows[1:], rows[0]], 1)], tests.p_values()[1]
-    for (first, one), (second, other) in combinations(enumerate(runs), 2):
-        gap, p = observed[first] - observed[second], corrected[first, second]
-        verdict = f"p = {p:.2g}: " + ("a real difference" if p < ALPHA else "could be chance")
-        if math.isnan(p):
-            verdict = "not tested"
-        lines.append(f"{shown[0].title}, {one} minus {other}: {gap:+.4f}, {verdict}.")
-    if failure := prepared.failure(tests.cells):
+    rows = [["", *runs]]
+    for measure in [*shown[1:], tested]:
+        rows.append([measure.title, *(with_interval(name, measure) for name in runs)])
+    lines = [columns(rows, 1)]
+    _, corrected = tests.p_values()
+    for (first, first_name), (second, second_name) in combinations(enumerate(runs), 2):
+        gap = observed[first] - observed[second]
+        verdict = _verdict(corrected[first, second])
+        lines.append(f"{tested.title}, {first_name} minus {second_name}: {gap:+.4f}, {verdict}.")
+    failure = prepared.failure(tests.cells)
+    if failure:
         lines.append(f"{failure} on some resamples.")
     return "\n".join(lines)
+
+
+def _verdict(p_value: float) -> str:
+    if math.isnan(p_value):
+        return "not tested"
+    meaning = "a real difference" if p_value < ALPHA else "could be chance"
+    return f"p = {p_value:.2g}: {meaning}"

@@ -51,12 +51,10 @@ def run(args: Namespace) -> None:
         lines, edits, by_hand = plan.lines(), plan.edits(), plan.by_hand()
         print_list(EDITED, edits)
         print_list("The plan:", lines)
-        if not lines:
-            print(
-                "There is nothing else to do."
-                if edits
-                else "The server already matches this folder."
-            )
+        if not lines and edits:
+            print("There is nothing else to do.")
+        elif not lines:
+            print("The server already matches this folder.")
         elif not (args.yes or _agreed()):
             raise PoliticitError("Nothing was changed. To go ahead without a question, add --yes.")
         for line in plan.carry_out():

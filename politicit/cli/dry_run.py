@@ -11,6 +11,7 @@ import os
 import shutil
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -39,38 +40,50 @@ def run(args: Namespace) -> None:
     planned = plan(args.bundle, args.submissions, args.phase)
     print_notes(planned.notes)
     print(f"{printable(str(args.bundle))} passes the upload rules of {planned.platform.name}.")
-    starts = columns([(a.phase.name, a.trial.name) for a in planned.attempts], left=2).splitlines()
-    width = max(map(len, starts), default=0)
-    stage, failures, shown = "", 0, set()
+    names = [(attempt.phase.name, attempt.trial.name) for attempt in planned.attempts]
+    headings = columns(names, left=2).splitlines()
+    width = max(map(len, headings), default=0)
+    stage = ""
+    failures = 0
+    shown_logs = set()
     with closing(rehearse(planned, runner)) as results:
-        for start, attempt, outcomes in zip(starts, planned.attempts, results, strict=True):
+        for heading, attempt, outcomes in zip(headings, planned.attempts, results, strict=True):
             if stage != attempt.stage:
                 stage = attempt.stage
                 print(f"{printable(stage)}:")
-            said = {worker: _result(outcome) for worker, outcome in outcomes.items()}
-            agree = len(set(said.values())) == 1
-            for line in dict.fromkeys(
-                text if agree else f"{w}: {text}" for w, text in said.items()
-            ):
-                print(f"  {start:{width}}  {line}")
+            for line in _result_lines(outcomes):
+                print(f"  {heading:{width}}  {line}")
             logs = [outcome.log for outcome in outcomes.values() if not outcome.as_expected]
-            failures += bool(logs)
+            if logs:
+                failures += 1
             for log in logs:
-                if log not in shown:
-                    shown.add(log)
+                if log not in shown_logs:
+                    shown_logs.add(log)
                     relay(log.rstrip() + "\n")
     if failures:
-        raise CheckError(f"{failures} of {count(len(starts), 'run')} failed.")
-    print(f"{count(len(starts), 'run')}, all as expected.")
+        raise CheckError(f"{failures} of {count(len(headings), 'run')} failed.")
+    print(f"{count(len(headings), 'run')}, all as expected.")
 
 
 def _runner(args: Namespace) -> StoppableRunner:
-    program = shutil.which("docker" if args.docker else args.python)
+    name = "docker" if args.docker else args.python
+    program = shutil.which(name)
     if program is None:
-        name = printable("docker" if args.docker else args.python)
-        raise PoliticitError(f"{name} was not found. Install it, or leave the option out.")
+        fix = "Install it, or leave the option out."
+        raise PoliticitError(f"{printable(name)} was not found. {fix}")
+    if args.docker:
+        return run_in_docker
     # Not resolved: a virtual environment's python is a link.
-    return run_in_docker if args.docker else partial(run_locally, os.path.abspath(program))
+    return partial(run_locally, os.path.abspath(program))
+
+
+def _result_lines(outcomes: Mapping[str, Outcome]) -> list[str]:
+    """One line if all the workers agree, or else a line for each."""
+    results = {worker: _result(outcome) for worker, outcome in outcomes.items()}
+    distinct = set(results.values())
+    if len(distinct) == 1:
+        return list(distinct)
+    return [f"{worker}: {result}" for worker, result in results.items()]
 
 
 def _result(outcome: Outcome) -> str:
@@ -79,4 +92,5 @@ def _result(outcome: Outcome) -> str:
     if outcome.scores is None:
         return f"refused, as it should be ({outcome.attempt.trial.refusal})"
     key, value = next(iter(outcome.scores.items()))
-    return f"{printable(key)} {value:.10f}" + " (blind: accepted)" * outcome.blind
+    score = f"{printable(key)} {value:.10f}"
+    return f"{score} (blind: accepted)" if outcome.blind else score

@@ -39,8 +39,8 @@ def run(args: Namespace) -> None:
         "Not ended, so fetch again if they are code": saved.running,
         "The server has no file for": saved.without_file,
     }
-    print_notes(
-        f"{text}: {listing(list(map(str, ids)), 20)}." for text, ids in remarks.items() if ids
-    )
+    for remark, ids in remarks.items():
+        if ids:
+            print_notes([f"{remark}: {listing(list(map(str, ids)), 20)}."])
     total = count(len(saved.ended) + len(saved.running), "submission")
     print(f"Saved {total} in {printable(str(args.out))}. Pass that folder to `politicit rank`.")

@@ -44,15 +44,18 @@ def run(args: Namespace) -> None:
         raise PoliticitError(
             "Give --train. Only a folder from an earlier import takes --test alone."
         )
-    (require_new_folder if args.train else require_no_test_set)(args.out)
+    if args.train:
+        require_new_folder(args.out)
+    else:
+        require_no_test_set(args.out)
     header = [name.strip() for name in args.columns.split(",")] if args.columns else []
-    sides = {
-        side: [
-            read_released(file, task, header, args.new_ids) for file in getattr(args, side) or ()
-        ]
-        for side in SIDES
-    }
-    print_notes(f"{f.path}: {note}" for files in sides.values() for f in files for note in f.notes)
+    sides = {}
+    for side in SIDES:
+        names = getattr(args, side) or ()
+        sides[side] = [read_released(name, task, header, args.new_ids) for name in names]
+    for files in sides.values():
+        for file in files:
+            print_notes(f"{file.path}: {note}" for note in file.notes)
     if args.train:
         data, notes = create_folder(args.out, sides, drop_repeats=args.drop_repeats)
     else:

@@ -27,12 +27,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     configure_streams(for_worker=True)
     limits = None if args.no_code else Limits(args.time_limit, args.image)
-    if any(args.output.resolve().is_relative_to(p.resolve()) for p in (args.data, args.submission)):
-        raise PoliticitError("OUTPUT lies in INPUT or SUBMISSION. Name a folder of its own.")
+    for source in args.data, args.submission:
+        if args.output.resolve().is_relative_to(source.resolve()):
+            raise PoliticitError("OUTPUT lies in INPUT or SUBMISSION. Name a folder of its own.")
+    task = load_task(args.config)
+    error = ingest(args.data, args.output, args.submission, task, limits, relay)
     # A refusal exits with 0 too: after any other status, CodaLab never starts the scorer.
-    if error := ingest(
-        args.data, args.output, args.submission, load_task(args.config), limits, relay
-    ):
+    if error:
         print(error, file=sys.stderr)
     else:
         print("The submission was handed to the scorer.")

@@ -43,12 +43,14 @@ WITHOUT_CONFIG = ("init", "dry-run")
 
 
 def main(commands: Sequence[str] = tuple(COMMANDS), config: Path = Path(CONFIG)) -> int:
-    """Only the chosen command's module is imported, which keeps every start quick."""
+    """Run the command that the arguments name, and return its exit status.
+
+    Only that command's module is imported, which keeps every start quick.
+    """
+    summaries = "".join(f"  {name:10}{COMMANDS[name]}\n" for name in commands)
     parser = argparse.ArgumentParser(
         description="Run a text-classification shared task.",
-        epilog="commands:\n"
-        + "".join(f"  {name:10}{COMMANDS[name]}\n" for name in commands)
-        + "\nexample:\n  %(prog)s score --help",
+        epilog=f"commands:\n{summaries}\nexample:\n  %(prog)s score --help",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     configure_streams()
@@ -61,7 +63,10 @@ def main(commands: Sequence[str] = tuple(COMMANDS), config: Path = Path(CONFIG))
 def run_command(
     name: str, arguments: Sequence[str], config: Path = Path(CONFIG), prog: str | None = None
 ) -> int:
-    """The exit status. Every failure that a user can mend is a message, not a traceback."""
+    """Run one command, and return its exit status.
+
+    Every failure that a user can mend is a message, not a traceback.
+    """
     # Importing the libraries makes many objects and no garbage, and the exit need not sweep them.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
@@ -104,10 +109,13 @@ def _parse_and_run(name: str, arguments: Sequence[str], config: Path, prog: str 
 
 @contextmanager
 def _termination_as_interrupt() -> Iterator[None]:
-    """So that `kill` or a closed terminal also ends models and removes scratch files."""
-    names = ("SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
-    signals = [getattr(signal, name) for name in names if hasattr(signal, name)]
-    taken = [number for number in signals if signal.getsignal(number) == signal.SIG_DFL]
+    """Treat `kill` and a closed terminal as Ctrl-C, which ends models and removes scratch files."""
+    taken = []
+    if threading.current_thread() is threading.main_thread():  # No other may set a handler.
+        for name in "SIGTERM", "SIGHUP":
+            number = getattr(signal, name, None)  # Windows has no SIGHUP.
+            if number is not None and signal.getsignal(number) == signal.SIG_DFL:
+                taken.append(number)
     for number in taken:
         signal.signal(number, signal.default_int_handler)
     try:
@@ -118,6 +126,7 @@ def _termination_as_interrupt() -> Iterator[None]:
 
 
 def _fail(message: str, status: int, error: BaseException) -> int:
+    """Print the message and the error's notes, and return the status."""
     with suppress(OSError):
         print(message, *getattr(error, "__notes__", ()), sep="\n", file=sys.stderr)
     return status

@@ -33,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def add_inputs(parser: ArgumentParser) -> None:
+    """Add the arguments that `pack` and `submit` share."""
     check.add_arguments(parser)
     about = "training data to try code on (default: train.csv beside the test file)"
     parser.add_argument("--train", metavar="FILE", type=Path, help=about)
@@ -50,13 +51,17 @@ def run(args: Namespace) -> None:
 
 
 def packed(args: Namespace, without: Path | None = None) -> bytes:
+    """The submission as a checked zip. The file `without` is left out of it."""
     task = load_task(args.config)
     with reported_as(SubmissionError, REFUSED):
-        files = [f for f in list_files(args.submission) if not without or f.origin != without]
+        files = list_files(args.submission)
+        if without:
+            files = [file for file in files if file.origin != without]
         code = find_code(files)
     if not code:
         return predictions_zip(check.check(files, args.test, task))
-    if not (train := _train(args)).exists():
+    train = _train(args)
+    if not train.exists():
         raise PoliticitError(f"{printable(str(train))} was not found. Pass --train FILE.")
     test = load_texts(args.test, task, labelled=False)
     zipped, needs = pack_code(code, load_texts(train, task), test, relay)

@@ -28,8 +28,7 @@ def print_data_folder(folder: Path, sets: Mapping[str, Labels]) -> None:
 
 
 def relay(text: str) -> None:
-    """A model's own printing, less what a terminal would act on."""
+    """Pass on what a model printed, less what a terminal would act on."""
     lines = text.replace("\r", "\n").expandtabs().split("\n")
-    print(
-        "\n".join(printable(line, len(line)) for line in lines), end="", file=sys.stderr, flush=True
-    )
+    harmless = "\n".join(printable(line, len(line)) for line in lines)
+    print(harmless, end="", file=sys.stderr, flush=True)

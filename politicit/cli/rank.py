@@ -65,8 +65,8 @@ def run(args: Namespace) -> None:
     splits, texts = beside_the_gold(args.gold, task)
     previous = read_previous(args.previous) if args.previous else None
     teams = read_teams(args.teams) if args.teams else TeamsTable()
-    own_files = [args.gold, args.submissions, args.teams, args.out, args.config, args.previous]
-    export = read_exports(args.runs, task, spare=[path for path in own_files if path])
+    not_runs = [args.gold, args.submissions, args.teams, args.out, args.config, args.previous]
+    export = read_exports(args.runs, task, spare=[path for path in not_runs if path])
     export = replace(export, entries=dated(export.entries, args.submissions, rules))
 
     with tqdm(desc="Resampling", unit=" resamples", delay=1, mininterval=0.5) as bar:
@@ -87,9 +87,15 @@ def run(args: Namespace) -> None:
     inputs = [*export.paths, *files_in(args.gold), args.submissions, args.teams, args.config]
     require_not_input([args.out / name for name in files], inputs)
     replace_files(args.out, files, lambda out: _earlier_files(out, files))
-    written = sorted({name.partition("/")[0] + "/" * ("/" in name) for name in files})
+    written = sorted({_top_level(name) for name in files})
     print(as_text(ranking, changes))
     print(f"Wrote {', '.join(written)} to {printable(str(args.out))}.")
+
+
+def _top_level(name: str) -> str:
+    """A file's name, or that of its topmost folder with a slash."""
+    top, slash, _ = name.partition("/")
+    return top + slash
 
 
 def _gold(args: Namespace, task: Task) -> Labels:
@@ -121,7 +127,10 @@ def _earlier_files(out: Path, files: Iterable[str]) -> set[str]:
 
 
 def _settings(args: Namespace) -> tuple[str, Task, Rules]:
-    """The whole configuration if it has phases, so that no misspelt key shifts the deadline."""
+    """The competition's title, its task and the rules for ranking.
+
+    A configuration with phases is checked in full, so that no misspelt key shifts the deadline.
+    """
     with Config(args.config) as config:
         if config.has("phases"):
             competition = parse_competition(config)

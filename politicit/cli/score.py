@@ -101,13 +101,21 @@ def _save_mistakes(verdict: Verdict, reference: Path, submission: Path, args: Na
 
 
 def _tables(*inputs: Path) -> Iterator[Path]:
-    """The inputs. In a folder, saved predictions are one unless results.csv is there."""
+    """The inputs that must not be overwritten.
+
+    In a folder without results.csv, that is the file of predictions that an earlier run saved.
+    """
     for path in inputs:
-        yield path if (path / RESULTS).exists() or not path.is_dir() else path / SAVED
+        if (path / RESULTS).exists() or not path.is_dir():
+            yield path
+        else:
+            yield path / SAVED
 
 
 def _summary(verdict: Verdict) -> str:
-    if (scores := verdict.scores) is None:
+    """The table of scores, or the receipt of a blind phase."""
+    scores = verdict.scores
+    if scores is None:
         return "\n".join(verdict.receipt())
     overall, *parts = scores.task.shown_measures
     rows = score_rows(scores, [measure for measure in (*parts, overall) if scores.has(measure)])

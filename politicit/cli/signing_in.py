@@ -15,6 +15,7 @@ from politicit.platforms.codabench.connection import server_address
 
 @contextmanager
 def signed_in(url: str) -> Iterator[Api]:
+    """The server's API, with the token from the environment or from asking the user."""
     server = server_address(url)
     try:
         token = os.environ.get(TOKEN_VARIABLE, "").strip() or _ask(server)
@@ -29,6 +30,7 @@ def signed_in(url: str) -> Iterator[Api]:
 
 
 def _ask(server: str) -> str:
+    """Ask for a user name and a password, and return the account's token."""
     try:
         print(f"User name on {server}: ", end="", file=sys.stderr, flush=True)
         user = input().strip()

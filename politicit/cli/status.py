@@ -65,5 +65,6 @@ def _print_accounts(status: Status) -> None:
         causes.append(printable(account.cause, 110))
     for line, cause in zip(columns(rows).splitlines(), causes, strict=True):
         print(f"  {line}  {cause}".rstrip())
-    if rest := len(status.accounts) - len(shown):
+    rest = len(status.accounts) - len(shown)
+    if rest:
         print(f"  {rest:,} more have a valid run. --json lists them all.")
