@@ -65,11 +65,19 @@ class Competition:
 
     def due(self, release: Release) -> datetime:
         """The first time at which participants may see what this release adds."""
-        return (UNKNOWN, self.evaluation.start, self.deadline + SECOND)[release]
+        times = {
+            Release.PRACTICE: UNKNOWN,  # Before any other time.
+            Release.TEST: self.evaluation.start,
+            Release.LABELS: self.deadline + SECOND,
+        }
+        return times[release]
 
     @property
     def board_keeps_best(self) -> bool:
-        """A blind phase's zeros have no best, and the rule holds for every phase."""
+        """Whether the leaderboard keeps each account's best run, and not its last.
+
+        The platform's rule holds for every phase, and a blind phase's zeros have no best.
+        """
         return self.counted_run == "best" and not self.evaluation.blind
 
     def when(self, time: datetime) -> str:
@@ -108,6 +116,7 @@ def parse_competition(config: Config) -> Competition:
 
 
 def _matching(config: Section, key: str, pattern: str, meaning: str) -> str:
+    """An optional text that must fit a pattern. `meaning` names it in the complaint."""
     value = config.text(key, "", longest=128)
     if value and not re.fullmatch(pattern, value):
         config.complain(key, f"{quote(value)} is not {meaning}.", "Correct it, or remove the key.")

@@ -33,6 +33,7 @@ OFFSET = re.compile(r"(?:(?:UTC|GMT) ?([+-]) ?|([+-]))(\d\d|\d(?!\d))(?::?([0-5]
 
 
 def parse_zone(section: Section, key: str) -> tzinfo:
+    """The time zone that a key names. UTC if it names none, or after a complaint."""
     name = section.text(key, "UTC")
     try:
         return _fixed_zone(name) or ZoneInfo(name)
@@ -44,7 +45,8 @@ def parse_zone(section: Section, key: str) -> tzinfo:
 
 def parse_time(section: Section, key: str, zone: tzinfo, *, is_end: bool) -> datetime | None:
     """The time in UTC, or None after a complaint. An end without a time is the day's end."""
-    if not (typed := section.text(key)):
+    typed = section.text(key)
+    if not typed:
         return None
     try:
         return read_time(typed, zone, is_end=is_end)
@@ -54,26 +56,38 @@ def parse_time(section: Section, key: str, zone: tzinfo, *, is_end: bool) -> dat
 
 
 def read_time(typed: str, zone: tzinfo, *, is_end: bool) -> datetime:
-    """A ValueError completes a sentence that starts with the text."""
-    text = " ".join(typed.replace("\N{MINUS SIGN}", "-").split())
-    match = next(filter(None, (form.fullmatch(text) for form in FORMS)), None)
-    if match is None:
-        raise ValueError("is not a date with a day, a month, a four-digit year and a readable time")
-    parts = {name: value for name, value in match.groupdict().items() if value}
-    own_zone = _zone_in_text(parts["zone"]) if "zone" in parts else zone
-    local = datetime.combine(_day(parts), _time_of_day(parts, is_end), own_zone)
+    """A typed date as a time in UTC. `zone` applies unless the text names another.
+
+    Raises ValueError, whose message completes a sentence that starts with the text.
+    """
+    parts = _parts(typed)
+    if "zone" in parts:
+        zone = _zone_in_text(parts["zone"])
+    local = datetime.combine(_day(parts), _time_of_day(parts, is_end), zone)
     if local.utcoffset() != local.replace(fold=1).utcoffset():
         raise ValueError("falls in a change of daylight saving time, so it needs an offset")
     return local.astimezone(UTC)
 
 
+def _parts(typed: str) -> dict[str, str]:
+    """The named groups that the text fills, in the first of the forms that it fits."""
+    text = " ".join(typed.replace("\N{MINUS SIGN}", "-").split())
+    for form in FORMS:
+        match = form.fullmatch(text)
+        if match:
+            return {name: value for name, value in match.groupdict().items() if value}
+    raise ValueError("is not a date with a day, a month, a four-digit year and a readable time")
+
+
 def _day(parts: dict[str, str]) -> date:
     if "first" in parts:
+        # Such a date is clear only if its numbers are equal, or one is too large for a month.
         month, number = sorted(map(int, (parts["first"], parts["other"])))
         if month < number <= 12:
             raise ValueError("could be day first or month first")
     else:
-        number, typed = int(parts["day"]), parts["month"]
+        number = int(parts["day"])
+        typed = parts["month"]
         month = int(typed) if typed.isdecimal() else _position(typed, MONTHS)
     try:
         day = date(int(parts["year"]), month, number)
@@ -87,7 +101,7 @@ def _day(parts: dict[str, str]) -> date:
 
 
 def _position(typed: str, names: str) -> int:
-    """Counted from 1. Three letters of a name are enough."""
+    """Which month or weekday this is, counted from 1. Three letters of a name are enough."""
     for position, name in enumerate(names.split(), 1):
         if len(typed) > 2 and name.startswith(typed.lower()):
             return position
@@ -102,13 +116,16 @@ def _time_of_day(parts: dict[str, str], is_end: bool) -> time:
     if hour not in hours or max(minute, second) > 59:
         raise ValueError("has no time of day that a clock shows")
     if "half" in parts:
-        hour = hour % 12 + 12 * (parts["half"].lower() == "p")
+        hour %= 12
+        if parts["half"].lower() == "p":
+            hour += 12
     return time(hour, minute, second)
 
 
 def _zone_in_text(typed: str) -> tzinfo:
     name = typed[1:-1] if typed.startswith("(") and typed.endswith(")") else typed
-    if zone := _fixed_zone(name):
+    zone = _fixed_zone(name)
+    if zone:
         return zone
     # Etc/GMT+1 lies west of Greenwich, which few people mean.
     if "/" in name and not name.startswith("Etc/") and name in available_timezones():
@@ -119,9 +136,12 @@ def _zone_in_text(typed: str) -> tzinfo:
 
 
 def _fixed_zone(name: str) -> tzinfo | None:
-    if not (match := OFFSET.fullmatch(name)):
+    """The zone of an offset like +02:00, or of a name like AoE. None for any other text."""
+    match = OFFSET.fullmatch(name)
+    if not match:
         return NAMED_ZONES.get(name.upper())
-    offset = timedelta(hours=int(match[3]), minutes=int(match[4] or 0))
+    sign_after_utc, sign_alone, hours, minutes = match.groups()
+    offset = timedelta(hours=int(hours), minutes=int(minutes or 0))
     if offset > timedelta(hours=14):
         return None
-    return timezone(-offset if "-" in match.group(1, 2) else offset)
+    return timezone(-offset if "-" in (sign_after_utc, sign_alone) else offset)

@@ -16,6 +16,8 @@ LEAST_TIME_LIMIT = 5
 
 
 class Role(StrEnum):
+    """What a phase is for. A competition has one phase of each, in this order."""
+
     PRACTICE = "practice"
     EVALUATION = "evaluation"
     POST_EVALUATION = "post_evaluation"
@@ -34,6 +36,8 @@ class Release(IntEnum):
 
 @dataclass(frozen=True)
 class Phase:
+    """A period on the platform, with its dates and its limits."""
+
     role: Role
     name: str
     description: str
@@ -48,15 +52,19 @@ class Phase:
 
     @property
     def model_time_limit(self) -> int:
-        """A little under the platform's, so that we can still say what happened."""
+        """A model's seconds: a little under the platform's, so that we can say what happened."""
         return self.execution_time_limit - min(30, max(2, self.execution_time_limit // 10))
 
     def mode(self, release: Release) -> Mode:
+        """How the phase treats submissions once this much of the data is out."""
+        # The first phase needs the first release, the second the second, and so on.
         if release < list(Role).index(self.role):
             return Mode.WAITING
         if self.role is Role.EVALUATION and not self.blind:
             return Mode.LIVE
-        return Mode.BLIND if self.blind and release < Release.LABELS else Mode.OPEN
+        if self.blind and release < Release.LABELS:
+            return Mode.BLIND
+        return Mode.OPEN
 
 
 def parse_phases(config: Section, zone: tzinfo) -> tuple[Phase, ...]:
@@ -70,13 +78,13 @@ def parse_phases(config: Section, zone: tzinfo) -> tuple[Phase, ...]:
         _phase(section, role, zone, time_limit, code)
         for section, role in zip(sections, Role, strict=False)
     ]
-    for at, (phase, following) in enumerate(pairwise(phases)):
+    for index, (phase, following) in enumerate(pairwise(phases)):
         if phase.end == following.start:  # Codabench wants a second between phases.
-            phases[at] = replace(phase, end=following.start - SECOND)
+            phases[index] = replace(phase, end=following.start - SECOND)
         elif phase.end and UNKNOWN < following.start < phase.end:
             found = f"overlaps {quote(phase.name)}, which ends at {phase.end:%F %T} UTC."
             fix = "Start it later. An end date without a time means the end of that day."
-            sections[at + 1].complain("start", found, fix)
+            sections[index + 1].complain("start", found, fix)
     if len({phase.name.casefold() for phase in phases}) < len(phases):
         config.complain("phases", "two phases have the same name.", "Rename one.")
     return tuple(phases)
@@ -111,7 +119,7 @@ def _phase(section: Section, role: Role, zone: tzinfo, time_limit: int, code: bo
 
 
 def _quota(section: Section, key: str) -> int | None:
-    """None for unlimited, which Codabench also spells 0."""
+    """A limit on submissions. None for unlimited, which Codabench also spells 0."""
     if section.text(key, "unlimited").casefold() == "unlimited":
         return None
     return section.integer(key, 0, least=0) or None
