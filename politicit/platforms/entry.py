@@ -52,6 +52,7 @@ class Entry:
         return bool(self.latest and other.earliest and self.latest < other.earliest)
 
     def has_the_file_of(self, other: "Entry") -> bool:
+        """Whether both have the same file: by its contents, or by its name if this one lacks it."""
         if not (self.file and other.file):
             return not self.file and bool(self.upload) and self.upload == other.upload
         try:

@@ -5,7 +5,7 @@ from html import escape
 
 
 def page_title(name: str) -> str:
-    """`call_for_papers` is "Call for papers", and `FAQ` stays."""
+    """A page's title from its name: `call_for_papers` is "Call for papers", and `FAQ` stays."""
     return name[:1].upper() + name[1:].replace("_", " ")
 
 
@@ -20,6 +20,6 @@ def portable(page: str) -> str:
     A blank line would end the block, after which indented lines turn into code.
     """
     page = re.sub(r"<pre\b.*?</pre>", lambda pre: pre[0].replace("\n", "&#10;"), page, flags=re.S)
-    lines = filter(None, map(str.strip, page.splitlines()))
+    lines = [line.strip() for line in page.splitlines() if line.strip()]
     block = "\n".join(["<div>", *lines, "</div>\n"]).replace("$", "&#36;").replace("`", "&#96;")
     return block.encode("ascii", "xmlcharrefreplace").decode()

@@ -52,19 +52,24 @@ class Upload:
 
 def column_titles(task: Task, longest: int) -> dict[str, str]:
     """The leaderboard's keys and titles. A long title loses its middle, as the end may differ."""
-    titles = {measure.key: task.heading(measure) for measure in task.shown_measures}
     start = longest // 3
-    return {
-        key: title if len(title) <= longest else f"{title[:start]}..{title[start + 2 - longest :]}"
-        for key, title in titles.items()
-    }
+    end = longest - start - len("..")
+    titles = {}
+    for measure in task.shown_measures:
+        title = task.heading(measure)
+        if len(title) > longest:
+            title = f"{title[:start]}..{title[-end:]}"
+        titles[measure.key] = title
+    return titles
 
 
 def contents(archive: bytes) -> dict[str, File]:
+    """A zip's files by name."""
     return {file.name: file for file in list_files(File.holding("part.zip", archive))}
 
 
 def command_in(metadata: bytes) -> str:
+    """The command in a program's `metadata` file, or nothing."""
     try:
         return str(yaml.safe_load(metadata)["command"] or "")
     except (yaml.YAMLError, KeyError, TypeError):
@@ -72,10 +77,14 @@ def command_in(metadata: bytes) -> str:
 
 
 def missing_keys(where: str, mapping: Manifest, keys: str) -> Iterator[str]:
-    yield from (f"{where} lacks `{key}`." for key in keys.split() if mapping.get(key) is None)
+    """A fault for each of the keys, given with spaces between them, that has no value."""
+    for key in keys.split():
+        if mapping.get(key) is None:
+            yield f"{where} lacks `{key}`."
 
 
 def too_long(where: str, mapping: Manifest, **limits: int) -> Iterator[str]:
+    """A fault for each key whose value has more characters than its limit."""
     for key, limit in limits.items():
         if len(str(mapping.get(key, ""))) > limit:
             yield f"{where}: `{key}` is longer than {limit} characters."
@@ -94,7 +103,10 @@ def page_faults(name: str, files: Files) -> Iterator[str]:
 def part_faults(
     where: str, mapping: Manifest, slots: tuple[str, ...], files: Files
 ) -> Iterator[str]:
-    for slot in filter(mapping.__contains__, slots):
+    """The faults of the zips that a task or a phase names in these slots."""
+    for slot in slots:
+        if slot not in mapping:
+            continue
         name = mapping[slot]
         if name not in files or not name.endswith(".zip"):
             yield f"{where}: `{slot}` must name a zip in the bundle, not {quote(str(name))}."

@@ -71,16 +71,23 @@ def command_of(program: Path, places: Mapping[str, str]) -> str:
 
 
 def require_success(scoring: Exit, ingestion_log: str) -> None:
+    """Raise RunFailedError with the logs, unless the scorer exited with 0."""
     if scoring.status != 0:
         # A refusal comes three times: from ingestion, and on both of the scorer's streams.
         half = scoring.log[: len(scoring.log) // 2]
         log = half if scoring.log == 2 * half else scoring.log
         rest = ingestion_log.replace(log, "").strip()
-        raise RunFailedError(f"Ingestion log:\n{rest}\n" * bool(rest) + f"Scoring log:\n{log}")
+        message = f"Scoring log:\n{log}"
+        if rest:
+            message = f"Ingestion log:\n{rest}\n{message}"
+        raise RunFailedError(message)
 
 
 def on_the_board(written: Mapping[str, object], columns: list[str]) -> Leaderboard:
-    """Both platforms would quietly show a broken entry here, so a rehearsal fails instead."""
+    """The scorer's numbers as the leaderboard would hold them.
+
+    Both platforms would quietly show a broken entry, so a rehearsal fails instead.
+    """
     scores = {}
     for key in columns:
         try:

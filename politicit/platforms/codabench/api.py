@@ -44,7 +44,11 @@ def same(sent: object, stored: object) -> bool:
     """Whether the server holds what was sent. It strips texts, and writes times its own way."""
     if isinstance(sent, datetime):
         return bool(stored) and datetime.fromisoformat(str(stored)) == sent
-    return (sent.strip() if isinstance(sent, str) else sent) == stored or not (sent or stored)
+    if not sent and not stored:
+        return True
+    if isinstance(sent, str):
+        return sent.strip() == stored
+    return sent == stored
 
 
 def wait_for(look: Callable[[], Result | None], seconds: float) -> Result | None:
@@ -54,7 +58,8 @@ def wait_for(look: Callable[[], Result | None], seconds: float) -> Result | None
     """
     start = time.monotonic()
     while True:
-        result, waited = look(), time.monotonic() - start
+        result = look()
+        waited = time.monotonic() - start
         if result is not None or waited >= seconds:
             return result
         time.sleep(min(120, 0.1 + waited / 4))
@@ -84,12 +89,12 @@ class Api:
         return Hosted(self._get(f"{path}?{query}" if query else path))
 
     def my_competitions(self) -> dict[int, str]:
-        """Titles by id."""
+        """The titles of this account's competitions, by id."""
         listed = self.connection.get_all("/competitions/?mine=true&type=any")
         return {competition["id"]: competition["title"] for competition in listed}
 
     def upload(self, kind: str, file_name: str, data: bytes, name: str = "") -> str:
-        """A new dataset's key. It is of no use until `complete` is called."""
+        """Upload a dataset, and return its key. It is of no use until `complete` is called."""
         body = {"type": kind, "file_size": len(data), "file_name": file_name}
         body["request_sassy_file_name"] = file_name
         if name:
@@ -99,16 +104,18 @@ class Api:
         return str(made["key"])
 
     def complete(self, key: str) -> Json:
-        """For a bundle, each call makes a competition."""
+        """Tell the server that an upload is whole. For a bundle, each call makes a competition."""
         return dict(self._send("PUT", f"/datasets/completed/{key}/"))
 
     def creation(self, status_id: int) -> Json:
+        """How far the server is with making a competition from a bundle."""
         return dict(self._get(f"/competitions/{status_id}/creation_status/"))
 
     def attach(self, number: int, index: int, keys: Mapping[str, str | None]) -> None:
         """Put datasets into some of a phase's slots, the task's first. None empties one."""
         hosted = self.competition(number)
-        phase, wanted = hosted.phases[index], {**hosted.files(index), **keys}
+        phase = hosted.phases[index]
+        wanted = {**hosted.files(index), **keys}
 
         def require(path: str, body: Json) -> None:
             def done(now: Hosted) -> bool:
@@ -121,15 +128,18 @@ class Api:
                 )
 
         if keys.keys() & set(TASK_SLOTS):
-            require(
-                f"/tasks/{phase['tasks'][0]['id']}/", {slot: wanted[slot] for slot in TASK_SLOTS}
-            )
-        ids = {slot: key and self._id_of(key) for slot, key in keys.items() if slot in PUBLIC_SLOTS}
+            task = phase["tasks"][0]
+            require(f"/tasks/{task['id']}/", {slot: wanted[slot] for slot in TASK_SLOTS})
+        # A task takes its datasets by key, and a phase takes them by id.
+        ids: Json = {}
+        for slot, key in keys.items():
+            if slot in PUBLIC_SLOTS:
+                ids[slot] = self._id_of(key) if key else key
         if ids:
             require(f"/phases/{phase['id']}/", ids)
 
     def change_phase(self, number: int, index: int, key: str, value: object) -> bool:
-        """Whether the server took the new value."""
+        """Change one setting of a phase. Whether the server took the new value."""
         body = {key: value.isoformat() if isinstance(value, datetime) else value}
         path = f"/phases/{self.competition(number).phases[index]['id']}/"
         return self._patch(
@@ -137,7 +147,7 @@ class Api:
         )
 
     def change_competition(self, number: int, key: str, value: object) -> bool:
-        """Whether the server took the new value."""
+        """Change one setting of the competition. Whether the server took the new value."""
 
         def body() -> Json:
             return {
@@ -180,7 +190,7 @@ class Api:
         write(lambda: self._send("PATCH", path, {"status": status}) or True, done)
 
     def submissions(self, phase: int, *, deleted_too: bool = False) -> list[Json]:
-        """In the order of their ids. A participant sees their own."""
+        """A phase's submissions in the order of their ids. A participant sees only their own."""
         path = f"/submissions/?phase={phase}&{LARGE_PAGES}"
         listed = self.connection.get_all(path)
         if deleted_too:
@@ -195,12 +205,15 @@ class Api:
         return dict(self._get(f"/submissions/{submission}/get_details/"))
 
     def leaderboard(self, phase: int) -> list[Json]:
-        """Its lines from the top. Their scores are rounded, and `owner` may be a display name."""
+        """The leaderboard's lines from the top.
+
+        Their scores are rounded, and `owner` may be a display name.
+        """
         path = f"/phases/{phase}/get_leaderboard/?{LARGE_PAGES}"
         return self.connection.get_all(path, "submissions")
 
     def set_score(self, score: int, value: float) -> None:
-        """`score` is the id of one of a submission's scores. The server keeps ten decimals."""
+        """Overwrite one of a submission's scores, by its id. The server keeps ten decimals."""
         path, body = f"/submission_scores/{score}/", {"score": f"{value:.10f}"}
         write(lambda: self._send("PATCH", path, body), lambda: None)
 
@@ -212,7 +225,7 @@ class Api:
     def submit(
         self, phase: int, file_name: str, data: bytes, organization: int | None = None
     ) -> int:
-        """The new submission's id."""
+        """Upload a zip and submit it. The new submission's id."""
         key = self.upload("submission", file_name, data)
         self.complete(key)
         body = {"data": key, "phase": phase}
@@ -262,8 +275,12 @@ class Api:
 
         def look() -> str | None:
             logs = {log["name"]: log["data_file"] for log in self.details(submission)["logs"]}
-            texts = (self.connection.download(logs[name]) for name in names if logs.get(name))
-            return next(filter(bytes.strip, texts), b"").decode(errors="replace") or None
+            for name in names:
+                if logs.get(name):
+                    text = self.connection.download(logs[name])
+                    if text.strip():
+                        return text.decode(errors="replace")
+            return None
 
         return wait_for(look, patience) or ""
 
@@ -271,6 +288,7 @@ class Api:
         return int(self.connection.get_all(f"/datasets/?key={key}")[0]["id"])
 
     def _new_submission(self, phase: int, owner: str, path: str, body: object) -> int:
+        """Post a request that makes a submission, and return its id. No retry makes a second."""
         before = max((other["id"] for other in self.submissions(phase)), default=0)
 
         def made() -> int | None:
@@ -284,6 +302,7 @@ class Api:
     def _patch(
         self, number: int, path: str, body: Callable[[], Json], done: Callable[[Hosted], bool]
     ) -> bool:
+        """Send a change, and return whether `done` then finds it in competition `number`."""
         write(
             lambda: self._send("PATCH", path, body()) or True,
             lambda: done(self.competition(number)) or None,

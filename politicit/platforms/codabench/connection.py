@@ -42,6 +42,7 @@ class ServerError(PoliticitError):
 
     @property
     def may_pass(self) -> bool:
+        """Whether the failure may be a passing one, so that another try is worth it."""
         return self.status in (0, 408, 429) or self.status >= 500
 
 
@@ -59,6 +60,7 @@ def server_address(url: str) -> str:
 
 
 def _require_safe(url: str) -> None:
+    """Refuse an address without HTTPS, unless it is the loopback address."""
     parts = urlsplit(url)
     host = parts.hostname or ""
     try:
@@ -73,7 +75,10 @@ def _require_safe(url: str) -> None:
 
 
 class Connection:
-    """The token goes to this server's own paths only: never to storage, nor after a redirect."""
+    """Requests to one server and to its storage.
+
+    The token goes to this server's own paths only: never to storage, nor after a redirect.
+    """
 
     def __init__(
         self, url: str, token: str = "", say: Callable[[str], object] = lambda news: None
@@ -97,13 +102,16 @@ class Connection:
         found: list[Any] = []
         asked, paths = {path}, [path]
         while paths:
-            with ThreadPoolExecutor(AT_ONCE) as pool:
-                pages = list(pool.map(self.get, paths) if paths[1:] else map(self.get, paths))
+            if len(paths) == 1:
+                pages = [self.get(paths[0])]
+            else:
+                with ThreadPoolExecutor(AT_ONCE) as pool:
+                    pages = list(pool.map(self.get, paths))
             if isinstance(pages[0], list):
                 return pages[0]
             for page in pages:
                 found += page[key]
-            paths = [path for path in _pages_after(path, pages[-1], key) if path not in asked]
+            paths = [later for later in _pages_after(path, pages[-1], key) if later not in asked]
             asked.update(paths)
         return found
 
@@ -115,7 +123,7 @@ class Connection:
                 if answer.is_redirect:
                     return "/accounts/login" not in answer.headers["Location"]
                 if answer.status_code >= 300 and answer.status_code not in (401, 403, 404):
-                    self._content(answer, "a download")
+                    self._content(answer, "a download")  # It raises the fitting error.
                 return answer.status_code < 300
 
         return _retried(attempt, PAUSES)
@@ -167,7 +175,8 @@ class Connection:
         _require_safe(url)
 
         def sign(request: requests.PreparedRequest) -> requests.PreparedRequest:
-            request.headers.update({"Authorization": f"Token {token}"} if token else {})
+            if token:
+                request.headers["Authorization"] = f"Token {token}"
             return request
 
         waited = 0.0
@@ -199,6 +208,7 @@ class Connection:
             time.sleep(pause)
 
     def _content(self, answer: requests.Response, what: str) -> bytes:
+        """An answer's body. Raises ServerError if the answer is not a success."""
         content = bytearray()
         try:
             for chunk in answer.iter_content(1 << 20):
@@ -207,23 +217,30 @@ class Connection:
                     raise ServerError(f"The answer to {what} is over {MAX_BYTES >> 30} GiB.", 413)
         except requests.RequestException as error:
             raise _unreachable(answer.url, what, error) from None
-        if (status := answer.status_code) < 300:
+        status = answer.status_code
+        if status < 300:
             return bytes(content)
-        is_json = "json" in answer.headers.get("Content-Type", "")
-        said = " ".join(content.decode(errors="replace").split()) if is_json else ""
-        said = printable(said.replace(self._token, "...") if self._token else said)
-        if status < 400:
-            fix = "It redirects, and the token does not follow. Give its final address."
-        elif status in (401, 403):
-            fix = f"Check {TOKEN_VARIABLE}, and that this account may do that."
-        elif status == 404:
-            fix = "Check the address and the id, and that this account may see it."
-        else:
-            fix = AGAIN if ServerError("", status).may_pass else "Correct that, and try again."
+        said = ""
+        if "json" in answer.headers.get("Content-Type", ""):
+            said = " ".join(content.decode(errors="replace").split())
+        if self._token:
+            said = said.replace(self._token, "...")
         host = urlsplit(answer.url).netloc
-        raise ServerError(
-            f"{host} answered {what} with {status} {said}".strip() + f". {fix}", status
-        )
+        found = f"{host} answered {what} with {status} {printable(said)}".strip()
+        raise ServerError(f"{found}. {_fix_for(status)}", status)
+
+
+def _fix_for(status: int) -> str:
+    """What to do about an answer with this status."""
+    if status < 400:
+        return "It redirects, and the token does not follow. Give its final address."
+    if status in (401, 403):
+        return f"Check {TOKEN_VARIABLE}, and that this account may do that."
+    if status == 404:
+        return "Check the address and the id, and that this account may see it."
+    if ServerError("", status).may_pass:
+        return AGAIN
+    return "Correct that, and try again."
 
 
 def _pages_after(path: str, page: dict[str, Any], key: str) -> list[str]:
@@ -240,7 +257,8 @@ def _pages_after(path: str, page: dict[str, Any], key: str) -> list[str]:
 def _told_to_wait(answer: requests.Response, method: str) -> float:
     """The seconds in Retry-After, where the request has certainly had no effect."""
     header = answer.headers.get("Retry-After")
-    if not header or answer.status_code not in ((429, 503) if method == "GET" else (429,)):
+    without_effect = (429, 503) if method == "GET" else (429,)
+    if not header or answer.status_code not in without_effect:
         return 0
     try:
         return max(1, Retry().parse_retry_after(header))
@@ -249,7 +267,11 @@ def _told_to_wait(answer: requests.Response, method: str) -> float:
 
 
 def write(attempt: Callable[[], Result], happened: Callable[[], Result | None]) -> Result:
-    """A write whose answer was lost may have taken effect, so look before repeating it."""
+    """Make a change on the server, and try again after a passing failure.
+
+    A write whose answer was lost may have taken effect, so `happened` looks before each repeat.
+    It gives the result if the change is there, or else None.
+    """
     return _retried(attempt, PAUSES[:2], happened)
 
 
@@ -258,6 +280,7 @@ def _retried(
     pauses: Sequence[float],
     happened: Callable[[], Result | None] = lambda: None,
 ) -> Result:
+    """Call `attempt`, and again after each pause for as long as its failure may pass."""
     for pause in pauses:
         try:
             return attempt()
@@ -265,18 +288,19 @@ def _retried(
             if not error.may_pass:
                 raise
         time.sleep(pause)
-        if (result := happened()) is not None:
+        result = happened()
+        if result is not None:
             return result
     return attempt()
 
 
 def _unreachable(url: str, what: str, error: Exception) -> ServerError:
-    """Without the library's own words, which would quote a signed address."""
-    cause = "took too long" if isinstance(error, requests.Timeout) else "could not be reached"
-    cause = (
-        "has a certificate that is not trusted"
-        if isinstance(error, requests.exceptions.SSLError)
-        else cause
-    )
+    """The error for a request without an answer. The library's would quote a signed address."""
+    if isinstance(error, requests.exceptions.SSLError):
+        cause = "has a certificate that is not trusted"
+    elif isinstance(error, requests.Timeout):
+        cause = "took too long"
+    else:
+        cause = "could not be reached"
     host = printable(urlsplit(url).netloc)
     return ServerError(f"{host} {cause}, for {what}. Check the address and the network. {AGAIN}")

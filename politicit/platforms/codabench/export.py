@@ -34,9 +34,11 @@ def entry_for(file: File) -> Entry | None:
 
 
 def _entry_named(name: str, file: File | None) -> Entry | None:
-    if match := NAME_IN_2024.fullmatch(name):
+    match = NAME_IN_2024.fullmatch(name)
+    if match:
         return Entry(name, "", file, number=int(match["id"]))
-    if not (match := NAME.fullmatch(name)):
+    match = NAME.fullmatch(name)
+    if not match:
         return None
     try:
         earliest = listed_time(f"{match['day']} 00:{match['minute']}:{match['second']}")
@@ -59,7 +61,10 @@ def not_fetched(files: Sequence[File]) -> Iterator[Entry]:
     for file in files:
         if file.path.name == NOT_FETCHED:
             lines = file.read(1 << 20).decode(errors="replace").splitlines()
-            yield from filter(None, (_entry_named(line.strip(), None) for line in lines))
+            for line in lines:
+                entry = _entry_named(line.strip(), None)
+                if entry:
+                    yield entry
 
 
 def with_list(entries: Sequence[Entry], path: Path) -> list[Entry]:
@@ -67,11 +72,12 @@ def with_list(entries: Sequence[Entry], path: Path) -> list[Entry]:
     numbered = {entry.number: entry for entry in entries if entry.number is not None}
     with reading(path):
         for line, row in read_records(open_table(path, COLUMNS)):
-            cells = row["Submission ID"], row["Created When"]
+            typed_id, typed_time = row["Submission ID"], row["Created When"]
             try:
-                number, time = int(cells[0]), listed_time(cells[1])
+                number, time = int(typed_id), listed_time(typed_time)
             except (ValueError, OverflowError):
-                found = f"expected a number and an ISO time, not {', '.join(map(quote, cells))}."
+                typed = f"{quote(typed_id)}, {quote(typed_time)}"
+                found = f"expected a number and an ISO time, not {typed}."
                 fix = "Use the list as Codabench exports it; a spreadsheet rewrites the times."
                 raise InputError(Problem(f"Line {line}: {found}", fix)) from None
             entry = numbered.get(number) or missing_entry(number)

@@ -14,13 +14,12 @@ from politicit.errors import PoliticitError
 from politicit.platforms.entry import Entry, listed_time
 from politicit.wording import printable
 
-INDEX, RECORD, SUBMISSION, OUTPUT = (
-    "fetched.json",
-    "submission.json",
-    "submission.zip",
-    "output.zip",
-)
-JITTER, LONGEST_START = timedelta(seconds=5), timedelta(minutes=1)
+INDEX = "fetched.json"
+RECORD = "submission.json"
+SUBMISSION = "submission.zip"
+OUTPUT = "output.zip"
+JITTER = timedelta(seconds=5)  # By which the server's times may be out of order.
+LONGEST_START = timedelta(minutes=1)  # From a submission to the start of its run.
 
 
 @dataclass(frozen=True)
@@ -46,10 +45,12 @@ def is_fetched(path: Path) -> bool:
 
 
 def read_saved(folder: Path) -> Fetched:
+    """The record in one submission's subfolder."""
     return Fetched(**json.loads((folder / RECORD).read_bytes()))
 
 
 def read_fetched(folder: Path) -> Iterator[Entry]:
+    """An entry for each submission in a folder that `fetch` wrote."""
     try:
         index = json.loads((folder / INDEX).read_bytes())
         deadline = listed_time(index["deadline"]) if index.get("deadline") else None
@@ -65,12 +66,17 @@ def read_fetched(folder: Path) -> Iterator[Entry]:
         ) from None
 
 
+def _file_if_there(path: Path) -> File | None:
+    return File.at(path) if path.is_file() else None
+
+
 def _entry(record: Fetched, folder: Path, team: str, phase: int) -> Entry:
-    file, output = (
-        File.at(p) if p.is_file() else None for p in (folder / SUBMISSION, folder / OUTPUT)
-    )
+    """A saved submission. Its listed time is believed only if the server's own times fit it."""
+    file = _file_if_there(folder / SUBMISSION)
+    output = _file_if_there(folder / OUTPUT)
     listed = listed_time(record.listed)
-    uploaded, started = (listed_time(t) if t else None for t in (record.uploaded, record.started))
+    uploaded = listed_time(record.uploaded) if record.uploaded else None
+    started = listed_time(record.started) if record.started else None
     earliest, latest, doubt = uploaded, uploaded, ""
     if uploaded and started and uploaded <= started + JITTER:
         # A sender may upload early and submit late, so only the run's start confirms a time.

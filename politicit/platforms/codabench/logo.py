@@ -7,6 +7,7 @@ ICON_WIDTH = 100  # Codabench scales the logo to this width, and fails if no row
 
 
 def logo_fault(data: bytes) -> str:
+    """Why Codabench cannot take this logo, as the end of a sentence; or nothing."""
     from PIL import Image
 
     try:

@@ -18,6 +18,7 @@ PUBLIC_QUEUE_LIMIT = 600  # Seconds for a run, unless the server's keepers have 
 
 
 def check_limits(competition: Competition, config: Section) -> None:
+    """Complain of each leaderboard key or title that is too long for Codabench."""
     task, block = competition.task, config.section("task").section("subtasks")
     for measure in task.measures[1:]:
         subtask = task.subtasks[measure.cells[0][0]]
@@ -30,14 +31,18 @@ def check_limits(competition: Competition, config: Section) -> None:
 def manifest(
     competition: Competition, parts: Sequence[Mapping[str, Part]], pages: Sequence[str], logo: str
 ) -> dict[str, Any]:
-    phases = list(enumerate(zip(competition.phases, parts, strict=True)))
+    """The bundle's competition.yaml, from each phase's parts, the pages' names and the logo's."""
+    # A task for each phase, so that each can be given its files at its own time.
+    tasks, phases = [], []
+    for index, (phase, phase_parts) in enumerate(zip(competition.phases, parts, strict=True)):
+        tasks.append(_task(competition, index, phase, phase_parts))
+        phases.append(_phase(index, phase, phase_parts))
     # An optional key that is empty aborts the upload.
     optional = {"contact_email": competition.contact_email, "queue": competition.queue}
+    titles = column_titles(competition.task, LONGEST_COLUMN)
     columns = [
         {"title": title, "key": key, "index": index, "sorting": "desc", "precision": DECIMALS}
-        for index, (key, title) in enumerate(
-            column_titles(competition.task, LONGEST_COLUMN).items()
-        )
+        for index, (key, title) in enumerate(titles.items())
     ]
     return {
         "version": 2,
@@ -53,9 +58,8 @@ def manifest(
         "make_programs_available": False,
         "make_input_data_available": False,
         "pages": [{"title": page_title(page), "file": f"{page}.html"} for page in pages],
-        # A task for each phase, so that each can be given its files at its own time.
-        "tasks": [_task(competition, index, phase, own) for index, (phase, own) in phases],
-        "phases": [_phase(index, phase, own) for index, (phase, own) in phases],
+        "tasks": tasks,
+        "phases": phases,
         "leaderboards": [
             {
                 "title": "Results",

@@ -24,14 +24,15 @@ Seconds = NDArray[np.float64]
 
 def with_true_times(entries: Sequence[Entry]) -> list[Entry]:
     """The entries, each with the span of time in which it was sent."""
-    timed = [e for e in entries if e.number is not None and (e.listed or e.earliest)]
+    numbered = [entry for entry in entries if entry.number is not None]
+    timed = [entry for entry in numbered if entry.listed or entry.earliest]
     timed.sort(key=lambda entry: entry.number or 0)
     if not timed:
         return list(entries)
-    listed, first, last = (
-        np.array([time.timestamp() if time else np.nan for time in times])
-        for times in zip(*((e.listed, e.earliest, e.latest) for e in timed), strict=True)
-    )
+    listed = _seconds([entry.listed for entry in timed])
+    # A file's name has no hour, so it gives a first and a last possible time.
+    first = _seconds([entry.earliest for entry in timed])
+    last = _seconds([entry.latest for entry in timed])
     reruns = _reruns(timed)
     fits_name = (listed >= first) & (listed <= last + LONGEST_UPLOAD)
     fits_name &= (listed - first) % HOUR <= LONGEST_UPLOAD
@@ -41,6 +42,7 @@ def with_true_times(entries: Sequence[Entry]) -> list[Entry]:
     high = np.where(exact, listed, np.where(reruns, np.nan, np.fmax(last, listed)))
     disputed = _disputed(low, high, np.array([entry.account for entry in timed]))
 
+    # Each was sent after the undisputed ones with lower ids, and before those with higher ids.
     after = np.fmax.accumulate(np.where(disputed, np.nan, low))
     before = np.fmin.accumulate(np.where(disputed, np.nan, high)[::-1])[::-1]
     at_most = np.where(disputed | reruns, np.fmax(last, np.fmax.accumulate(high)), high)
@@ -49,27 +51,38 @@ def with_true_times(entries: Sequence[Entry]) -> list[Entry]:
     latest = np.where(believed, listed, np.fmax(earliest, np.fmin(at_most, before)))
 
     settled = {}
-    for at, entry in enumerate(timed):
-        doubt = (
-            "does not fit the time of its upload" if entry.listed and not exact[at] else entry.doubt
-        )
+    for index, entry in enumerate(timed):
+        if disputed[index]:
+            doubt = "does not fit the order of the ids"
+        elif entry.listed and not exact[index]:
+            doubt = "does not fit the time of its upload"
+        else:
+            doubt = entry.doubt
         settled[entry] = replace(
             entry,
-            earliest=datetime.fromtimestamp(earliest[at], UTC),
-            latest=datetime.fromtimestamp(latest[at], UTC),
-            doubt="does not fit the order of the ids" if disputed[at] else doubt,
+            earliest=datetime.fromtimestamp(earliest[index], UTC),
+            latest=datetime.fromtimestamp(latest[index], UTC),
+            doubt=doubt,
         )
     return [settled.get(entry, entry) for entry in entries]
 
 
+def _seconds(times: Sequence[datetime | None]) -> Seconds:
+    """Timestamps, with NaN for a time that is not known."""
+    return np.array([time.timestamp() if time else np.nan for time in times])
+
+
 def _reruns(entries: Sequence[Entry]) -> NDArray[np.bool_]:
-    earlier: dict[object, list[Entry]] = defaultdict(list)
-    repeats = []
+    """For each entry, whether it repeats an earlier upload of its account."""
+    originals: dict[object, list[Entry]] = defaultdict(list)
+    reruns = []
     for entry in entries:
-        alike = earlier[entry.account, entry.upload or entry.number]
-        repeats.append(any(map(entry.has_the_file_of, alike)))
-        alike += [] if repeats[-1] else [entry]
-    return np.array(repeats)
+        alike = originals[entry.account, entry.upload or entry.number]
+        is_rerun = any(map(entry.has_the_file_of, alike))
+        reruns.append(is_rerun)
+        if not is_rerun:
+            alike.append(entry)
+    return np.array(reruns)
 
 
 def _disputed(low: Seconds, high: Seconds, accounts: NDArray[np.str_]) -> NDArray[np.bool_]:
@@ -82,9 +95,9 @@ def _disputed(low: Seconds, high: Seconds, accounts: NDArray[np.str_]) -> NDArra
     while True:
         against = np.zeros(len(low), int)
         for account in np.unique(accounts):
-            own = (accounts == account) & ~disputed
-            after = np.fmax.accumulate(np.where(own, low, np.nan))
-            before = np.fmin.accumulate(np.where(own, high, np.nan)[::-1])[::-1]
+            of_account = (accounts == account) & ~disputed
+            after = np.fmax.accumulate(np.where(of_account, low, np.nan))
+            before = np.fmin.accumulate(np.where(of_account, high, np.nan)[::-1])[::-1]
             against += ~disputed & ((after > high + JITTER) | (before < low - JITTER))
         if not against.any():
             return disputed

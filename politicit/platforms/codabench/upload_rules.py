@@ -27,8 +27,10 @@ UTC_TEXT = r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(Z|\+00:00)?"
 
 
 def faults(manifest: Manifest, files: Files) -> Iterator[str]:
+    """Each reason why Codabench would refuse this bundle, or fail on it later."""
     required = "version title image terms pages tasks phases leaderboards"
-    if missing := list(missing_keys("The manifest", manifest, required)):
+    missing = list(missing_keys("The manifest", manifest, required))
+    if missing:
         yield from missing
         return
     if str(manifest["version"]) != "2":
@@ -38,7 +40,8 @@ def faults(manifest: Manifest, files: Files) -> Iterator[str]:
         yield "`docker_image` is empty."
     if "contact_email" in manifest and not re.fullmatch(EMAIL, str(manifest["contact_email"])):
         yield "`contact_email` is not an e-mail address."
-    if fault := logo_fault(files.get(manifest["image"], b"")):
+    fault = logo_fault(files.get(manifest["image"], b""))
+    if fault:
         yield f"The logo {fault}."
     yield from page_faults(manifest["terms"], files)
     for page in manifest["pages"]:
@@ -53,6 +56,7 @@ def faults(manifest: Manifest, files: Files) -> Iterator[str]:
 
 
 def host(manifest: Manifest, files: Files) -> Upload:
+    """A faultless bundle as Codabench holds it."""
     tasks = {task["index"]: task for task in manifest["tasks"]}
     phases = []
     for phase in _phases(manifest):
@@ -82,9 +86,9 @@ def _task_faults(manifest: Manifest, files: Files) -> Iterator[str]:
 
 def _phase_faults(manifest: Manifest, files: Files) -> Iterator[str]:
     indexes = {task.get("index") for task in manifest["tasks"]}
-    for at, phase in enumerate(_phases(manifest)):
-        where = f"Phase {at}"
-        last = at == len(manifest["phases"]) - 1
+    for position, phase in enumerate(_phases(manifest)):
+        where = f"Phase {position}"
+        last = position == len(manifest["phases"]) - 1
         yield from missing_keys(where, phase, "name start" if last else "name start end")
         yield from too_long(where, phase, name=256)
         yield from part_faults(where, phase, PUBLIC_SLOTS, files)
@@ -92,18 +96,22 @@ def _phase_faults(manifest: Manifest, files: Files) -> Iterator[str]:
             yield f"{where}: `tasks` must list the index of a task."
         for key in sorted(IGNORED_IN_PHASE.intersection(phase)):
             yield f"{where}: `{key}` would be ignored."
-        if at == 0 and phase.get("auto_migrate_to_this_phase"):
+        if position == 0 and phase.get("auto_migrate_to_this_phase"):
             yield f"{where}: nothing can migrate to the first phase."
 
 
 def _date_faults(phases: list[Manifest]) -> Iterator[str]:
     times = []
-    for at, phase in enumerate(phases):
-        for key in filter(phase.get, ("start", "end")):
-            if isinstance(phase[key], str) and re.fullmatch(UTC_TEXT, phase[key]):
-                times.append((datetime.fromisoformat(phase[key][:19]), f"Phase {at}: `{key}`"))
+    for position, phase in enumerate(phases):
+        for key in "start", "end":
+            value = phase.get(key)
+            if not value:
+                continue
+            where = f"Phase {position}: `{key}`"
+            if isinstance(value, str) and re.fullmatch(UTC_TEXT, value):
+                times.append((datetime.fromisoformat(value[:19]), where))
             else:
-                yield f"Phase {at}: `{key}` would be misread; it must be a quoted time in UTC."
+                yield f"{where} would be misread; it must be a quoted time in UTC."
     for (earlier, _), (later, where) in pairwise(times):
         if later <= earlier:
             yield f"{where} is not after the date before it."

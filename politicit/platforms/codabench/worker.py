@@ -26,6 +26,8 @@ PROGRAM, OUTPUT, INGESTED = "/app/program", "/app/output", "/app/ingested_progra
 def submit(
     upload: Upload, phase: HostedPhase, submission: bytes, run: Runner, *, since_may_2026: bool
 ) -> Leaderboard:
+    """Run one submission as the worker would: its prediction step, and then the scorer."""
+
     def job(program: Path, data: str, mounts: dict[str, Path]) -> Job:
         places = {
             "$input": data,
@@ -35,9 +37,13 @@ def submit(
             "$hidden": "/app/input/ref",
             "$submission_program": INGESTED,
         }
-        command, mounts = command_of(program, places).split(), {PROGRAM: program, **mounts}
         return Job(
-            command, mounts, PROGRAM, upload.image, phase.time_limit, (INGESTED,) * since_may_2026
+            command=command_of(program, places).split(),
+            mounts={PROGRAM: program, **mounts},
+            folder=PROGRAM,
+            image=upload.image,
+            seconds=phase.time_limit,
+            read_only=(INGESTED,) if since_may_2026 else (),
         )
 
     log = ""
@@ -52,8 +58,10 @@ def submit(
         if not since_may_2026:
             if not any((submitted / name).exists() for name in ("metadata", "metadata.yaml")):
                 shutil.copytree(submitted, output, dirs_exist_ok=True)
-            elif (own := job(submitted, "/app/input_data", mounts)).command:
-                run(own)
+            else:
+                submitted_job = job(submitted, "/app/input_data", mounts)
+                if submitted_job.command:
+                    run(submitted_job)
         if "ingestion_program" in phase.parts:  # Its exit status is ignored.
             ingestion = extract(phase.parts["ingestion_program"], first / "ingestion")
             log = run(job(ingestion, "/app/input_data", mounts | {INGESTED: submitted})).log
@@ -79,6 +87,7 @@ def _add_metadata(output: Path) -> None:
 
 
 def _written(output: Path) -> dict[str, object]:
+    """The scores that the scorer wrote, from the first file that the worker looks for."""
     for name, parse in ("scores.json", json.loads), ("scores.txt", yaml.safe_load):
         if (output / name).is_file():
             try:

@@ -9,7 +9,7 @@ import csv
 import json
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -29,6 +29,8 @@ AGAIN = "Download both again from the same phase, and pass them as they are."
 
 @dataclass(frozen=True)
 class Listed:
+    """One row of CodaLab's list of submissions."""
+
     number: int
     account: str
     time: datetime
@@ -41,14 +43,17 @@ class Listed:
 
 def entry_for(file: File) -> Entry | None:
     """What a file's name says, if CodaLab gave it."""
-    if not (match := NAME.fullmatch(file.path.name)):
+    match = NAME.fullmatch(file.path.name)
+    if not match:
         return None
     team = TEAM.search(file.name)  # The whole path: a team's name may have a slash.
-    account, team_name = ("", team["name"].strip()) if team else (match["name"].strip(), "")
-    return Entry(file.name, account, file, team_name, board_only=True)
+    if team:
+        return Entry(file.name, "", file, team["name"].strip(), board_only=True)
+    return Entry(file.name, match["name"].strip(), file, "", board_only=True)
 
 
 def is_list(path: Path) -> bool:
+    """Whether a file starts like CodaLab's list of submissions, from its API or its page."""
     with path.open("rb") as stream:
         start = stream.read(1 << 16)
     return start.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"[") or ON_BOARD.encode() in start
@@ -69,52 +74,76 @@ def with_list(
         rows = _of_the_phase(_read(path), dates, phase)
         found, teams = _matched([entry for entry in entries if entry.board_only], rows)
     given = {entry.number: entry for entry in entries if entry.number is not None}
-    on_board = {row.account: row for row in rows.values() if row.on_board and row.time <= dates[1]}
+    _, deadline = dates
+    on_board = {row.account: row for row in rows.values() if row.on_board and row.time <= deadline}
     for row in rows.values():
-        team, held = teams.get(row.account, ""), on_board.get(row.account)
-        outdone = held and (
-            (board_keeps == "best" and not row.on_board)
-            or (board_keeps == "last" and row.number < held.number)
-        )
         in_export = row.on_board and row.account in teams
-        if not in_export and (row.number in given or not (outdone or (held and row.failed))):
+        if in_export:
+            continue
+        if row.number in given or _may_count(row, on_board.get(row.account), board_keeps):
             entry = given.pop(row.number, None) or missing_entry(row.number)
-            found.append(replace(_dated(entry, [row]), team=team))
+            found.append(replace(_dated(entry, [row]), team=teams.get(row.account, "")))
     others = [entry for entry in entries if not entry.board_only and entry.number is None]
     return [*found, *given.values(), *others]
+
+
+def _may_count(row: Listed, held: Listed | None, board_keeps: str) -> bool:
+    """Whether a run may count, given the run of its account that the leaderboard holds."""
+    if held is None:
+        return True
+    if row.failed:
+        return False
+    if board_keeps == "best":
+        return row.on_board
+    if board_keeps == "last":
+        return row.number >= held.number
+    return True
 
 
 def _matched(
     entries: Sequence[Entry], rows: dict[int, Listed]
 ) -> tuple[list[Entry], dict[str, str | None]]:
     """The entries with the times that they may have, and the team of each account behind one."""
-    dated, by_count = [], defaultdict(list)
+    dated = []
     teams: dict[str, str | None] = {}
+    # A team's entry names no account, so such entries are grouped by the rows that they may be.
+    by_candidates = defaultdict(list)
     for entry in entries:
-        count = int(entry.file.name.split()[-2]) if entry.file else 0
-        alike = [r for r in rows.values() if r.count == count or (r.on_board and not r.count)]
+        alike = _rows_with_its_count(entry, rows.values())
         if entry.team:
-            by_count[tuple(row for row in alike if row.on_board)].append(entry)
-        elif own := [row for row in alike if row.account == entry.account]:
-            dated.append(_dated(entry, own))
-            teams |= {entry.account: ""} if own[0].on_board else {}
-        else:
+            candidates = tuple(row for row in alike if row.on_board)
+            by_candidates[candidates].append(entry)
+            continue
+        of_account = [row for row in alike if row.account == entry.account]
+        if not of_account:
             raise InputError(Problem(f"It has no row for {quote(entry.name)}.", AGAIN))
-    for candidates, group in by_count.items():
-        own = [row for row in candidates if row.account not in teams]
-        if len(own) != len(group):
-            accounts, names = listing([r.account for r in own]), listing([e.name for e in group])
+        dated.append(_dated(entry, of_account))
+        if of_account[0].on_board:
+            teams[entry.account] = ""
+    for candidates, group in by_candidates.items():
+        unclaimed = [row for row in candidates if row.account not in teams]
+        if len(unclaimed) != len(group):
+            accounts = listing([row.account for row in unclaimed])
+            names = listing([entry.name for entry in group])
             found = f"Its entries on the board ({accounts}) do not match the export's: {names}."
             raise InputError(Problem(found, AGAIN))
-        dated += [_dated(entry, own) for entry in group]
+        dated += [_dated(entry, unclaimed) for entry in group]
         one_team = len({entry.team for entry in group}) == 1
-        teams |= {row.account: group[0].team if one_team else None for row in own}
+        for row in unclaimed:
+            teams[row.account] = group[0].team if one_team else None
     return dated, teams
 
 
+def _rows_with_its_count(entry: Entry, rows: Iterable[Listed]) -> list[Listed]:
+    """The rows with the count in the entry's file name, and those on the board without a count."""
+    count = int(entry.file.name.split()[-2]) if entry.file else 0
+    return [row for row in rows if row.count == count or (row.on_board and not row.count)]
+
+
 def _dated(entry: Entry, rows: Sequence[Listed]) -> Entry:
-    """The entry as one of these rows."""
-    times, row = [row.time for row in rows], rows[0]
+    """The entry with the span of these rows' times, and with all else if there is only one row."""
+    times = [row.time for row in rows]
+    row = rows[0]
     entry = replace(entry, earliest=min(times), latest=max(times), phase_id=row.phase)
     if len(rows) > 1:
         return entry
@@ -124,8 +153,10 @@ def _dated(entry: Entry, rows: Sequence[Listed]) -> Entry:
 def _of_the_phase(
     rows: Sequence[Listed], dates: tuple[datetime, datetime], phase: int | None
 ) -> dict[int, Listed]:
+    """A phase's rows by id. Unless it is named, it is the one with rows within the dates."""
     if phase is None:
-        phases = {row.phase for row in rows if dates[0] <= row.time <= dates[1]}
+        start, deadline = dates
+        phases = {row.phase for row in rows if start <= row.time <= deadline}
         if len(phases) != 1:
             found = f"{len(phases)} of its phases have submissions within Evaluation's dates."
             raise InputError(Problem(found, "Check the dates, or name the phase with --phase-id."))
@@ -145,13 +176,13 @@ def _read(path: Path) -> list[Listed]:
 def _from_api(text: str) -> list[Listed]:
     return [
         Listed(
-            int(row["id"]),
-            str(row["username"]),
-            listed_time(row["submitted_at"]),
-            bool(row["leaderboard"]),
-            row["status"] in ("failed", "cancelled"),
-            int(row["submission_number"]),
-            int(row["phase"]),
+            number=int(row["id"]),
+            account=str(row["username"]),
+            time=listed_time(row["submitted_at"]),
+            on_board=bool(row["leaderboard"]),
+            failed=row["status"] in ("failed", "cancelled"),
+            count=int(row["submission_number"]),
+            phase=int(row["phase"]),
         )
         for row in json.loads(text)
     ]
@@ -164,14 +195,17 @@ def _from_page(text: str) -> list[Listed]:
         return str(ast.literal_eval(cell).decode()) if re.fullmatch(r"b(['\"]).*\1", cell) else cell
 
     lines = text.splitlines()
-    start = next(at for at, line in enumerate(lines) if ON_BOARD in line)
-    return [
-        Listed(
-            int(f"{datetime.fromisoformat(plain(row['Date'])):%Y%m%d%H%M%S%f}"),
-            plain(row["User"]),
-            listed_time(plain(row["Date"])),
-            plain(row[ON_BOARD]) == "True",
+    start = next(index for index, line in enumerate(lines) if ON_BOARD in line)
+    rows = []
+    for row in csv.DictReader(lines[start:]):
+        if not row["User"]:
+            continue
+        date = plain(row["Date"])
+        listed = Listed(
+            number=int(f"{datetime.fromisoformat(date):%Y%m%d%H%M%S%f}"),
+            account=plain(row["User"]),
+            time=listed_time(date),
+            on_board=plain(row[ON_BOARD]) == "True",
         )
-        for row in csv.DictReader(lines[start:])
-        if row["User"]
-    ]
+        rows.append(listed)
+    return rows

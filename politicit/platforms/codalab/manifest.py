@@ -19,9 +19,12 @@ UNLIMITED = 999_999  # Here 0 allows none.
 def manifest(
     competition: Competition, parts: Sequence[Mapping[str, Part]], pages: Sequence[str], logo: str
 ) -> dict[str, Any]:
+    """The bundle's competition.yaml, from each phase's parts, the pages' names and the logo's."""
     board = {"label": "Results", "rank": 1}
-    columns = {
-        key: {
+    titles = column_titles(competition.task, LONGEST_COLUMN)
+    columns = {}
+    for rank, (key, title) in enumerate(titles.items(), 1):
+        columns[key] = {
             "leaderboard": board,
             "label": _harmless(title),
             "rank": rank,
@@ -29,10 +32,9 @@ def manifest(
             "numeric_format": DECIMALS,
             "selection_default": int(rank == 1),  # This, not the rank, orders the rows.
         }
-        for rank, (key, title) in enumerate(
-            column_titles(competition.task, LONGEST_COLUMN).items(), 1
-        )
-    }
+    phases = {}
+    for number, phase in enumerate(_phases(competition, parts), 1):
+        phases[number] = {"phasenumber": number, **phase}
     end = competition.phases[-1].end
     return {
         "title": competition.title,
@@ -47,10 +49,7 @@ def manifest(
         "enable_detailed_results": True,
         "hide_chart": True,
         "html": {page: f"{page}.html" for page in pages},
-        "phases": {
-            number: {"phasenumber": number, **phase}
-            for number, phase in enumerate(_phases(competition, parts), 1)
-        },
+        "phases": phases,
         "leaderboard": {"leaderboards": {"results": board}, "columns": columns},
     }
 
@@ -58,8 +57,9 @@ def manifest(
 def _phases(
     competition: Competition, parts: Sequence[Mapping[str, Part]]
 ) -> Iterator[dict[str, Any]]:
+    """The manifest's phases: the competition's own, and a closed one in each gap."""
     following = [*competition.phases[1:], None]
-    for phase, own, after in zip(competition.phases, parts, following, strict=True):
+    for phase, phase_parts, after in zip(competition.phases, parts, following, strict=True):
         yield {
             "label": phase.name,
             "description": phase.description,
@@ -69,7 +69,7 @@ def _phases(
             "execution_time_limit": phase.execution_time_limit,
             "is_scoring_only": not phase.takes_code,
             "force_best_submission_to_leaderboard": competition.board_keeps_best,
-            **{slot: part.name for slot, part in own.items()},
+            **{slot: part.name for slot, part in phase_parts.items()},
         }
         # A phase runs until the next one starts, so a gap needs a phase that takes nothing.
         if after and phase.end and phase.end + SECOND < after.start:
@@ -86,7 +86,7 @@ def _phases(
 
 
 def _harmless(label: str) -> str:
-    """The site gives the worker its leaderboard as a file that the worker reads as YAML."""
+    """A label with nothing that breaks YAML: the worker reads the leaderboard as a YAML file."""
     return " ".join(BREAKS_YAML.sub(" ", label).split()) or "Score"
 
 

@@ -31,10 +31,13 @@ PHASE_KEYS = f"""phasenumber start_date label description color is_scoring_only 
 
 
 def faults(manifest: Manifest, files: Files) -> Iterator[str]:
-    if missing := list(missing_keys("The manifest", manifest, "title html phases leaderboard")):
+    """Each reason why CodaLab would refuse this bundle, or fail on it later."""
+    missing = list(missing_keys("The manifest", manifest, "title html phases leaderboard"))
+    if missing:
         yield from missing
         return
-    if (first := next(name for name in files if ".yaml" in name)) != CONFIG:
+    first = next(name for name in files if ".yaml" in name)
+    if first != CONFIG:
         yield f"CodaLab would open {first}, the first .yaml entry, as the manifest."
     yield from _unknown_keys("The manifest", manifest, TOP_KEYS)
     yield from too_long("The manifest", manifest, title=100, competition_docker_image=128)
@@ -57,16 +60,18 @@ def faults(manifest: Manifest, files: Files) -> Iterator[str]:
 
 
 def host(manifest: Manifest, files: Files) -> Upload:
-    phases = [
-        HostedPhase(
-            phase.get("label", ""),
-            {slot: files[phase[slot]] for slot in SLOTS if slot in phase},
-            phase.get("execution_time_limit", 300),
-            phase.get("is_scoring_only", True),
+    """A faultless bundle as CodaLab holds it, less the phases that take no submissions."""
+    phases = []
+    for phase in sorted(manifest["phases"].values(), key=lambda phase: phase["phasenumber"]):
+        if not _is_open(phase):
+            continue
+        hosted = HostedPhase(
+            name=phase.get("label", ""),
+            parts={slot: files[phase[slot]] for slot in SLOTS if slot in phase},
+            time_limit=phase.get("execution_time_limit", 300),
+            scoring_only=phase.get("is_scoring_only", True),
         )
-        for phase in sorted(manifest["phases"].values(), key=lambda phase: phase["phasenumber"])
-        if _is_open(phase)
-    ]
+        phases.append(hosted)
     image = manifest.get("competition_docker_image", "codalab/codalab-legacy:latest")
     return Upload(image, list(manifest["leaderboard"]["columns"]), phases)
 
@@ -76,7 +81,9 @@ def _is_open(phase: Manifest) -> bool:
 
 
 def _unknown_keys(where: str, mapping: Manifest, known: str) -> Iterator[str]:
-    yield from (f"{where}: unknown key `{key}`." for key in mapping if key not in known.split())
+    for key in mapping:
+        if key not in known.split():
+            yield f"{where}: unknown key `{key}`."
 
 
 def _phase_faults(where: str, phase: Manifest, files: Files) -> Iterator[str]:

@@ -24,11 +24,18 @@ RUN = "/tmp/codalab/run"  # The container's one folder; there is no /app.
 
 
 def submit(upload: Upload, phase: HostedPhase, submission: bytes, run: Runner) -> Leaderboard:
+    """Run one submission as the worker would: its prediction step, and then the scorer."""
+
     def job(root: Path, program: str, places: dict[str, str], **environment: str) -> Job:
         places = {"$program": program, **places, "$input": "input", "$output": "output"}
         command = command_of(root / program, {key: f"{RUN}/{to}" for key, to in places.items()})
         return Job(
-            command.split(" "), {RUN: root}, RUN, upload.image, phase.time_limit, (), environment
+            command=command.split(" "),
+            mounts={RUN: root},
+            folder=RUN,
+            image=upload.image,
+            seconds=phase.time_limit,
+            environment=environment,
         )
 
     log = ""
@@ -40,8 +47,9 @@ def submit(upload: Upload, phase: HostedPhase, submission: bytes, run: Runner) -
         if not phase.scoring_only and (results / "metadata").is_file():
             results = extract(None, first / "output")
             _unpack(phase.parts.get("input_data"), first / "input")
-            if (own := job(first, "program", {})).command != [""]:
-                _prediction_step(run(own), "The submission's own command")
+            submitted_job = job(first, "program", {})
+            if submitted_job.command != [""]:
+                _prediction_step(run(submitted_job), "The submission's own command")
             if "ingestion_program" in phase.parts:
                 _unpack(phase.parts["ingestion_program"], first / "ingestion_program")
                 _unpack(phase.parts["reference_data"], first / "hidden_ref")
@@ -64,7 +72,7 @@ def submit(upload: Upload, phase: HostedPhase, submission: bytes, run: Runner) -
 
 
 def _prediction_step(ended: Exit, program: str) -> str:
-    """Its log. If it fails, the scorer never starts."""
+    """The log of a program that ran before the scorer. If it failed, no scorer starts."""
     if ended.status != 0:
         raise RunFailedError(f"{program} failed, and CodaLab would show no reason:\n{ended.log}")
     return ended.log
@@ -79,10 +87,14 @@ def _require_readable(metadata: Path) -> None:
 
 
 def _unpack(archive: bytes | None, folder: Path) -> Path:
-    """A first-level folder with a `metadata` file replaces the root; inner zips are opened too."""
+    """Unzip as CodaLab's worker does.
+
+    A first-level folder with a `metadata` file replaces the root, and inner zips are opened too.
+    """
     extract(archive, folder)
     protected = (folder / "metadata").exists() and len(list(folder.iterdir())) > 2
-    if not protected and (inner := next(folder.glob("*/metadata"), None)):
+    inner = None if protected else next(folder.glob("*/metadata"), None)
+    if inner:
         aside = inner.parent.rename(folder.with_suffix(".inner"))
         shutil.rmtree(folder)
         aside.rename(folder)
@@ -92,6 +104,7 @@ def _unpack(archive: bytes | None, folder: Path) -> Path:
 
 
 def _written(file: Path) -> dict[str, object]:
+    """The scores in the scorer's scores.txt, read as strictly as CodaLab reads them."""
     if not file.is_file():
         raise RunFailedError("The scorer wrote no scores.txt.")
     pairs = [line.split(":") for line in file.read_text("utf-8", "replace").splitlines() if line]
