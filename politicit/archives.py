@@ -21,6 +21,7 @@ from politicit.wording import printable, quote
 
 MAX_BYTES = 2 << 30
 MAX_ENTRIES = 20_000
+ENCRYPTED = 1  # A flag of a zip's entry.
 CLUTTER = {"__macosx", "__pycache__", ".ds_store", ".env", ".git", ".ipynb_checkpoints", ".venv"}
 CLUTTER |= {"desktop.ini", "ehthumbs.db", "thumbs.db"}
 CLUTTER_PREFIXES = ("._", "~$", ".~lock")
@@ -30,6 +31,8 @@ TOO_MANY = Problem(f"There are more than {MAX_ENTRIES:,} files.", "Send only wha
 
 @dataclass(frozen=True)
 class File:
+    """A file on disk, in a zip or in memory, which is opened only when it is read."""
+
     name: str
     """The path inside the folder or zip, with forward slashes. It never leads outside."""
     size: int
@@ -39,11 +42,12 @@ class File:
 
     @classmethod
     def at(cls, path: Path, name: str = "") -> "File":
+        """The file at a path on disk."""
         return cls(name or path.name, path.stat().st_size, lambda: path.open("rb"), path.resolve())
 
     @classmethod
     def link(cls, name: str) -> "File":
-        """Listed, so that no other file is taken in its place, but never opened."""
+        """A symbolic link. It is listed, so that no other file takes its place, but not opened."""
 
         def refuse() -> IO[bytes]:
             raise _fault(
@@ -54,6 +58,7 @@ class File:
 
     @classmethod
     def holding(cls, name: str, data: bytes) -> "File":
+        """A file in memory."""
         return cls(name, len(data), partial(io.BytesIO, data))
 
     @property
@@ -114,7 +119,10 @@ def require_small(files: Iterable[File]) -> None:
 
 
 def _limited(entries: Iterable[File | None]) -> list[File]:
-    """Entries that are left out (None) count too, so that no number of them takes long."""
+    """The files by name, without clutter. Raises InputError if there are too many entries.
+
+    Entries that are no files (None) count too, so that no number of them takes long.
+    """
     files = []
     for seen, file in enumerate(entries):
         if seen == MAX_ENTRIES:
@@ -129,11 +137,13 @@ def _is_clutter(name: str) -> bool:
 
 
 def _safe_name(name: str) -> str:
+    """A path with forward slashes that cannot lead out of its folder."""
     parts = name.replace("\\", "/").split("/")
     return "/".join(part.replace(":", "_") for part in parts if part.strip(". "))
 
 
 def _walk(root: Path) -> Iterator[File | None]:
+    """Each entry below a folder: a File, or None if it is neither a file nor a link."""
     folders = [root]
     while folders:
         with os.scandir(folders.pop()) as entries:
@@ -149,6 +159,7 @@ def _walk(root: Path) -> Iterator[File | None]:
 
 
 def _unzip(file: File) -> Iterator[File | None]:
+    """Each entry of a zip: a File, or None for a folder."""
     with _damage_reported(file.name):
         stream = _seekable(file)
         try:
@@ -162,7 +173,7 @@ def _unzip(file: File) -> Iterator[File | None]:
             raise
     weakref.finalize(archive, stream.close)
     for info in archive.infolist():
-        if info.flag_bits & 1:
+        if info.flag_bits & ENCRYPTED:
             raise _fault(file.name, "has a password", "Zip it without one.")
         name = _safe_name(info.filename)
         if not name or info.filename.endswith(("/", "\\")):
@@ -174,7 +185,10 @@ def _unzip(file: File) -> Iterator[File | None]:
 
 
 def _seekable(file: File) -> IO[bytes]:
-    """Seeking inside a zip's member unpacks it again each time, so such a member is copied."""
+    """The file as a stream in which seeking is quick.
+
+    Seeking inside a zip's member unpacks it again each time, so such a member is copied.
+    """
     stream = file.opener()
     if not isinstance(stream, zipfile.ZipExtFile):
         return stream
@@ -188,9 +202,13 @@ def _seekable(file: File) -> IO[bytes]:
 
 
 def _require_short_directory(stream: IO[bytes]) -> None:
-    """zipfile loads a zip's whole directory before its entries can be counted."""
+    """Refuse a zip whose directory is too long for the number of entries that we allow.
+
+    zipfile loads the whole directory before its entries can be counted.
+    """
     stream.seek(max(0, stream.seek(0, os.SEEK_END) - (1 << 17)))
     tail = stream.read()
+    # The zip's end record has the directory's size. A large zip has it in a record before that.
     end = tail.rfind(b"PK\x05\x06")
     zip64 = tail[end - 20 : end - 16] == b"PK\x06\x07"
     size = tail[end - 36 : end - 28] if zip64 else tail[end + 12 : end + 16]
@@ -200,6 +218,7 @@ def _require_short_directory(stream: IO[bytes]) -> None:
 
 @contextmanager
 def _damage_reported(name: str) -> Iterator[None]:
+    """Turn the errors of reading a broken file into an InputError that names it."""
     try:
         yield
     except (*DAMAGE, ValueError, OverflowError) as error:

@@ -48,7 +48,8 @@ class PoliticitError(Exception):
         lines = [f"{headline}: {count(len(problems), 'problem')}." if problems else headline]
         for problem in problems:
             lines.append(f"  {problem.found}")
-            if advice := f"{problem.hint.strip()} {problem.fix}".strip():
+            advice = f"{problem.hint.strip()} {problem.fix}".strip()
+            if advice:
                 lines.append(f"    {advice}")
         super().__init__("\n".join(lines))
 
@@ -80,12 +81,15 @@ def reported_as(
     try:
         yield
     except InputError as error:
-        problems = [_without_labels(p) if secret else p for p in error.problems]
+        problems = list(error.problems)
+        if secret:
+            problems = [_without_labels(problem) for problem in problems]
         problems = list(dict.fromkeys(problems))
         if len(problems) > MOST_PROBLEMS:
             rest = len(problems) - MOST_PROBLEMS
             problems[MOST_PROBLEMS:] = [Problem(f"{rest} more will show once these are mended.")]
-        raise kind(headline, problems, public=[f"{headline}."] * secret) from None
+        public = [f"{headline}."] if secret else []
+        raise kind(headline, problems, public=public) from None
 
 
 def reading(file: Path | str) -> AbstractContextManager[None]:
@@ -94,4 +98,7 @@ def reading(file: Path | str) -> AbstractContextManager[None]:
 
 
 def _without_labels(problem: Problem) -> Problem:
-    return Problem(problem.kind) if problem.kind and not problem.only_ids else problem
+    """The problem without what it quotes from the file, if that may be a gold label."""
+    if problem.kind and not problem.only_ids:
+        return Problem(problem.kind)
+    return problem

@@ -93,10 +93,11 @@ def replace_files(
 
 
 def _put_in_place(draft: Path, names: list[str], earlier: set[str]) -> None:
+    """Move the draft's files up into its folder, in one step if no other file must stay."""
     folder = draft.parent
     replaced = {*earlier, *names, *_unfinished(folder)}
-    whole = not _holds_others(folder, earlier | _unfinished(folder))
-    if not (whole and _exchange(draft)):
+    others_stay = _holds_others(folder, earlier | _unfinished(folder))
+    if others_stay or not _exchange(draft):
         _move_one_by_one(draft, names, replaced)
 
 
@@ -130,7 +131,10 @@ def _exchange(draft: Path) -> bool:
 
 
 def _move_one_by_one(draft: Path, names: list[str], replaced: set[str]) -> None:
-    """All old files go before any new one comes, so the two never mix. A failure is undone."""
+    """Move the replaced files out, and the draft's files in. A failure is undone.
+
+    All old files go before any new one comes, so the two never mix.
+    """
     folder = draft.parent
     old = [name for name in sorted(replaced) if (folder / name).is_file()]
     moves = [(folder / name, draft / DRAFT / name) for name in old if name != GITIGNORE]
@@ -166,13 +170,15 @@ def _holds_others(folder: Path, ours: Collection[str]) -> bool:
         folders[:] = [name for name in folders if name != DRAFT]
         if any(Path(parent, name).is_symlink() for name in folders):
             return True
-        for path in (Path(parent, name) for name in files):
+        for name in files:
+            path = Path(parent, name)
             if path.relative_to(folder).as_posix() not in ours and not _is_leftover(path):
                 return True
     return False
 
 
 def _is_leftover(path: Path) -> bool:
+    """Whether a failed attempt may have left this file."""
     if path.name == GITIGNORE:
         return path.is_file() and path.read_bytes() == IGNORE_ALL
     return path.name in (LOCK, UNFINISHED) or path.match(f".{GITIGNORE}.*.part")

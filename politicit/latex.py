@@ -40,6 +40,7 @@ def wrapped(text: str) -> str:
 
 
 def _lines(text: str, width: int, place: str) -> str:
+    """Text broken into lines. `place` aligns it with its row by the top (t) or bottom (b)."""
     lines = list(map(escape, textwrap.wrap(text, width, break_long_words=False)))
     if len(lines) < 2:
         return escape(text)
@@ -56,8 +57,10 @@ class Tabular:
     label: str
 
     def __str__(self) -> str:
-        groups = [rows for rows in self.groups if rows]
-        blocks = ["\n".join(" & ".join(row) + r" \\" for row in rows) for rows in groups]
+        blocks = []
+        for rows in self.groups:
+            if rows:
+                blocks.append("\n".join(" & ".join(row) + r" \\" for row in rows))
         size = r"\small" if self._width() <= NARROW else r"\scriptsize\setlength{\tabcolsep}{3pt}"
         label = re.sub(r"[^A-Za-z0-9]", "-", self.label)
         lines = [
@@ -72,16 +75,22 @@ class Tabular:
         return "\n".join(lines)
 
     def _width(self) -> int:
-        """Roughly, in characters."""
-        rows = [row for rows in self.groups for row in rows if len(row) == len(self.alignment)]
-        markup = r"\\begin\S*?@\{\}\}|\\[a-zA-Z]+(\{tabular\})?|[{}$^]"
-        return sum(
-            2 + max(len(re.sub(markup, "", line)) for cell in column for line in cell.split(r"\\"))
-            for column in zip(*rows, strict=True)
-        )
+        """The table's width in characters, roughly."""
+        full_rows = []
+        for rows in self.groups:
+            full_rows += [row for row in rows if len(row) == len(self.alignment)]
+        columns = zip(*full_rows, strict=True)
+        return sum(2 + max(map(_printed_width, column)) for column in columns)
+
+
+def _printed_width(cell: str) -> int:
+    """The characters in a cell's longest line, without its markup."""
+    markup = r"\\begin\S*?@\{\}\}|\\[a-zA-Z]+(\{tabular\})?|[{}$^]"
+    return max(len(re.sub(markup, "", line)) for line in cell.split(r"\\"))
 
 
 def document(tables: Sequence[Tabular], comment: str) -> bytes:
+    """A .tex file of the tables. Compiled alone, its page is high enough for the longest."""
     body = "\n".join(map(str, tables))
     height = 10 + max(str(table).count(r"\\") for table in tables) // 2
     lines = [f"% {' '.join(comment.split())}", OPENING % min(height, 500), body, r"\politicitend"]
@@ -91,7 +100,8 @@ def document(tables: Sequence[Tabular], comment: str) -> bytes:
 def _letter(letter: str) -> str:
     if letter in SYMBOLS:
         return SYMBOLS[letter]
-    if (parts := unicodedata.normalize("NFD", letter))[1:] == COMMA_BELOW:
+    parts = unicodedata.normalize("NFD", letter)
+    if parts[1:] == COMMA_BELOW:
         return rf"\textcommabelow{{{parts[0]}}}"
     known = PRINTABLE.fullmatch(letter) and letter.isprintable()
     typeset = unicode_to_latex(letter, unknown_char_policy="ignore", unknown_char_warning=False)

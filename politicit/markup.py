@@ -16,7 +16,12 @@ class Html(str):
 def tag(name: str, *children: str | Iterable[str], **attributes: str) -> Html:
     """`tag("td", "a < b", class_="hit")` is `<td class="hit">a &lt; b</td>`."""
     opening = "".join(f' {key.rstrip("_")}="{escape(text)}"' for key, text in attributes.items())
-    parts = (part for child in children for part in ([child] if isinstance(child, str) else child))
+    parts: list[str] = []
+    for child in children:
+        if isinstance(child, str):
+            parts.append(child)
+        else:
+            parts.extend(child)
     inside = "".join(part if isinstance(part, Html) else escape(part) for part in parts)
     return Html(f"<{name}{opening}>{inside}</{name}>")
 
@@ -27,18 +32,21 @@ def table(rows: Iterable[Iterable[object]], text_columns: int = 1, *, inline: bo
     With `inline` it needs no style sheet, which a platform's pages cannot have.
     """
 
-    def cell(name: str, at: int, value: object) -> Html:
-        is_text = at < text_columns
+    def cell(name: str, place: int, value: object) -> Html:
+        is_text = place < text_columns
         if inline:
             style = f"{INLINE_CELL};text-align:{'left' if is_text else 'right'}"
-            style += ";background:#eef3f8" * (name == "th")
+            if name == "th":
+                style += ";background:#eef3f8"
             return tag(name, _text(value), style=style)
-        return tag(name, _text(value), class_="text") if is_text and at else tag(name, _text(value))
+        if is_text and place > 0:
+            return tag(name, _text(value), class_="text")
+        return tag(name, _text(value))
 
-    lines = (
-        tag("tr", (cell("td" if number else "th", at, value) for at, value in enumerate(row)))
-        for number, row in enumerate(rows)
-    )
+    lines = []
+    for number, row in enumerate(rows):
+        name = "th" if number == 0 else "td"
+        lines.append(tag("tr", [cell(name, place, value) for place, value in enumerate(row)]))
     if inline:
         plain = tag("table", lines, style="border-collapse:collapse")
         return tag("div", plain, style="overflow-x:auto;margin:1em 0")

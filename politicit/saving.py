@@ -7,6 +7,7 @@ import stat
 import zipfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Final
 
 from politicit.errors import PoliticitError
 from politicit.wording import printable
@@ -17,9 +18,8 @@ STORED_SUFFIXES = (".zip", ".png")  # Already compressed.
 
 def csv_bytes(rows: Iterable[Iterable[object]], *, quote_all: bool = False) -> bytes:
     text = io.StringIO()
-    writer = csv.writer(
-        text, lineterminator="\n", quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
-    )
+    quoting: Final = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+    writer = csv.writer(text, lineterminator="\n", quoting=quoting)
     writer.writerows(rows)
     return text.getvalue().encode()
 
@@ -42,7 +42,9 @@ def zip_bytes(files: Mapping[str, bytes], onto: bytes = b"") -> bytes:
     with zipfile.ZipFile(buffer, "a") as archive:
         for name, data in files.items():
             info = zipfile.ZipInfo(name)
-            info.create_system, info.external_attr = 3, 0o100644 << 16
+            # A plain Unix file on every system, so that the bytes are the same everywhere.
+            info.create_system = 3
+            info.external_attr = 0o100644 << 16
             method = zipfile.ZIP_STORED if name.endswith(STORED_SUFFIXES) else zipfile.ZIP_DEFLATED
             archive.writestr(info, data, method, COMPRESSION)
     return buffer.getvalue()
@@ -87,4 +89,10 @@ def _identity(path: Path) -> tuple[int, int] | None:
 
 def files_in(*inputs: Path) -> list[Path]:
     """Each input, and for a folder every file in it."""
-    return [file for path in inputs for file in (path.rglob("*") if path.is_dir() else [path])]
+    files: list[Path] = []
+    for path in inputs:
+        if path.is_dir():
+            files.extend(path.rglob("*"))
+        else:
+            files.append(path)
+    return files

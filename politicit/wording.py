@@ -14,6 +14,7 @@ def quote(text: str) -> str:
 
 
 def count(number: int, noun: str) -> str:
+    """A number with its noun: "1 row" or "1,200 rows"."""
     return f"{number:,} {noun if number == 1 else plural(noun)}"
 
 
@@ -31,6 +32,7 @@ def capitalized(text: str) -> str:
 
 
 def listing(names: Sequence[str], most: int = 8) -> str:
+    """The first names with commas between them, and how many more there are."""
     shown = ", ".join(printable(name, 80) for name in names[:most])
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
@@ -45,17 +47,19 @@ def nearest(typed: str, choices: Iterable[str], cutoff: float = 0.6) -> str:
 
 
 def did_you_mean(typed: str, choices: Iterable[str]) -> str:
-    return f"Did you mean {quote(near)}? " if (near := nearest(typed, choices)) else ""
+    """A question that suggests the nearest choice, with a space after it; or nothing."""
+    near = nearest(typed, choices)
+    return f"Did you mean {quote(near)}? " if near else ""
 
 
 def columns(rows: Sequence[Sequence[str]], left: int = 1) -> str:
     """Rows as aligned text: the first `left` columns flush left, the others flush right."""
     cells = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join(
-        "  ".join(
-            cell.ljust(width) if at < left else cell.rjust(width)
-            for at, (cell, width) in enumerate(zip(row, widths, strict=True))
-        ).rstrip()
-        for row in cells
-    )
+    lines = []
+    for row in cells:
+        padded = []
+        for place, (cell, width) in enumerate(zip(row, widths, strict=True)):
+            padded.append(cell.ljust(width) if place < left else cell.rjust(width))
+        lines.append("  ".join(padded).rstrip())
+    return "\n".join(lines)
