@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from politicit.config.task import Subtask, Task
+from politicit.config.subtask import Subtask
+from politicit.config.task import Task
 from politicit.metrics import METRICS
 from politicit.scoring.figures import Prepared
 from politicit.scoring.scores import compare
@@ -22,11 +23,13 @@ def shows_a_difference(task: Task, share: float, teams: int, random: np.random.G
     """Each team knows half of the labels, and gives the other items a label at random."""
     ids = Ids(map(str, range(ITEMS)))
     truth = (random.random((ITEMS, 1)) < share).astype(np.int16)
-    gold, runs = Labels(task, ids, truth), []
+    gold, runs = Labels.in_one_set(task, ids, truth), []
     for _ in range(teams):
         guesses = (random.random(truth.shape) < share).astype(np.int16)
-        runs.append(Labels(task, ids, np.where(random.random(truth.shape) < 0.5, guesses, truth)))
-    figures = [((run, task.measures[0].cells[0]),) for run in runs]
+        runs.append(
+            Labels.in_one_set(task, ids, np.where(random.random(truth.shape) < 0.5, guesses, truth))
+        )
+    figures = [((run, task.cells[0]),) for run in runs]
     prepared = Prepared(gold, figures)
     tests = PairedTests(prepared, figures, [compare(gold, run).mean for run in runs])
     run_tests(prepared, [tests])

@@ -1,5 +1,7 @@
 """Users' text and counts, made safe and short enough for a message."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 
@@ -63,3 +65,10 @@ def columns(rows: Sequence[Sequence[str]], left: int = 1) -> str:
             padded.append(cell.ljust(width) if place < left else cell.rjust(width))
         lines.append("  ".join(padded).rstrip())
     return "\n".join(lines)
+
+
+def fold(name: str) -> str:
+    """The form in which headers and labels are compared: `Moderate-Left` is `moderate_left`."""
+    plain = unicodedata.normalize("NFC", name.strip().casefold())
+    # Only between other characters: "-" and "--" are labels of their own.
+    return re.sub(r"(?<=[^\s_-])[\s_-]++(?=.)", "_", plain)

@@ -26,15 +26,21 @@ def guide_files(competition: Competition) -> dict[str, bytes]:
 
 
 def sample_predictions(split: Split) -> Labels:
-    """The commonest scored training labels for every test item. The gold plays no part."""
+    """The commonest scored training answers for every test item. The gold plays no part."""
     train, test = split.train.labels, split.test.labels
-    combinations, counts = np.unique(train.codes, axis=0, return_counts=True)
-    for subtask in train.task.subtasks:
-        if subtask.unscored:
-            unscored = combinations[:, train.task.span(subtask).start] == len(subtask.labels)
-            counts = counts - len(train) * unscored
-    codes = np.tile(combinations[counts.argmax()], (len(test), 1))
-    return Labels(train.task, test.ids, codes, test.sets)
+    subtasks = train.task.subtasks
+    _, combinations, sizes = np.unique(
+        train.strata.codes, axis=0, return_inverse=True, return_counts=True
+    )
+    combinations = combinations.ravel()
+    counted = np.sum([subtask.kind.counted(train.of(subtask)) for subtask in subtasks], axis=0)
+    # An item that counts in most subtasks, and among those one with the commonest answers.
+    best = np.lexsort([combinations, -sizes[combinations], -counted])[0]
+    alike = combinations == combinations[best]
+    answers = np.concatenate(
+        [subtask.kind.typical(train.of(subtask)[alike]) for subtask in subtasks]
+    )
+    return Labels(train.task, test.ids, np.tile(answers, (len(test), 1)), test.sets)
 
 
 def sample_files(predictions: bytes, model: bytes | None) -> dict[str, bytes]:

@@ -7,7 +7,7 @@ holds labels, aliases, initials or numbers.
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise, product
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,7 +29,7 @@ class LabelLists:
     def __init__(self, gold: Labels, test: Texts) -> None:
         self._gold, self._test = gold, test
         names: set[str] = set()
-        for column in gold.task.columns:
+        for column in gold.strata.columns:
             names.update(column.values, column.aliases)
         # A label that is no single word is matched whole, the longest first.
         odd = sorted((name for name in names if not re.fullmatch(r"\w+", name)), key=len)
@@ -55,10 +55,12 @@ class LabelLists:
     def _stretches(self) -> dict[bytes, str]:
         """Each stretch of a pattern that would give the labels away, with its column."""
         stretches: dict[bytes, str] = {}
+        strata = self._gold.strata
         for order in self._orders():
-            for rows, column in product(self._parts(order), self._gold.task.label_columns):
-                codes = self._gold.column(column)[rows]
-                stretches |= dict.fromkeys(_unlikely_stretches(codes[1:] == codes[:-1]), column)
+            for rows in self._parts(order):
+                for column, codes in zip(strata.columns, strata.codes[rows].T, strict=True):
+                    unlikely = _unlikely_stretches(codes[1:] == codes[:-1])
+                    stretches |= dict.fromkeys(unlikely, column.name)
         return stretches
 
     def _parts(self, order: Sequence[str]) -> Iterator[NDArray[np.intp]]:

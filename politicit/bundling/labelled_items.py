@@ -42,11 +42,11 @@ def labelled_items(mentions: Sequence[Mention], gold: Labels) -> set[str]:
     items = list({mention.item for mention in mentions if mention.item})
     if len(items) < min(LEAST_BESIDE, len(gold)):
         return set()
-    columns = gold.task.columns
-    truth = dict(zip(items, gold.codes[gold.ids.find(items)].tolist(), strict=True))
+    columns, classes = gold.strata.columns, gold.strata.codes
+    truth = dict(zip(items, classes[gold.ids.find(items)].tolist(), strict=True))
     shares = [
         np.bincount(codes, minlength=len(column.values)) / len(gold)
-        for column, codes in zip(columns, gold.codes.T, strict=True)
+        for column, codes in zip(columns, classes.T, strict=True)
     ]
     for pairs in _layouts(mentions, len(columns)):
         for position, column in enumerate(columns):

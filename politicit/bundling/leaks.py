@@ -35,7 +35,7 @@ class SecretTable:
     def __init__(self, table: Texts, public_ids: set[str]) -> None:
         self._labels = table.labels
         self._ids = set(table.labels.ids) - public_ids
-        self._reader = Reader(table.labels.task)
+        self._reader = Reader(table.labels.strata.columns)
         self.openings: dict[bytes, str] = {}
         """The first letters of each text that is long enough to be known by them."""
         self._short_texts: dict[Words, str] = {}

@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from politicit.config.task import LabelColumn, Task
+from politicit.kinds.label_column import LabelColumn
 from politicit.tables.texts import INVISIBLE
 
 WORD = r"(?<![\w.])\d+\.\d+(?![\w.])|[^\W_]+"  # A decimal number, or a run of letters and digits.
@@ -47,19 +47,18 @@ class Phrases(Generic[Meaning]):
 class Reader:
     """Cuts texts into words, and finds a task's labels among them."""
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, columns: Sequence[LabelColumn]) -> None:
         with_signs: set[str] = set()
-        for column in task.columns:
+        for column in columns:
             with_signs.update(_told_apart_by_signs(column))
         whole = [rf"(?<!\w){re.escape(name)}(?!\w)" for name in sorted(with_signs, key=len)]
         self._word = re.compile("|".join([*reversed(whole), WORD]))
         codes: dict[Words, dict[int, int]] = defaultdict(dict)
-        for position, column in enumerate(task.columns):
+        for position, column in enumerate(columns):
             for name, code in _names(column).items():
                 codes[self.words(name)][position] = code
-        for subtask in task.subtasks:
-            for name in subtask.columns:  # A set of labels may be given by its classes' names.
-                codes[self.words(name)].setdefault(task.label_columns.index(name), 1)
+            for name, value in column.in_prose.items():
+                codes[self.words(name)].setdefault(position, column.values.index(value))
         self._labels = Phrases(dict(codes))
 
     def words(self, text: str) -> Words:

@@ -15,7 +15,8 @@ from politicit.bundling.template import edited_or_default
 from politicit.bundling.worked_examples import WorkedExample, invented_confusion, worked_examples
 from politicit.config.competition import DEFAULT_IMAGE, Competition
 from politicit.config.phases import Release
-from politicit.config.task import Subtask, Task, fold
+from politicit.config.subtask import Subtask
+from politicit.config.task import Task
 from politicit.data.folder import Data
 from politicit.errors import PoliticitError
 from politicit.ingestion.image import PACKAGES
@@ -25,8 +26,8 @@ from politicit.platforms.portable import page_title, portable
 from politicit.saving import csv_bytes
 from politicit.scoring.companions import companions
 from politicit.scoring.scores import DECIMALS, compare
-from politicit.tables.labels import distribution
-from politicit.wording import capitalized, listing, printable
+from politicit.tables.distribution import distribution
+from politicit.wording import capitalized, fold, listing, printable
 
 STANDARD = ("overview", "data", "evaluation", "submission")
 TERMS = "terms"
@@ -181,13 +182,11 @@ class Pages:
 
 
 def _results_example(task: Task) -> str:
-    """A table of two invented items: one with each column's first label, one with its last."""
+    """A table of two invented items."""
     rows = []
-    for ordinal, end in ("first", 0), ("second", -1):
+    for position, ordinal in enumerate(["first", "second"]):
         row = [f"{ordinal}-{task.item.replace(' ', '-')}-id"]
         for subtask in task.subtasks:
-            for column in subtask.label_columns:
-                labels = subtask.labels or column.values
-                row.append(labels[end])
+            row += [subtask.kind.examples[position] for _ in subtask.kind.columns]
         rows.append(row)
     return csv_bytes([[task.id_column, *task.label_columns], *rows]).decode()

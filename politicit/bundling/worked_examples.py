@@ -2,71 +2,45 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from politicit.config.task import Subtask, Task
-from politicit.metrics import Metric
-from politicit.scoring.scores import Confusion, Scores, scored
+from politicit.config.subtask import Subtask
+from politicit.config.task import Task
+from politicit.metrics.metric import Question
+from politicit.scoring.scores import Confusion, Scores
 
 
 @dataclass(frozen=True)
 class WorkedExample:
-    """A score and the counts behind it, for a group of subtasks that are scored alike."""
+    """A score and the figures behind it, for a group of subtasks that are scored alike."""
 
     subtasks: list[Subtask]
     score: float
-    confusion: Confusion | None
-    """Of invented items. An own metric has none: its score is the sample submission's."""
-
-    @property
-    def size(self) -> int:
-        """How many invented items there are."""
-        assert self.confusion is not None
-        matrix = self.confusion.matrix
-        return int((matrix[0] if self.subtasks[0].columns else matrix).sum())
-
-    @property
-    def rows(self) -> list[list[object]]:
-        """Class, gold, predicted, correct, precision, recall and F1."""
-        assert self.confusion is not None
-        counts, classes = self.confusion.counts, self.subtasks[0].classes
-        rows = []
-        for code, figures in enumerate(
-            zip(counts.precision, counts.recall, counts.f1, strict=True)
-        ):
-            if counts.gold[code]:
-                row = [classes[code], counts.gold[code], counts.predicted[code], counts.hits[code]]
-                rows.append(row + [f"{figure:.4f}" for figure in figures])
-        return rows
+    """Of invented items. If the metric shows no workings, it is the sample submission's."""
+    size: int = 0
+    header: tuple[object, ...] = ()
+    rows: tuple[list[object], ...] = ()
+    confusion: Confusion | None = None
 
 
 def worked_examples(task: Task, sample: Scores) -> list[WorkedExample]:
     """An example for each way of scoring. `sample` has the sample submission's scores."""
     alike: dict[object, list[Subtask]] = {}
     for subtask in task.subtasks:
-        scoring = subtask.metric, subtask.scored_labels, subtask.unscored, subtask.columns
+        scoring = subtask.metric, subtask.kind.scored_as
         alike.setdefault(scoring, []).append(subtask)
-    examples = []
-    for subtasks in alike.values():
-        first = subtasks[0]
-        if isinstance(first.metric, Metric):
-            confusion = invented_confusion(first)
-            score = float(first.metric.of_counts(scored(first, confusion.counts)))
-            examples.append(WorkedExample(subtasks, score, confusion))
-        else:
-            examples.append(WorkedExample(subtasks, sample.as_dict()[first.key], None))
-    return examples
+    return [_example(subtasks, sample) for subtasks in alike.values()]
 
 
 def invented_confusion(subtask: Subtask) -> Confusion:
-    """Ten items in two classes, and one more in each further class that is always averaged."""
-    size = len(subtask.classes)
-    if subtask.columns:
-        outcomes = np.array([[2, 1, 2, 5], [5, 2, 1, 2], [1, 0, 1, 8]])
-        return Confusion(subtask, outcomes[np.arange(size) % len(outcomes)])
-    named = [subtask.labels.index(label) for label in subtask.scored_labels]
-    order = [*named, *(code for code in range(size) if code not in named)]
-    matrix = np.zeros((size, len(subtask.label_columns[0].values)), np.intp)
-    matrix[named, named] = 1
-    matrix[np.ix_(order[:2], order[:2])] = np.array([[2, 1], [2, 5]])[:size, :size]
-    return Confusion(subtask, matrix)
+    return Confusion(subtask, subtask.kind.matrix(*subtask.kind.invented_run()))
+
+
+def _example(subtasks: list[Subtask], sample: Scores) -> WorkedExample:
+    first = subtasks[0]
+    kind, metric = first.kind, first.metric
+    truth, said = kind.invented_run()
+    workings = metric.workings(kind, truth, said)
+    if not workings:
+        return WorkedExample(subtasks, sample.as_dict()[first.key])
+    score = metric.score(Question(kind, kind.columns, slice(0, None)), truth, said)
+    header, rows = tuple(workings[0]), tuple(workings[1:])
+    return WorkedExample(subtasks, score, len(truth), header, rows, invented_confusion(first))

@@ -5,7 +5,8 @@ import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from politicit.tables.labels import Labels, distribution
+from politicit.tables.distribution import distribution
+from politicit.tables.labels import Labels
 from politicit.wording import columns, printable
 
 

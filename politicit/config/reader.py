@@ -7,7 +7,7 @@ from pathlib import Path
 import yaml
 
 from politicit.errors import PoliticitError, Problem
-from politicit.wording import did_you_mean, listing, printable, quote
+from politicit.wording import did_you_mean, fold, listing, printable, quote
 
 CONFIG = "competition.yaml"
 TOKEN_VARIABLE = "CODABENCH_TOKEN"  # The one setting that never stands in a file.
@@ -121,6 +121,16 @@ class Section:
         self.complain(key, "expected a list of plain values.", "Write it like [first, second].")
         return tuple(default)
 
+    def distinct_texts(self, key: str, most: int) -> tuple[str, ...]:
+        """A list of two names or more, of which no two are spelt alike."""
+        names = self.texts(key)
+        if not 2 <= len(names) <= most:
+            self.complain(key, f"needs 2 to {most} {key}.", "List them: [a, b].")
+        for name in repeated(names):
+            fix = f"Letter case, spaces, hyphens and underscores do not tell {key} apart."
+            self.complain(key, f"{quote(name)} is listed twice.", fix)
+        return names
+
     def pairs(self) -> dict[str, str]:
         """The whole section as names and plain values, where `null` is a word like any other."""
         return {key: self.word(key) for key in self._nodes}
@@ -133,7 +143,10 @@ class Section:
         node = self._node(key)
         items = node.value if isinstance(node, yaml.SequenceNode) else []
         path = self._path_to(key)
-        return [Section(item, f"{path}[{at}]", self.problems) for at, item in enumerate(items)]
+        return [
+            Section(item, f"{path}[{position}]", self.problems)
+            for position, item in enumerate(items)
+        ]
 
     def refuse_other_keys(self, *allowed: str) -> None:
         """Report every key that nobody has asked for."""
@@ -170,6 +183,16 @@ class Config(Section):
             raise PoliticitError(
                 f"{printable(str(self.file))} cannot be used", list(dict.fromkeys(self.problems))
             )
+
+
+def repeated(names: Sequence[str]) -> list[str]:
+    """The names that are spelt like an earlier one."""
+    seen, found = set(), []
+    for name in names:
+        if fold(name) in seen:
+            found.append(name)
+        seen.add(fold(name))
+    return found
 
 
 def _compose(file: Path) -> yaml.Node | None:

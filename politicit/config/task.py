@@ -1,19 +1,23 @@
-"""The task: which columns a table has, which labels they may hold, and how they are scored."""
+"""The task: which columns a table has, which answers they may hold, and how they are scored."""
 
-import re
-import unicodedata
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
 from typing import Any, NamedTuple, TypeVar, cast
 
-from politicit.metrics import DEFAULT_METRIC, Floats, Metric, OwnMetric
-from politicit.wording import capitalized, listing, plural
+import numpy as np
+
+from politicit.config.subtask import Subtask
+from politicit.kinds.codes import Codes, Floats
+from politicit.kinds.column import AnswerColumn
+from politicit.kinds.kind import Strata
+from politicit.kinds.label_column import LabelColumn
+from politicit.metrics.metric import Question
+from politicit.wording import capitalized, plural
 
 DEFAULT_ITEM = "cluster"
-# Not with exactly three zeros, which may be thousands.
-DECIMAL = re.compile(r"[-+]?[0-9]+[.,](?!000$)[0-9]+(?:[eE][-+]?[0-9]{1,2})?|[-+]?0\.000")
+
+Value = TypeVar("Value", float, Floats)
 
 
 class Cell(NamedTuple):
@@ -23,109 +27,13 @@ class Cell(NamedTuple):
     test_set: int
 
 
-Value = TypeVar("Value", float, Floats)
-
-
 def mean_of(values: Mapping[Cell, Value]) -> Value:
     """The plain mean over the subtasks, of each one's plain mean over its test sets."""
     by_subtask: dict[int, list[Any]] = {}
-    for (subtask, _), value in values.items():
-        by_subtask.setdefault(subtask, []).append(value)
+    for cell, value in values.items():
+        by_subtask.setdefault(cell.subtask, []).append(value)
     means = [sum(scores) / len(scores) for scores in by_subtask.values()]
     return cast(Value, sum(means) / len(means))
-
-
-def fold(name: str) -> str:
-    """The form in which headers and labels are compared: `Moderate-Left` is `moderate_left`."""
-    plain = unicodedata.normalize("NFC", name.strip().casefold())
-    # Only between other characters: "-" and "--" are labels of their own.
-    return re.sub(r"(?<=[^\s_-])[\s_-]++(?=.)", "_", plain)
-
-
-@dataclass(frozen=True)
-class LabelColumn:
-    """A column of a table that holds one of a few values."""
-
-    name: str
-    values: tuple[str, ...]
-    aliases: Mapping[str, str] = field(default_factory=dict)
-
-    @cached_property
-    def spellings(self) -> dict[str, int]:
-        """Every accepted spelling, folded, with the position of its value."""
-        named = {value: value for value in self.values} | dict(self.aliases)
-        return {fold(name): self.values.index(value) for name, value in named.items()}
-
-    def code_of(self, cell: str) -> int | None:
-        """The position of the value that a cell means, if it means one."""
-        code = self.spellings.get(fold(cell))
-        if code is None and DECIMAL.fullmatch(cell.strip()):
-            return self._whole_numbers.get(float(cell.replace(",", ".")))
-        return code
-
-    @cached_property
-    def _whole_numbers(self) -> dict[float, int]:
-        """The values that pandas or numpy may have written as 1.0, unless two would be alike."""
-        whole = [value for value in self.values if re.fullmatch(r"[-+]?[0-9]{1,15}", value)]
-        codes = {float(value): self.values.index(value) for value in whole}
-        return codes if len(codes) == len(whole) else {}
-
-
-@dataclass(frozen=True)
-class Subtask:
-    """One thing to predict. Its fields are the keys of competition.yaml."""
-
-    name: str
-    title: str
-    labels: tuple[str, ...] = ()
-    columns: tuple[str, ...] = ()
-    """In place of `labels`, for a multi-label subtask: a 0/1 column for each class."""
-    aliases: Mapping[str, str] = field(default_factory=dict)
-    implies: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """For each other subtask, the label there that follows from a label here."""
-    metric: Metric | OwnMetric = DEFAULT_METRIC
-    scored_labels: tuple[str, ...] = ()
-    unscored: str = ""
-    """A further value. Items that have it in the gold do not count here."""
-
-    @property
-    def classes(self) -> tuple[str, ...]:
-        return self.columns or self.labels
-
-    @property
-    def column(self) -> str:
-        """Its column or columns, for a page."""
-        return ", ".join(self.columns) or self.name
-
-    @cached_property
-    def label_columns(self) -> tuple[LabelColumn, ...]:
-        if self.columns:
-            flags = {"false": "0", "true": "1"}
-            return tuple(LabelColumn(name, ("0", "1"), flags) for name in self.columns)
-        values = (*self.labels, self.unscored) if self.unscored else self.labels
-        return (LabelColumn(self.name, values, self.aliases),)
-
-    def label_of(self, codes: Iterable[int]) -> str:
-        """An item's label from its codes; if multi-label, the classes that it has."""
-        if self.columns:
-            return " + ".join(compress(self.columns, codes)) or "(no class)"
-        return self.label_columns[0].values[next(iter(codes))]
-
-    @property
-    def key(self) -> str:
-        """The name of this subtask's score."""
-        return f"{self.name}_{self.metric.in_key}"
-
-    @property
-    def metric_title(self) -> str:
-        """The metric with the classes that it covers, as in "macro-F1 of against, favor"."""
-        title, scored = self.metric.title, self.scored_labels
-        if len(scored) == 1:
-            title = "F1" if self.metric.is_f1 else title.removeprefix("macro ")
-            return f"{title} of class {scored[0]}"
-        if len(scored) > 3:
-            return f"{title} of {len(scored)} classes"
-        return f"{title} of {listing(scored)}" if scored else title
 
 
 @dataclass(frozen=True)
@@ -148,7 +56,10 @@ class Measure:
 
 @dataclass(frozen=True)
 class Task:
-    """What participants predict. Its fields are the keys of competition.yaml's `task` block."""
+    """What participants predict. Its fields are the keys of competition.yaml's `task` block.
+
+    Whatever those say, it has test sets and parts. A plain task has one of each.
+    """
 
     id_column: str
     subtasks: tuple[Subtask, ...]
@@ -165,67 +76,113 @@ class Task:
         return plural(self.item)
 
     @cached_property
-    def columns(self) -> tuple[LabelColumn, ...]:
-        return tuple(column for subtask in self.subtasks for column in subtask.label_columns)
+    def columns(self) -> tuple[AnswerColumn, ...]:
+        """The columns that hold answers, in the order of the subtasks."""
+        return tuple(column for subtask in self.subtasks for column in subtask.kind.columns)
 
     @property
     def label_columns(self) -> list[str]:
+        """The names of `columns`."""
         return [column.name for column in self.columns]
 
     @property
+    def listed_columns(self) -> tuple[LabelColumn, ...]:
+        """The columns whose answers can be listed, which `implies` and `corpus` need."""
+        return tuple(column for column in self.columns if isinstance(column, LabelColumn))
+
+    @cached_property
+    def code_type(self) -> np.dtype[Any]:
+        """The type of integer that holds every column's codes."""
+        return np.result_type(np.int16, *(column.code_type for column in self.columns))
+
+    @cached_property
     def set_columns(self) -> tuple[LabelColumn, ...]:
-        """The test-set column, if there is one."""
-        return (LabelColumn(self.test_sets.column, self.test_sets.names),) if self.test_sets else ()
+        """The column that names the test sets, if the files have one."""
+        if self.test_sets is None:
+            return ()
+        return (LabelColumn(self.test_sets.column, self.test_sets.names, noun="test set"),)
 
     @property
     def set_names(self) -> tuple[str, ...]:
-        """A task without test sets has one, with no name."""
+        """The test sets. If the configuration names none, there is one with no name."""
         return self.test_sets.names if self.test_sets else ("",)
+
+    def in_test_set(self, position: int) -> str:
+        """Words that place something in a test set. The only one needs none."""
+        name = self.set_names[position]
+        return f" in the test set {name}" if name else ""
 
     @property
     def input_columns(self) -> list[str]:
         """What a test file has after the id."""
-        return [*(c.name for c in self.set_columns), *self.context_columns, self.text_column]
+        set_columns = [column.name for column in self.set_columns]
+        return [*set_columns, *self.context_columns, self.text_column]
 
     def subtask(self, name: str) -> Subtask:
         return next(subtask for subtask in self.subtasks if subtask.name == name)
 
     def span(self, subtask: Subtask) -> slice:
-        """Where a subtask's columns lie among the label columns."""
-        start = self.label_columns.index(subtask.label_columns[0].name)
-        return slice(start, start + len(subtask.label_columns))
+        """Where a subtask's columns lie among the task's."""
+        start = self.label_columns.index(subtask.kind.columns[0].name)
+        return slice(start, start + len(subtask.kind.columns))
+
+    def question(self, subtask: Subtask) -> Question:
+        """A subtask as its metric sees it."""
+        return Question(subtask.kind, self.columns, self.span(subtask))
+
+    def strata(self, codes: Codes) -> Strata:
+        """Some items' answers, with each column as a few classes."""
+        each = [subtask.kind.strata(codes[:, self.span(subtask)]) for subtask in self.subtasks]
+        columns = [column for strata in each for column in strata.columns]
+        return Strata(columns, np.hstack([strata.codes for strata in each]).astype(np.int16))
 
     def unlabelled(self) -> "Task":
         """The task as a test file has it: no subtask."""
         return replace(self, subtasks=())
 
     @cached_property
+    def cells(self) -> tuple[Cell, ...]:
+        """Each subtask in each test set."""
+        subtasks, test_sets = range(len(self.subtasks)), range(len(self.set_names))
+        return tuple(Cell(subtask, test_set) for subtask in subtasks for test_set in test_sets)
+
+    def cell_title(self, cell: Cell) -> str:
+        title, test_set = self.subtasks[cell.subtask].title, self.set_names[cell.test_set]
+        return f"{title}: {test_set}" if test_set else title
+
+    @cached_property
     def measures(self) -> tuple[Measure, ...]:
-        """The leaderboard score, each subtask's, and then each subtask's on each test set."""
-        sets = range(len(self.set_names))
-        subtasks = [
-            Measure(s.key, s.title, s.metric_title, tuple(Cell(at, own) for own in sets))
-            for at, s in enumerate(self.subtasks)
-        ]
-        by_set = [
-            Measure(f"{whole.key}_{name}", f"{whole.title}: {name}", whole.metric_title, (cell,))
-            for whole in subtasks
-            for name, cell in zip(self.set_names, whole.cells, strict=True)
-            if self.test_sets
-        ]
+        """The leaderboard score, each subtask's, and then each subtask's in each named test set."""
+        wholes, in_test_sets = [], []
+        for position, subtask in enumerate(self.subtasks):
+            cells = tuple(cell for cell in self.cells if cell.subtask == position)
+            wholes.append(Measure(subtask.key, subtask.title, subtask.metric_title, cells))
+            for cell, test_set in zip(cells, self.set_names, strict=True):
+                if test_set:
+                    key, title = f"{subtask.key}_{test_set}", self.cell_title(cell)
+                    in_test_sets.append(Measure(key, title, subtask.metric_title, (cell,)))
         key = "mean_f1" if all(subtask.metric.is_f1 for subtask in self.subtasks) else "mean"
-        cells = tuple(cell for measure in subtasks for cell in measure.cells)
-        if len(cells) == 1:
-            overall = replace(subtasks[0], key=key)
+        if len(self.cells) == 1:
+            overall = replace(wholes[0], key=key)
         else:
-            overall = Measure(key, "Mean", f"mean {self.metric_title or 'score'}", cells)
-        return (overall, *subtasks, *by_set)
+            overall = Measure(key, "Mean", f"mean {self.metric_title or 'score'}", self.cells)
+        return (overall, *wholes, *in_test_sets)
 
     @property
     def shown_measures(self) -> tuple[Measure, ...]:
         """The measures without any that only repeats an earlier one."""
         first: dict[tuple[Cell, ...], Measure] = {}
-        return tuple(m for m in self.measures if first.setdefault(m.cells, m) is m)
+        for measure in self.measures:
+            first.setdefault(measure.cells, measure)
+        return tuple(first.values())
+
+    @cached_property
+    def parts(self) -> tuple[Measure, ...]:
+        """What a run enters whole or not at all: the task, or with partial entries each cell."""
+        if not self.partial_entries:
+            return self.measures[:1]
+        of_one_cell = {measure.cells: measure for measure in self.measures}
+        return tuple(of_one_cell[(cell,)] for cell in self.cells)
 
     @property
     def metric_title(self) -> str:
@@ -239,15 +196,10 @@ class Task:
             return capitalized(measure.metric_title)
         return measure.title if self.metric_title else f"{measure.title} ({measure.metric_title})"
 
-    def cell_title(self, cell: Cell) -> str:
-        title = self.subtasks[cell.subtask].title
-        return f"{title}: {self.set_names[cell.test_set]}" if self.test_sets else title
-
     def worst_scores(self) -> dict[str, float]:
         """By score key, the worst that a run can do. A leaderboard shows it for no score."""
-        return {
-            measure.key: mean_of(
-                {cell: self.subtasks[cell.subtask].metric.worst for cell in measure.cells}
-            )
-            for measure in self.measures
-        }
+        worst = {}
+        for measure in self.measures:
+            by_cell = {cell: self.subtasks[cell.subtask].worst for cell in measure.cells}
+            worst[measure.key] = mean_of(by_cell)
+        return worst

@@ -98,7 +98,7 @@ def _author(row: Mapping[str, str], party: Party | None, task: Task) -> Author:
         fix = "Add each under `corpus.parties` in competition.yaml, or as an alias there."
         raise _RowError("Unknown parties", fix, quote(row["party"]))
     given = list(party.labels.items()) if party else []
-    for column in task.columns:
+    for column in task.listed_columns:
         typed = row[column.name]
         if not typed:
             continue
@@ -107,7 +107,7 @@ def _author(row: Mapping[str, str], party: Party | None, task: Task) -> Author:
             fix = f"The labels are {listing(column.values)}."
             raise _RowError(f"Not labels of {column.name}", fix, quote(typed))
         given.append((column.name, column.values[code]))
-    values = {column.name: column.values for column in task.columns}
+    values = {column.name: column.values for column in task.listed_columns}
     codes = []
     for column_name, names in with_implied(given, task).items():
         if not names:

@@ -124,7 +124,9 @@ def _dropped_groups(
     for _, group in before.groupby(["side", "labels"]):
         side, codes = group["side"].iloc[0], group["labels"].iloc[0]
         if (side, codes) not in kept:
-            names = "/".join(c.values[code] for c, code in zip(task.columns, codes, strict=True))
+            names = "/".join(
+                c.values[code] for c, code in zip(task.listed_columns, codes, strict=True)
+            )
             yield (
                 f"Dropped {names} from {side}: {count(len(group), 'tweet')} by "
                 f"{count(group['author'].nunique(), 'author')} cannot fill a cluster of "
@@ -136,5 +138,6 @@ def _dropped_groups(
 def _as_texts(table: pd.DataFrame, task: Task) -> Texts:
     """One side's clusters. Only ids, texts and labels pass this point, and no author does."""
     clusters = table.drop_duplicates("cluster")
-    labels = Labels(task, Ids(clusters["cluster"]), np.array(clusters["labels"].tolist(), np.int16))
+    codes = np.array(clusters["labels"].tolist(), np.int16)
+    labels = Labels.in_one_set(task, Ids(clusters["cluster"]), codes)
     return Texts(table["cluster"].tolist(), table["tweet"].tolist(), labels)

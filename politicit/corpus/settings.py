@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from politicit.config.reader import Section
+from politicit.config.subtask_block import require_label
 from politicit.config.task import Task
-from politicit.config.task_block import require_label
 from politicit.corpus.words import plain_words
 from politicit.version import SEED
 from politicit.wording import listing, quote
@@ -93,7 +93,7 @@ def parse_settings(config: Section, task: Task | None) -> Settings:
 
 def _party(name: str, section: Section, task: Task) -> Party:
     labels = {}
-    for column in task.columns:
+    for column in task.listed_columns:
         if section.has(column.name):
             labels[column.name] = section.text(column.name)
             require_label(section, column.name, labels[column.name], column.values)

@@ -12,13 +12,14 @@ from math import prod
 import numpy as np
 import pandas as pd
 
-from politicit.config.implied import random_labels, with_implied
+from politicit.config.implied import random_answers, with_implied
 from politicit.config.task import DEFAULT_ITEM, Task
 from politicit.corpus.labelling import Author
 from politicit.corpus.language import Language
 from politicit.corpus.pipeline import build_corpus
 from politicit.corpus.settings import Party, Settings
 from politicit.data.repeats import without_repeats
+from politicit.kinds.label_column import LabelColumn
 from politicit.tables.ids import Ids
 from politicit.tables.labels import Labels
 from politicit.tables.texts import Texts
@@ -102,38 +103,40 @@ SAMPLE_SETTINGS = Settings(
 
 def sample(task: Task) -> tuple[Texts, Texts]:
     """Training and test texts. Plain clusters go through the corpus pipeline, as real ones do."""
-    plain = task.input_columns == [task.text_column] and len(task.columns) == len(task.subtasks)
-    few = prod(len(column.values) for column in task.columns) <= MOST_COMBINATIONS
+    sizes = [len(column.values) for column in task.listed_columns]
+    plain = task.input_columns == [task.text_column] and len(sizes) == len(task.columns)
+    few = len(sizes) == len(task.subtasks) and prod(sizes) <= MOST_COMBINATIONS
     if task.item == DEFAULT_ITEM and plain and few:
         corpus = build_corpus(*invent(task), task, SAMPLE_SETTINGS, Language(lambda _: "it"))
         return corpus.train, corpus.test
     draw = random.Random(SAMPLE_SETTINGS.seed)
-    most_labels = max(len(column.values) for column in task.columns)
-    size = max(LEAST_ITEMS, 8 * most_labels) * len(task.set_names)
+    size = max(LEAST_ITEMS, 8 * max(sizes, default=0)) * len(task.set_names)
     train, test = _items(task, 3 * size, draw), _items(task, size, draw)
     return without_repeats(test, [train])[0], test
 
 
 def _items(task: Task, size: int, draw: random.Random) -> Texts:
     """Items with random labels, whose texts hint at those labels with hashtags."""
-    codes = [random_labels(task, draw) for _ in range(size)]
+    codes = np.array([random_answers(task, draw) for _ in range(size)], task.code_type)
     names = [f"{draw.getrandbits(60) | 0xA << 60:x}" for _ in codes]
-    ids, texts = [], []
-    for name, item_codes in zip(names, codes, strict=True):
+    strata, ids, texts = task.strata(codes), [], []
+    for name, classes in zip(names, strata.codes.tolist(), strict=True):
         for _ in range(TEXTS_IN_A_CLUSTER if task.item == DEFAULT_ITEM else 1):
-            tags = _hashtags(task, item_codes, draw)
+            tags = _hashtags(strata.columns, classes, draw)
             ids.append(name)
             texts.append(" ".join([_post(draw, ALL_THINGS), *tags]))
-    sets = np.arange(size if task.test_sets else 0, dtype=np.int16) % len(task.set_names)
-    labels = Labels(task, Ids(names), np.array(codes, np.int16), sets)
+    sets = np.arange(size) % len(task.set_names)
+    labels = Labels(task, Ids(names), codes, sets.astype(np.int16))
     context = {name: draw.choices(list(TOPICS)[:4], k=len(ids)) for name in task.context_columns}
     return Texts(ids, texts, labels, context)
 
 
-def _hashtags(task: Task, codes: Sequence[int], draw: random.Random) -> list[str]:
+def _hashtags(
+    columns: Sequence[LabelColumn], codes: Sequence[int], draw: random.Random
+) -> list[str]:
     """A hashtag for each label. Now and then it is a random one, which may mislead."""
     tags = []
-    for position, (column, code) in enumerate(zip(task.columns, codes, strict=True)):
+    for position, (column, code) in enumerate(zip(columns, codes, strict=True)):
         shown = code if draw.random() < TELLING else draw.randrange(len(column.values))
         tags.append(f"#tema{position}x{shown}")
     return tags
@@ -172,7 +175,7 @@ def _leanings(task: Task) -> dict[tuple[int, int], list[str]]:
     """The things of each label's two topics, by its column's position and its code."""
     topics = cycle(THINGS_BY_TOPIC)
     leanings = {}
-    for position, column in enumerate(task.columns):
+    for position, column in enumerate(task.listed_columns):
         for code in range(len(column.values)):
             leanings[position, code] = next(topics) + next(topics)
     return leanings
@@ -181,8 +184,10 @@ def _leanings(task: Task) -> dict[tuple[int, int], list[str]]:
 def _combinations(task: Task) -> list[tuple[int, ...]]:
     """Every combination of label codes that obeys `implies`."""
     allowed = []
-    for codes in product(*(range(len(column.values)) for column in task.columns)):
-        named = [(c.name, c.values[code]) for c, code in zip(task.columns, codes, strict=True)]
+    for codes in product(*(range(len(column.values)) for column in task.listed_columns)):
+        named = [
+            (c.name, c.values[code]) for c, code in zip(task.listed_columns, codes, strict=True)
+        ]
         if all(len(names) == 1 for names in with_implied(named, task).values()):
             allowed.append(codes)
     return allowed

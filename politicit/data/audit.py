@@ -101,9 +101,7 @@ def _shared_texts(
         where = f"{split.name}/{TEST}"
         if test_set:
             where += f", test set {test_set}"
-            items = list(compress(test.ids, test.sets == code))
-        else:
-            items = list(test.ids)
+        items = list(compress(test.ids, test.sets == code))
         total = sum(repeats[item] for item in items)
         size = sum(sizes[item] for item in items)
         found = f"{where}: {total:,} of {size:,} texts are in training too"
@@ -142,9 +140,7 @@ def _test_file_faults(split: Split) -> Iterator[Problem]:
 def _absent_from_gold(split: Split, data: Data) -> Iterator[Problem | str]:
     """Findings on the test sets and classes that no gold item has."""
     name, gold, task = f"{split.name}/{GOLD}", split.gold, split.gold.task
-    empty = [
-        test_set for code, test_set in enumerate(task.set_names) if (0, code) not in gold.entered
-    ]
+    empty = [test_set for code, test_set in enumerate(task.set_names) if code not in gold.sets]
     if empty:
         found = f"{name}: no {task.item} is in the test set {listing(empty)}."
         fix = "Import its file as NAME=FILE, or remove the name from `test_sets`."

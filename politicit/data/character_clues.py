@@ -12,7 +12,7 @@ from math import log
 import numpy as np
 from numpy.typing import NDArray
 
-from politicit.tables.labels import Codes, Labels
+from politicit.tables.labels import Labels
 from politicit.wording import quote
 
 FALSE_ALARMS = 1e-4  # At most, for all clues and subtasks together.
@@ -25,12 +25,12 @@ def telling_characters(gold: Labels) -> str:
     """The strongest clue and what it gives away, in words; nothing if the ids are honest."""
     ids = list(gold.ids)[:MOST_IDS]
     clues = dict(_clues(ids))
-    columns = list(zip(gold.task.columns, gold.codes[:MOST_IDS].T, strict=True))
+    columns = list(zip(gold.strata.columns, gold.strata.codes[:MOST_IDS].T, strict=True))
     bar = log(max(1, len(clues) * len(columns)) / FALSE_ALARMS)
     found = ""
     for clue, groups in clues.items():
         for column, codes in columns:
-            counts = by_group(groups, codes, len(column.values))
+            counts = column.by_group(groups, codes)
             strength = evidence(counts)
             if strength > bar:
                 bar = strength
@@ -48,12 +48,6 @@ def telling_characters(gold: Labels) -> str:
     return found
 
 
-def by_group(groups: Groups, codes: Codes, labels: int) -> NDArray[np.intp]:
-    """How often each group has each label."""
-    cells = np.bincount(groups * labels + codes, minlength=(groups.max() + 1) * labels)
-    return cells.reshape(-1, labels)
-
-
 def _clues(ids: list[str]) -> Iterator[tuple[str, Groups]]:
     """Each clue in words, with the group into which it puts each id. No grouping comes twice."""
     letters = _code_points(ids)
@@ -62,7 +56,7 @@ def _clues(ids: list[str]) -> Iterator[tuple[str, Groups]]:
     for end, table in ("start", letters), ("end", backwards):
         for place, characters in enumerate(table.T, 1):
             clues[f"character {place} from the {end}"] = characters
-    for letter in np.unique(letters)[1 : 2 * MOST_CHARACTERS]:  # The first is the padding.
+    for letter in np.unique(letters[letters > 0])[: 2 * MOST_CHARACTERS - 1]:
         clues[f"how often they have {quote(chr(letter))}"] = (letters == letter).sum(axis=1)
     seen = set()
     for clue, values in clues.items():

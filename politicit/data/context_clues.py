@@ -9,14 +9,14 @@ from itertools import product
 import numpy as np
 
 from politicit.config.task import Task
-from politicit.data.character_clues import Groups, by_group, evidence
+from politicit.data.character_clues import Groups, evidence
 from politicit.data.folder import Split
 from politicit.errors import Problem
-from politicit.tables.labels import Codes
+from politicit.kinds.codes import Codes
 from politicit.tables.texts import Texts
 from politicit.wording import quote
 
-MOST_ERRORS_SAVED = 0.9  # Of those that always giving the commonest label makes.
+MOST_ERRORS_SAVED = 0.9  # Of those that always giving the usual answer makes.
 LEAST_ERRORS = 5
 FALSE_ALARMS = 1e-3  # For one column, within all test sets together.
 STEPS = 64  # Into which a column of numbers is cut.
@@ -51,7 +51,7 @@ def context_findings(split: Split) -> Iterator[Problem]:
         cells = _first_cells(test, name) + _first_cells(train, name)
         items = Items(cells, codes, len(test.labels))
         found = _telling(name, items, task, bar=-math.inf)
-        if not found and task.test_sets and name in task.context_columns:
+        if not found and len(task.set_names) > 1 and name in task.context_columns:
             found = _telling_in_a_set(name, items, sets, task)
         if found:
             key = "context_columns" if name in task.context_columns else "test_sets"
@@ -84,24 +84,26 @@ def _telling_in_a_set(name: str, items: Items, sets: Codes, task: Task) -> str:
 def _telling(name: str, items: Items, task: Task, bar: float) -> str:
     """What the column gives away, in words. `bar` is the evidence that this must have."""
     views = [_groups(cells) for cells in (items.cells, *_parts(items.cells))]
-    for column, codes in zip(task.columns, items.codes.T, strict=True):
-        truth = codes[: items.tested]
-        usual = np.bincount(truth)
-        errors = items.tested - usual.max()
-        if errors < LEAST_ERRORS:
+    strata, tested = task.strata(items.codes), items.tested
+    for position, column in enumerate(task.columns):
+        codes, classes = items.codes[:, position], strata.codes[:, position]
+        truth = codes[:tested]
+        usual_errors = column.errors(truth, np.full(tested, column.usual(truth)))
+        if np.count_nonzero(usual_errors) < LEAST_ERRORS:
             continue
         # The column may mean something else in training, or be empty there.
-        for groups, size in product(views, (items.tested, len(codes))):
-            counts = by_group(groups[:size], codes[:size], len(column.values))
-            right = _guesses(counts, groups[: items.tested], truth) == truth
-            saves_most_errors = (~right).sum() <= (1 - MOST_ERRORS_SAVED) * errors + 1e-9
-            if saves_most_errors and evidence(counts) > bar:
-                row = int((right & (truth != usual.argmax())).argmax())
+        for groups, size in product(views, (tested, len(codes))):
+            errors = column.errors(
+                truth, column.guess_by_group(groups[:size], codes[:size], tested)
+            )
+            if errors.sum() > (1 - MOST_ERRORS_SAVED + 1e-12) * usual_errors.sum():
+                continue
+            if evidence(strata.columns[position].by_group(groups[:size], classes[:size])) > bar:
+                row = int((usual_errors - errors).argmax())
                 return (
-                    f"The column {name} all but determines {column.name}: it gives "
-                    f"{right.mean():.0%} of the test labels, against "
-                    f"{1 - errors / items.tested:.0%} without. For example, "
-                    f"{quote(items.cells[row])} means {quote(column.values[truth[row]])}."
+                    f"The column {name} all but determines {column.name}: "
+                    f"{column.guessed_so_well(errors, usual_errors)}. For example, "
+                    f"{quote(items.cells[row])} means {quote(column.text(truth[row]))}."
                 )
     return ""
 
@@ -127,12 +129,3 @@ def _groups(cells: list[str]) -> Groups:
     if len(values) <= STEPS:
         return groups
     return np.searchsorted(np.sort(numbers), numbers) * STEPS // len(cells)
-
-
-def _guesses(counts: Groups, groups: Groups, codes: Codes) -> Groups:
-    """For each item, the commonest label among the others in its group, or else among all."""
-    # The overall shares are halved, so that they only break ties.
-    overall = counts.sum(axis=0, dtype=np.float32) / (2 * counts.sum())
-    others = counts[groups].astype(np.float32) + overall
-    others[np.arange(len(codes)), codes] -= 1
-    return np.asarray(others.argmax(axis=1))

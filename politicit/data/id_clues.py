@@ -32,7 +32,7 @@ def id_findings(split: Split) -> Iterator[Problem]:
         }
         arrays = {name: np.array(order) for name, order in orders.items()}
         start = f"{split.name}/{TEST}: the labels can be told from"
-        for name in telling_orders(labels.codes, arrays):
+        for name in telling_orders(labels.strata.codes, arrays):
             fix = "`politicit import` shuffles the rows." if "row" in name else NEW_IDS
             problem = Problem(f"{start} {name}: {_strength(labels, orders[name])}.", fix)
             found.setdefault(fix, problem)
@@ -45,9 +45,8 @@ def id_findings(split: Split) -> Iterator[Problem]:
 def _public_groups(split: Split) -> list[list[str]]:
     """The ids by test set and by context. An id that says only what those say is no leak."""
     test = split.test
-    keys = []  # The columns to group by, each with a cell for every row.
-    if len(test.labels.sets):
-        keys.append(test.labels.sets[test.labels.ids.find(test.ids)].tolist())
+    # The columns to group by, each with a cell for every row.
+    keys = [test.labels.sets[test.labels.ids.find(test.ids)].tolist()]
     for cells in test.context.values():
         if len(set(zip(*keys, cells, strict=True))) * LEAST_GROUP <= len(test.labels):
             keys.append(cells)
@@ -60,14 +59,14 @@ def _public_groups(split: Split) -> list[list[str]]:
 
 def _strength(labels: Labels, order: list[int]) -> str:
     """How much an order gives away, in words, for the column in which it gives most."""
-    codes = labels.codes[order]
+    codes = labels.strata.codes[order]
     agree = (codes[1:] == codes[:-1]).mean(axis=0)
     chance = np.array([((np.bincount(cells) / len(cells)) ** 2).sum() for cells in codes.T])
     position = int(np.abs(agree - chance).argmax())
-    column, ids = labels.task.columns[position], list(labels.ids)
+    column, ids = labels.strata.columns[position], list(labels.ids)
     examples = []
     for row in order[:3]:
-        label = column.values[labels.codes[row, position]]
+        label = column.values[labels.strata.codes[row, position]]
         examples.append(f"{ids[row]} {quote(label)}")
     return (
         f"neighbours agree on {column.name} {agree[position]:.0%} of the time, against "

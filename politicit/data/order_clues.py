@@ -5,8 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from politicit.metrics import Floats
-from politicit.tables.labels import Codes
+from politicit.kinds.codes import Codes, Floats
 from politicit.version import SEED
 
 SHUFFLES = 100_000  # An honest order is the most extreme of these once in 100,000 builds.

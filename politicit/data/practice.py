@@ -22,7 +22,7 @@ def practice_split(train: Texts) -> tuple[Texts, Texts]:
     """
     labels = train.labels.only(sorted(train.labels.ids, key=content_hash))
     groups = defaultdict(list)
-    rows = np.column_stack([labels.codes, labels.sets]) if labels.task.test_sets else labels.codes
+    rows = np.column_stack([labels.strata.codes, labels.sets])
     for item, row in zip(labels.ids, rows.tolist(), strict=True):
         groups[tuple(row)].append(item)
     share = min(1.0, max(SHARE, LEAST / len(labels)))

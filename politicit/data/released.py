@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from politicit.config.task import DEFAULT_ITEM, Task, fold
+from politicit.config.task import DEFAULT_ITEM, Task
 from politicit.data.audit import overlap
 from politicit.errors import InputError, PoliticitError, Problem, reading
 from politicit.tables.header import NO_HEADER, OTHER_NAMES, Column
@@ -19,7 +19,7 @@ from politicit.tables.labels import Labels
 from politicit.tables.locate import TRAIN, locate_table
 from politicit.tables.reader import Table
 from politicit.tables.texts import Texts, read_texts, text_columns
-from politicit.wording import count, did_you_mean, listing, nearest, printable, quote
+from politicit.wording import count, did_you_mean, fold, listing, nearest, printable, quote
 
 LEAST_GROUPED = 0.25  # Of all rows: those that share a column's value, and their labels.
 LEAST_AGREEING = 0.9  # Of the rows that share a value. Real files have a slip or two.

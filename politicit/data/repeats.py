@@ -11,8 +11,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from politicit.data.character_clues import by_group, evidence
-from politicit.tables.labels import Codes
+from politicit.config.task import Task
+from politicit.data.character_clues import evidence
+from politicit.kinds.codes import Codes
 from politicit.tables.texts import Texts, text_key
 
 MOST_ERRORS_SAVED = 0.5  # Of those that always giving the commonest label makes.
@@ -50,13 +51,12 @@ def find_repeats(test: Texts, seen: Sequence[Texts]) -> Repeats:
     rows_by_set = defaultdict(list)
     for row, (whole, text) in enumerate(zip(_input_keys(test), test.text_keys, strict=True)):
         if text in guesses and whole not in inputs:
-            test_set = test.labels.sets[items[row]] if test.labels.task.test_sets else 0
-            rows_by_set[test_set].append(row)
+            rows_by_set[test.labels.sets[items[row]]].append(row)
     telling = set()
     for rows in rows_by_set.values():
         texts = [test.text_keys[row] for row in rows]
         guessed = np.array([guesses[text] for text in texts])
-        if _gives_away(guessed, test.labels.codes[items[rows]]):
+        if _gives_away(guessed, test.labels.codes[items[rows]], test.labels.task):
             telling.update(texts)
     return Repeats(inputs, telling)
 
@@ -95,19 +95,21 @@ def _labels_by_text(tables: Sequence[Texts], wanted: set[bytes]) -> dict[bytes, 
     return commonest
 
 
-def _gives_away(trained: Codes, truth: Codes) -> bool:
+def _gives_away(trained: Codes, truth: Codes, task: Task) -> bool:
     """Whether the texts' training labels, copied or turned round, beat the commonest label by far.
 
     Of too few rows to judge that, it is whether most have their training labels.
     """
+    strata = task.strata(np.vstack([trained, truth]))
+    trained, truth = np.split(strata.codes, 2)
     if len(truth) < LEAST_ROWS:
         return bool((2 * (trained == truth).sum(axis=0) > len(truth)).all())
-    for before, codes in zip(trained.T, truth.T, strict=True):
+    for column, before, codes in zip(strata.columns, trained.T, truth.T, strict=True):
         errors = len(codes) - np.bincount(codes).max()
         allowed = (1 - MOST_ERRORS_SAVED) * errors
         if errors >= LEAST_ERRORS and (before != codes).sum() <= allowed:
             return True
-        counts = by_group(before.astype(np.intp), codes, int(codes.max()) + 1)
+        counts = column.by_group(before.astype(np.intp), codes)
         is_no_chance = evidence(counts) > math.log(truth.shape[1] / FALSE_ALARMS)
         if is_no_chance and len(codes) - counts.max(axis=1).sum() <= allowed:
             return True

@@ -85,7 +85,7 @@ def ids_digest(data: Data) -> str:
         return ""
     gold = data.evaluation.gold
     task = replace(gold.task.unlabelled(), test_sets=None)
-    return Labels(task, gold.ids, gold.codes[:, :0]).digest()
+    return Labels.in_one_set(task, gold.ids, gold.codes[:, :0]).digest()
 
 
 def stamped_name(hosted: Hosted, slot: str, digest: str, holding: Holding) -> str:

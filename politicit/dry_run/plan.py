@@ -10,7 +10,7 @@ from politicit.bundling.kit import SAMPLE_CODE_ZIP, SAMPLE_ZIP
 from politicit.bundling.programs import EMBEDDED
 from politicit.config.mode import Mode
 from politicit.config.reader import CONFIG
-from politicit.config.task import Task, fold
+from politicit.config.task import Task
 from politicit.config.task_block import load_task
 from politicit.dry_run.timeline import timeline, upload
 from politicit.errors import PoliticitError, SubmissionError, reported_as
@@ -23,7 +23,7 @@ from politicit.tables.locate import MODEL, RESULTS, find_table, unpack
 from politicit.tables.reader import Table
 from politicit.tables.several import named_tables
 from politicit.tables.validate import prediction_columns
-from politicit.wording import listing, printable, quote
+from politicit.wording import fold, listing, printable, quote
 
 BROKEN = zip_bytes({RESULTS: b"not,the,header\n1,2\n"})
 

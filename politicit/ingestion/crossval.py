@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from politicit.config.task import Cell
 from politicit.errors import PoliticitError
 from politicit.ingestion.systems import System
-from politicit.tables.labels import NOT_ENTERED, Labels
+from politicit.kinds.codes import NOT_ENTERED
+from politicit.tables.labels import Labels
 from politicit.tables.texts import Texts
 from politicit.version import SEED
 from politicit.wording import listing
@@ -20,9 +21,7 @@ def deal(gold: Labels, folds: int) -> NDArray[np.intp]:
     if not 2 <= folds <= len(gold):
         raise PoliticitError(f"--folds must be from 2 to the number of items, {len(gold):,}.")
     shuffled = np.random.default_rng(SEED).permutation(np.argsort(list(gold.ids)))
-    keys = list(gold.codes.T)
-    if gold.task.test_sets:
-        keys.append(gold.sets)
+    keys = [*gold.strata.codes.T, gold.sets]
     order = shuffled[np.lexsort([key[shuffled] for key in keys])]
     return np.argsort(order) % folds
 

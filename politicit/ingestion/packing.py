@@ -62,7 +62,7 @@ def pack_code(code: list[File], train: Texts, test: Texts, log: Log) -> tuple[by
 
 def _few_of_each_label(train: Texts) -> Texts:
     rows: set[int] = set()
-    for codes in train.labels.codes.T:
+    for codes in train.labels.strata.codes.T:
         for code in np.unique(codes):
             rows.update(np.flatnonzero(codes == code)[:TRIAL_ITEMS].tolist())
     ids = list(train.labels.ids)

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from politicit.config.task import Measure
-from politicit.metrics import Floats
+from politicit.kinds.codes import Floats
 from politicit.ranking.entrants import Entrant
 from politicit.scoring.bootstrap import Bootstrap, shared_ranks
 from politicit.scoring.figures import Figure, Prepared, Progress

@@ -20,7 +20,7 @@ def read_previous(path: Path) -> dict[str, Places]:
         content = json.loads(path.read_bytes())
         boards = {OVERALL: content["teams"], **content.get("boards", {})}
         return {key: _places(rows) for key, rows in boards.items()}
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
         raise PoliticitError(
             f"{printable(str(path))} is not a ranking.json. Name one that `politicit rank` wrote."
         ) from None

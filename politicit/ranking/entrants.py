@@ -41,18 +41,19 @@ def list_entrants(
 ) -> dict[Measure, list[Entrant]]:
     """Each measure's entrants, the best first and the baselines last.
 
-    With partial entries, a mean over several cells takes each team's best counted run in each.
+    A mean over several parts of the task takes each team's best counted run in each.
     So it makes no difference whether the parts came in one upload or in many.
     """
     task = gold.task
     runs = _single_runs([run for picked in counted.values() for run in picked], several=several)
     teams = _whole_teams(counted)
+    part_of = {cell: part.key for part in task.parts for cell in part.cells}
     entrants = {}
     for measure in task.measures:
         cells = [cell for cell in measure.cells if cell in gold.counting]
         if not cells:
             listed = []
-        elif len(cells) > 1 and task.partial_entries:
+        elif len({part_of[cell] for cell in cells}) > 1:
             listed = [team for team in teams if team.scores.has(measure)]
         else:
             listed = [runs[run] for run in counted[cells[0]]]

@@ -56,14 +56,18 @@ def _copied_runs(runs: Sequence[Run]) -> Iterator[str]:
 
 
 def _copied_parts(runs: Sequence[Run], flagged: list[set[str]]) -> Iterator[str]:
-    """Where parts are ranked by themselves, one may be copied by itself."""
+    """A part that is ranked by itself may be copied by itself."""
     senders = defaultdict(set)
     for run in runs:
-        predictions = run.predictions
-        if predictions and predictions.task.partial_entries and not run.team.baseline:
-            for cell in predictions.entered:
-                title = predictions.task.cell_title(cell)
-                senders[title, predictions.cell(cell).tobytes()].add(run.team.name)
+        if run.predictions is None or run.team.baseline:
+            continue
+        task, entered = run.predictions.task, run.predictions.entered
+        for part in task.parts:
+            answers = [run.predictions.cell(cell) for cell in part.cells if cell in entered]
+            if answers:
+                senders[part.title, b"".join(codes.tobytes() for codes in answers)].add(
+                    run.team.name
+                )
     for (title, _), names in senders.items():
         if len(names) > 1 and names not in flagged:
             yield f"Identical predictions for {title}: {listing(sorted(names), 100)}."

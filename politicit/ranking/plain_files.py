@@ -11,14 +11,14 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from politicit.archives import File
-from politicit.config.task import Cell, Task, fold
+from politicit.config.task import Cell, Task
 from politicit.errors import PoliticitError
 from politicit.saving import zip_bytes
 from politicit.tables.header import has_header
 from politicit.tables.locate import is_table
 from politicit.tables.several import cells_by_name
 from politicit.tables.validate import prediction_columns
-from politicit.wording import listing
+from politicit.wording import fold, listing
 
 NAMELESS = ("results", "submission", "predictions")
 
@@ -126,7 +126,7 @@ def _has_other_subtasks(file: File, cells: Sequence[Cell], task: Task) -> bool:
     """Whether the file has a column for a subtask outside these cells."""
     named: set[str] = set()
     for cell in cells:
-        named.update(column.name for column in task.subtasks[cell.subtask].label_columns)
+        named.update(column.name for column in task.subtasks[cell.subtask].kind.columns)
     others = [column for column in prediction_columns(task)[1:] if column.name not in named]
     return any(has_header(file, [replace(column, required=True)]) for column in others)
 

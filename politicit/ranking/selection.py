@@ -17,13 +17,9 @@ from politicit.wording import count, printable, quote
 def select(runs: Sequence[Run], gold: Labels, rules: Rules) -> dict[Cell, list[Run]]:
     """The runs that count in each cell. Every candidate becomes counted or superseded.
 
-    With partial entries each cell has its own. Otherwise the leaderboard score decides for all.
+    Each part of the task picks by its own score.
     """
-    task = gold.task
-    measures = [task.measures[0]]
-    if task.partial_entries:
-        of_one_cell = {measure.cells: measure for measure in task.measures}
-        measures = [of_one_cell[(cell,)] for cell in sorted(gold.counting)]
+    measures = [part for part in gold.task.parts if not gold.counting.isdisjoint(part.cells)]
     counted: dict[Measure, list[Run]] = {measure: [] for measure in measures}
     problems: list[Problem] = []
     for team_runs in by_team(runs).values():

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from politicit.config.task import Cell, mean_of
-from politicit.metrics import Floats
+from politicit.kinds.codes import Floats
 from politicit.scoring.figures import LEAST_USABLE, Figure, Prepared, Progress, cells_of
 from politicit.scoring.scores import DECIMALS
 from politicit.version import SEED

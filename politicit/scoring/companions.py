@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from politicit.config.implied import random_labels
-from politicit.config.task import Cell, Subtask, Task
+from politicit.config.implied import random_answers
+from politicit.config.subtask import Subtask
+from politicit.config.task import Cell, Task
 from politicit.errors import InputError, Problem
-from politicit.metrics import OwnMetric
-from politicit.scoring.own_metric import MetricError, own_score
-from politicit.tables.labels import NOT_ENTERED, Codes, Labels
+from politicit.kinds.codes import NOT_ENTERED, Codes
+from politicit.metrics.own_function import MetricError
+from politicit.tables.labels import Labels
 from politicit.version import SEED
 from politicit.wording import listing
 
@@ -25,9 +26,9 @@ def companions(task: Task, subtask: Subtask, items: int) -> list[Subtask]:
     anyway gets as many of them as the test set has `items`; failing that, it may read anything.
     """
     others = [other for other in task.subtasks if other is not subtask]
-    if not (others and task.partial_entries and isinstance(subtask.metric, OwnMetric)):
+    if not (others and task.partial_entries and subtask.metric.may_read_other_columns):
         return []
-    most_labels = max(len(column.values) for column in task.columns)
+    most_labels = max(len(other.kind.grid.across) for other in task.subtasks)
     for size in max(LEAST_ITEMS, ITEMS_FOR_EACH_LABEL * most_labels), items:
         truth, runs = _invented(task, size)
         whole = [_outcome(task, subtask, truth, said) for said in runs]
@@ -58,7 +59,7 @@ def _lone_subtasks(run: Labels) -> Iterator[Problem]:
     for position, subtask in enumerate(task.subtasks):
         left_out = [
             cell
-            for cell in task.measures[0].cells
+            for cell in task.cells
             if cell not in entered and Cell(position, cell.test_set) in entered
         ]
         if not left_out:
@@ -66,7 +67,7 @@ def _lone_subtasks(run: Labels) -> Iterator[Problem]:
         needed = companions(task, subtask, len(run.cell(left_out[0])))
         lacking = [cell for cell in left_out if task.subtasks[cell.subtask] in needed]
         if lacking:
-            columns = [column.name for other in needed for column in other.label_columns]
+            columns = [column.name for other in needed for column in other.kind.columns]
             yield Problem(
                 f"{subtask.title} is entered without {listing(list(map(task.cell_title, lacking)))}"
                 ", which its metric needs too.",
@@ -77,14 +78,14 @@ def _lone_subtasks(run: Labels) -> Iterator[Problem]:
 def _invented(task: Task, size: int) -> tuple[Codes, list[Codes]]:
     """Gold labels, a perfect run, and one with every third item redrawn."""
     draw = random.Random(SEED)
-    truth = np.array([random_labels(task, draw) for _ in range(size)], np.int16)
+    truth = np.array([random_answers(task, draw) for _ in range(size)], task.code_type)
     noisy = truth.copy()
-    noisy[::3] = [random_labels(task, draw) for _ in noisy[::3]]
+    noisy[::3] = [random_answers(task, draw) for _ in noisy[::3]]
     return truth, [truth, noisy]
 
 
 def _outcome(task: Task, subtask: Subtask, truth: Codes, said: Codes) -> float | None:
     try:
-        return own_score(task, subtask, truth, said)
+        return subtask.metric.score(task.question(subtask), truth, said)
     except MetricError:
         return None

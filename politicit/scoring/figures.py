@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 
 from politicit.config.task import Cell
-from politicit.metrics import OwnMetric
 from politicit.scoring.patterns import find_patterns
 from politicit.tables.labels import Labels
 
@@ -30,9 +29,9 @@ class Prepared:
         self.sets = find_patterns(gold, list(self.runs))
 
     def is_slow(self, cells: Iterable[Cell]) -> bool:
-        """Whether any of the cells has an own metric, which is called for every score."""
+        """Whether any of the cells has a metric that is called anew for every score."""
         subtasks = self.gold.task.subtasks
-        return any(isinstance(subtasks[subtask].metric, OwnMetric) for subtask, _ in cells)
+        return any(subtasks[cell.subtask].metric.is_slow for cell in cells)
 
     def failure(self, cells: Iterable[Cell]) -> str:
         """How an own metric of these cells has failed, if one has."""

@@ -7,27 +7,41 @@ from pathlib import Path
 import numpy as np
 
 from politicit.errors import PoliticitError
-from politicit.tables.labels import NOT_ENTERED, Labels
+from politicit.kinds.codes import NOT_ENTERED, Floats
+from politicit.tables.labels import Labels
 from politicit.tables.locate import TEST
 from politicit.tables.texts import Texts, load_texts
 
 
 def mistakes(gold: Labels, run: Labels, texts: Texts | None) -> Iterator[list[str]]:
-    """A header, then a row for each wrong label that counts."""
+    """A header, then a row for each wrong answer that counts, with the largest errors first."""
     task, ids = gold.task, list(gold.ids)
-    joined: dict[str, list[str]] = {}
-    for item, text in zip(texts.ids, texts.texts, strict=True) if texts else ():
-        joined.setdefault(item, []).append(text)
-    wrong = (gold.codes != run.codes) & (run.codes != NOT_ENTERED)
+    header = [task.id_column, "subtask", "gold", "predicted"]
+    texts_of: dict[str, list[str]] = {}
+    if texts:
+        header.append(task.text_column)
+        for item, text in zip(texts.ids, texts.texts, strict=True):
+            texts_of.setdefault(item, []).append(text)
+    yield header
+    errors, truth, said = _errors(gold, run), gold.as_text(), run.as_text()
+    wrong = np.argwhere(errors)
+    for row, position in wrong[np.argsort(-errors[errors > 0], kind="stable")]:
+        column = task.columns[position].name
+        cells = [ids[row], column, truth[column][row], said[column][row]]
+        if texts:
+            cells.append(" | ".join(texts_of[ids[row]]))
+        yield cells
+
+
+def _errors(gold: Labels, run: Labels) -> Floats:
+    """For each item and column, how far off the run is. It is 0 where nothing counts."""
+    task, errors = gold.task, np.zeros(gold.codes.shape)
+    for position, column in enumerate(task.columns):
+        errors[:, position] = column.errors(gold.codes[:, position], run.codes[:, position])
+    errors[run.codes == NOT_ENTERED] = 0
     for subtask in task.subtasks:
-        if subtask.unscored:
-            wrong[gold.column(subtask.name) == len(subtask.labels), task.span(subtask)] = False
-    yield [task.id_column, "subtask", "gold", "predicted", *[task.text_column] * bool(texts)]
-    for row, at in np.argwhere(wrong):
-        column = task.columns[at]
-        labels = [column.values[own.codes[row, at]] for own in (gold, run)]
-        cells = [" | ".join(joined[ids[row]])] * bool(texts)
-        yield [ids[row], column.name, *labels, *cells]
+        errors[~subtask.kind.counted(gold.of(subtask)), task.span(subtask)] = 0
+    return errors
 
 
 def texts_near(reference: Path, gold: Labels) -> Texts | None:

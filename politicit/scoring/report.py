@@ -2,17 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from string import ascii_uppercase
-
-import numpy as np
 
 from politicit.config.task import Measure
 from politicit.markup import Html, table, tag
-from politicit.scoring.scores import DECIMALS, Confusion, Scores
+from politicit.scoring.confusion_tables import class_table, confusion_table
+from politicit.scoring.scores import DECIMALS, Scores
 from politicit.wording import capitalized
 
 RESAMPLES, OWN_RESAMPLES = 2_000, 400
-MOST_IN_A_MATRIX, MOST_CONFUSIONS = 24, 15
 NO_INTERVAL = "The organizers' metric fails on too many resamples to give every score an interval."
 HEAD = Html('<meta charset="utf-8"><meta name="viewport" content="width=device-width">')
 
@@ -30,7 +27,7 @@ def score_report(
     *,
     per_class: bool,
 ) -> str:
-    """`intervals` has the measures that the run entered whole."""
+    """The page for a run that was scored. `intervals` has the measures that it entered whole."""
     task, overall = scores.task, scores.task.measures[0]
     spans = {
         measure: "{:.3f} to {:.3f}".format(*ends) if ends else "none"
@@ -60,10 +57,11 @@ def score_report(
         body.append(tag("p", method, class_="quiet"))
     if None in intervals.values():
         body.append(tag("p", NO_INTERVAL, class_="quiet"))
-    for cell in scores.cells if per_class else ():
-        confusion = scores.confusion(cell)
-        body.append(tag("h2", task.cell_title(cell)))
-        body.append(tag("div", _classes(confusion), confusion_table(confusion), class_="side"))
+    if per_class:
+        for cell in scores.cells:
+            confusion = scores.confusion(cell)
+            tables = tag("div", class_table(confusion), confusion_table(confusion), class_="side")
+            body += [tag("h2", task.cell_title(cell)), tables]
     return _page(body, scores.notes, signature)
 
 
@@ -114,73 +112,6 @@ def refusal_report(reasons: Sequence[str]) -> str:
         tag("p", log),
     ]
     return _page(body, (), "")
-
-
-def confusion_table(confusion: Confusion, caption: str = "") -> Html:
-    """Each cell is shaded by its share of the row. With many classes, the commonest confusions."""
-    classes, multi_label = confusion.subtask.classes, bool(confusion.subtask.columns)
-    if len(classes) > MOST_IN_A_MATRIX and not multi_label:
-        rows = [["Gold", "Predicted", "Times"], *commonest_confusions(confusion)]
-        return tag(
-            "div", tag("p", caption or "Commonest confusions", class_="quiet"), table(rows, 2)
-        )
-    down, across = matrix_labels(confusion)
-    lines = []
-    for gold, counts in enumerate(confusion.matrix.tolist()):
-        cells = []
-        for said, number in enumerate(counts):
-            share = number / max(1, sum(counts))
-            ink = "#fff" if share > 0.68 else "inherit"
-            style = f"background:rgba(23,82,127,{0.04 + 0.92 * share:.2f});color:{ink}"
-            hit = said in (0, 3) if multi_label else gold == said
-            cells.append(tag("td", f"{number:,}", style=style, class_="hit" * hit))
-        lines.append(tag("tr", tag("th", _breakable(down[gold])), cells))
-    head = tag("tr", tag("td"), (tag("th", _breakable(label)) for label in across))
-    caption = caption or (
-        "What became of each class" if multi_label else "Gold down, predicted across"
-    )
-    matrix = tag("table", tag("caption", caption), tag("thead", head), lines, class_="matrix")
-    return tag("div", matrix, class_="scroll")
-
-
-def matrix_labels(confusion: Confusion) -> tuple[Sequence[str], Sequence[str]]:
-    """Down and across. Long labels stand down only, with letters that stand for them across."""
-    down, across = confusion.subtask.classes, confusion.across
-    if confusion.subtask.columns or sum(map(len, across)) <= 50 or len(down) > 26:
-        return down, across
-    letters = ascii_uppercase[: len(down)]
-    named = [f"{letter}: {label}" for letter, label in zip(letters, down, strict=True)]
-    return named, [*letters, *across[len(down) :]]
-
-
-def commonest_confusions(confusion: Confusion) -> list[list[str]]:
-    wrong = confusion.matrix.copy()
-    np.fill_diagonal(wrong, 0)
-    worst = np.argsort(-wrong, axis=None, kind="stable")[:MOST_CONFUSIONS]
-    return [
-        [confusion.subtask.classes[gold], confusion.across[said], f"{wrong[gold, said]:,}"]
-        for gold, said in zip(*np.unravel_index(worst, wrong.shape), strict=True)
-        if wrong[gold, said]
-    ]
-
-
-def _breakable(label: str) -> list[str]:
-    pieces = label.replace("_", "_\0").split("\0")
-    return [part for piece in pieces for part in (piece, Html("<wbr>"))][:-1]
-
-
-def _classes(confusion: Confusion) -> Html:
-    counts, scored = confusion.counts, confusion.subtask.scored_labels
-    figures, occurs = (counts.precision, counts.recall, counts.f1), counts.gold + counts.predicted
-    rows = (
-        [
-            label + " (not scored)" * bool(scored and label not in scored),
-            *(f"{figure[at]:.3f}" if occurs[at] else "-" for figure in figures),
-            f"{counts.gold[at]:,}",
-        ]
-        for at, label in enumerate(confusion.subtask.classes)
-    )
-    return table([["Class", "Precision", "Recall", "F1", "Support"], *rows])
 
 
 def _page(body: list[Html], notes: Sequence[str], signature: str) -> str:

@@ -6,37 +6,33 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from politicit.config.task import Cell, Measure, Subtask, Task, mean_of
-from politicit.metrics import Counts, Metric, macro_f1
-from politicit.scoring.own_metric import own_score
-from politicit.tables.labels import Codes, Labels
+from politicit.config.subtask import Subtask
+from politicit.config.task import Cell, Measure, Task, mean_of
+from politicit.kinds.counts import Counts
+from politicit.kinds.kind import Grid, Matrix
+from politicit.metrics.class_counts import macro_f1
+from politicit.tables.labels import Labels
 
 DECIMALS = 6  # The leaderboard's precision, at which ties are judged.
-OUTCOMES = ("found", "missed", "false alarm", "rightly absent")
 
 
 @dataclass(frozen=True, eq=False)
 class Confusion:
-    """How one subtask's gold labels were predicted."""
+    """How one subtask's gold answers were predicted."""
 
     subtask: Subtask
-    matrix: NDArray[np.intp]
-    """The gold classes down, and `across` across."""
+    matrix: Matrix
+    """`grid` names its rows and columns."""
     test_set: str = ""
 
     @property
-    def across(self) -> tuple[str, ...]:
-        """The predicted values; for a multi-label subtask, what became of each class."""
-        return OUTCOMES if self.subtask.columns else self.subtask.label_columns[0].values
+    def grid(self) -> Grid:
+        return self.subtask.kind.grid
 
     @property
     def counts(self) -> Counts:
-        """Of every class, scored or not."""
-        if self.subtask.columns:
-            found, missed, false_alarms, _ = self.matrix.T
-            return Counts(found, found + missed, found + false_alarms)
-        predicted = self.matrix.sum(axis=0)[: len(self.matrix)]
-        return Counts(self.matrix.diagonal(), self.matrix.sum(axis=1), predicted)
+        """Of every row, scored or not."""
+        return self.subtask.kind.counts(self.matrix)
 
     @property
     def support(self) -> NDArray[np.intp]:
@@ -112,7 +108,7 @@ class Scores:
         return replace(self, cells=cells).as_dict()
 
     def _worst(self, cell: Cell) -> float:
-        return self.task.subtasks[cell.subtask].metric.worst
+        return self.task.subtasks[cell.subtask].worst
 
 
 def compare(gold: Labels, predictions: Labels) -> Scores:
@@ -122,26 +118,8 @@ def compare(gold: Labels, predictions: Labels) -> Scores:
         if cell not in gold.counting:
             continue
         subtask, rows = task.subtasks[cell.subtask], gold.set_rows[cell.test_set]
-        matrix = _matrix(subtask, gold.cell(cell), predictions.cell(cell))
+        truth, said = gold.codes[rows], predictions.codes[rows]
+        cells[cell] = subtask.metric.score(task.question(subtask), truth, said)
+        matrix = subtask.kind.matrix(gold.cell(cell), predictions.cell(cell))
         confusions.append(Confusion(subtask, matrix, task.set_names[cell.test_set]))
-        if isinstance(subtask.metric, Metric):
-            cells[cell] = float(subtask.metric.of_counts(scored(subtask, confusions[-1].counts)))
-        else:
-            cells[cell] = own_score(task, subtask, gold.codes[rows], predictions.codes[rows])
     return Scores(task, cells, tuple(confusions), gold.counting, predictions.notes)
-
-
-def scored(subtask: Subtask, counts: Counts) -> Counts:
-    """The counts of the classes that the subtask's metric covers."""
-    rows = [subtask.classes.index(label) for label in subtask.scored_labels] or slice(None)
-    named = bool(subtask.scored_labels or subtask.columns)
-    return Counts(counts.hits[rows], counts.gold[rows], counts.predicted[rows], named)
-
-
-def _matrix(subtask: Subtask, truth: Codes, said: Codes) -> NDArray[np.intp]:
-    if subtask.columns:
-        outcomes = 2 * (1 - truth) + (1 - said)
-        return np.stack([np.bincount(column, minlength=len(OUTCOMES)) for column in outcomes.T])
-    size = len(subtask.label_columns[0].values)
-    counts = np.bincount(truth[:, 0].astype(np.intp) * size + said[:, 0], minlength=size * size)
-    return counts.reshape(size, size)[: len(subtask.labels)]  # Without the unscored value's row.

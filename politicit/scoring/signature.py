@@ -1,27 +1,25 @@
 """The line beside every score that says what produced it."""
 
-import hashlib
-
-from politicit.config.task import Subtask, Task
-from politicit.metrics import DEFAULT_METRIC, OwnMetric
+from politicit.config.subtask import DEFAULT_METRIC, Subtask
+from politicit.config.task import Task
 from politicit.tables.labels import Labels
 from politicit.version import SEED, VERSION
 
 
 def signature(task: Task, reference: Labels) -> str:
-    test_sets = f"|test_sets:{','.join(task.set_names)}" if task.test_sets else ""
-    return (
-        f"politicit:{VERSION}|subtasks:{','.join(map(_rules, task.subtasks))}{test_sets}"
-        f"|reference:{reference.digest()}|{task.items}:{len(reference)}|seed:{SEED}"
-    )
+    fields = [f"politicit:{VERSION}", f"subtasks:{','.join(map(_rules, task.subtasks))}"]
+    fields += [f"test_sets:{','.join(column.values)}" for column in task.set_columns]
+    fields += [f"reference:{reference.digest()}", f"{task.items}:{len(reference)}", f"seed:{SEED}"]
+    return "|".join(fields)
 
 
 def _rules(subtask: Subtask) -> str:
-    """Its name alone stands for plain macro-F1."""
-    metric = subtask.metric.name
-    if isinstance(subtask.metric, OwnMetric):
-        metric += f"@{hashlib.sha256(subtask.metric.file.read_bytes()).hexdigest()[:8]}"
-    metric += f"[{'+'.join(subtask.scored_labels)}]" if subtask.scored_labels else ""
-    metric += f"[without {subtask.unscored}]" if subtask.unscored else ""
-    plain = metric == DEFAULT_METRIC.name and not subtask.columns
-    return subtask.name if plain else f"{subtask.name}={metric}"
+    """How a subtask is scored. Its name alone stands for plain macro-F1 of one column."""
+    rules = subtask.metric.signature
+    if subtask.scored_labels:
+        rules += f"[{'+'.join(subtask.scored_labels)}]"
+    if subtask.unscored:
+        rules += f"[without {subtask.unscored}]"
+    if rules == DEFAULT_METRIC.name and len(subtask.kind.columns) == 1:
+        return subtask.name
+    return f"{subtask.name}={rules}"

@@ -86,7 +86,8 @@ def read_handover(
     """
     with reported_as(SubmissionError, REFUSED):
         files = list_files(source)
-        if failures := [file for file in files if file.name.startswith(FAILURE)]:
+        failures = [file for file in files if file.name.startswith(FAILURE)]
+        if failures:
             raise _failure(failures)
         handed = next((file for file in files if file.name == HANDOVER), None)
         if handed is None or (not beside_code and find_model(files)):
@@ -102,7 +103,7 @@ def what_was_entered(predictions: Labels) -> list[str]:
     if not task.partial_entries:
         return []
     entered = listing(list(map(task.cell_title, predictions.entered)), 50)
-    left = [task.cell_title(c) for c in task.measures[0].cells if c not in predictions.entered]
+    left = [task.cell_title(cell) for cell in task.cells if cell not in predictions.entered]
     if left:
         return [f"Entered: {entered}. Not entered: {listing(left, 50)}."]
     return [f"Entered: {entered}."]

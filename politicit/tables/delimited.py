@@ -17,7 +17,8 @@ from politicit.tables.quoting import (
     swallowed_rows,
     unclosed_quote,
 )
-from politicit.tables.rows import Rows, Tally
+from politicit.tables.rows import Rows
+from politicit.tally import Tally
 from politicit.wording import quote
 
 

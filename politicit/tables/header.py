@@ -8,9 +8,8 @@ from functools import cached_property
 from itertools import islice
 
 from politicit.archives import File
-from politicit.config.task import fold
 from politicit.errors import InputError, Problem
-from politicit.wording import count, did_you_mean, listing, quote
+from politicit.wording import count, did_you_mean, fold, listing, quote
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs"}
 BLANK = ' \n"' + "".join(SEPARATORS)

@@ -8,12 +8,13 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from politicit.config.task import LabelColumn, Task, fold
+from politicit.config.task import Task
 from politicit.errors import Problem
+from politicit.kinds.codes import BLANK, NOT_ENTERED, Codes
+from politicit.kinds.column import AnswerColumn
 from politicit.tables.ids import ABSENT, Ids, Positions
-from politicit.tables.labels import NOT_ENTERED, Codes
-from politicit.tables.rows import Tally
-from politicit.wording import count, listing, quote
+from politicit.tally import Tally
+from politicit.wording import count, fold, listing, quote
 
 ROUNDED = re.compile(r"^\d(?:[.,]\d+)?E\+\d+$", re.IGNORECASE | re.MULTILINE)
 
@@ -21,18 +22,19 @@ ROUNDED = re.compile(r"^\d(?:[.,]\d+)?E\+\d+$", re.IGNORECASE | re.MULTILINE)
 class IdCheck:
     """Collects each item's labels: for the expected ids, or for any id if none are given."""
 
-    def __init__(self, task: Task, columns: Sequence[LabelColumn], expected: Ids | None) -> None:
+    def __init__(self, task: Task, columns: Sequence[AnswerColumn], expected: Ids | None) -> None:
         self.task, self._columns = task, columns
         self.takes_any_id = expected is None
         self.ids = Ids() if expected is None else expected
         # Both may have spare rows at the end. A line is 0 until the item's first row.
-        self.codes = np.zeros((len(self.ids), len(columns)), np.int16)
+        self.codes = np.zeros((len(self.ids), len(columns)), task.code_type)
         self.lines = np.zeros(len(self.ids), np.int32)
         self.rows = 0
         self._empty, self._rounded, self._unknown = Tally(), Tally(), Tally()
         self._conflicts = {column.name: Tally() for column in columns}
 
     def add(self, ids: list[str], codes: Codes, line_numbers: Sequence[int]) -> None:
+        """Take a block of rows."""
         self.rows += len(ids)
         lines = _as_array(line_numbers)
         if self.takes_any_id:
@@ -40,7 +42,8 @@ class IdCheck:
             self._record(self._admit(ids), ids, codes, lines)
             return
         slots = self.ids.find(ids)
-        if not (known := slots != ABSENT).all():
+        known = slots != ABSENT
+        if not known.all():
             self._tally_unknown(list(compress(ids, (~known).tolist())), lines[~known])
             ids = list(compress(ids, known.tolist()))
         self._record(slots[known], ids, codes[known], lines[known])
@@ -65,48 +68,55 @@ class IdCheck:
         differs = (first != codes) & (first >= 0) & (codes >= 0)
         for tally, rows in zip(self._conflicts.values(), differs.T, strict=True):
             if rows.any():
-                at = int(rows.argmax())
-                tally.add(int(rows.sum()), int(lines[at]), ids[at])
+                row = int(rows.argmax())
+                tally.add(int(rows.sum()), int(lines[row]), ids[row])
 
     def _tally_malformed(self, ids: list[str], lines: NDArray[np.int32]) -> None:
         if not all(ids):
             self._empty.add(ids.count(""), int(lines[ids.index("")]))
         joined = "\n".join(ids)
-        if "+" in joined and (rounded := ROUNDED.findall(joined)):
-            at = next(at for at, name in enumerate(ids) if ROUNDED.search(name))
-            self._rounded.add(len(rounded), int(lines[at]), rounded[0])
+        rounded = ROUNDED.findall(joined) if "+" in joined else []
+        if rounded:
+            row = next(row for row, name in enumerate(ids) if ROUNDED.search(name))
+            self._rounded.add(len(rounded), int(lines[row]), rounded[0])
 
     def _tally_unknown(self, ids: list[str], lines: NDArray[np.int32]) -> None:
         before = self._empty.rows + self._rounded.rows
         self._tally_malformed(ids, lines)
-        if (others := len(ids) - (self._empty.rows + self._rounded.rows - before)) > 0:
-            at = next(at for at, name in enumerate(ids) if name and not ROUNDED.fullmatch(name))
-            self._unknown.add(others, int(lines[at]), ids[at])
+        malformed = self._empty.rows + self._rounded.rows - before
+        if len(ids) > malformed:
+            row = next(row for row, name in enumerate(ids) if name and not ROUNDED.fullmatch(name))
+            self._unknown.add(len(ids) - malformed, int(lines[row]), ids[row])
 
     def problems(self) -> list[Problem]:
         column = self.task.id_column
         problems = []
         if self._empty:
             problems.append(Problem(f"{column}: the id is empty ({self._empty}).", "Fill it in."))
-        if tally := self._rounded:
+        if self._rounded:
+            tally = self._rounded
             found = f"{column}: a spreadsheet turned ids into numbers"
             fix = "Their digits are lost. Start from the original file and import ids as text."
             example = f"{found} like {quote(tally.example)} ({tally})."
             problems.append(Problem(example, fix, f"{found} ({tally}).", only_ids=True))
-        if tally := self._unknown:
+        if self._unknown:
+            tally = self._unknown
             found = f"{column}: unknown ids such as {quote(tally.example)} ({tally})."
             fix = "Copy the ids from test.csv unchanged, as text (in pandas, dtype=str)."
             if not self.lines.any():
                 other = f"another phase's {self.task.items}"
                 fix = f"No id matches, so this file may be for {other}. {fix}"
             problems.append(Problem(found, fix, f"{column}: unknown ids ({tally})."))
-        return problems + [self._conflict(*pair) for pair in self._conflicts.items() if pair[1]]
+        for name, tally in self._conflicts.items():
+            if tally:
+                problems.append(self._conflict(name, tally))
+        return problems
 
     def _conflict(self, column: str, tally: Tally) -> Problem:
         lines = f"lines {self.lines[self.ids.find([tally.example])[0]]} and {tally.line}"
         found = f"{column}: rows with the same id disagree ({count(tally.rows, 'row')})"
         # With its columns mixed up, a reference has labels where the ids should be.
-        mixed_up = any(fold(tally.example) in own.spellings for own in self._columns)
+        mixed_up = any(fold(tally.example) in answers.spellings for answers in self._columns)
         return Problem(
             f"{found}, first {quote(tally.example)} on {lines}.",
             f"Give each {self.task.item} one label.",
@@ -118,7 +128,7 @@ class IdCheck:
         """Each id's codes, with NOT_ENTERED for an empty cell or a missing row."""
         codes = self.codes[: len(self.ids)]
         if self.task.partial_entries and not self.takes_any_id:
-            empty = codes == [len(column.values) for column in self._columns]
+            empty = codes == BLANK
             # A wrong cell has its own problem, and is no empty one.
             codes = np.where(empty | (self.lines == 0)[:, None], NOT_ENTERED, np.maximum(codes, 0))
         return codes

@@ -1,41 +1,43 @@
-"""Items and their labels, held as small integers."""
+"""Items and their answers, held as codes."""
 
 import hashlib
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from politicit.config.task import Cell, Subtask, Task
+from politicit.config.implied import linked_columns
+from politicit.config.subtask import Subtask
+from politicit.config.task import Cell, Task
+from politicit.kinds.codes import NOT_ENTERED, Codes, Rows
+from politicit.kinds.kind import Strata
 from politicit.tables.ids import Ids
 from politicit.wording import count
-
-Codes = NDArray[np.int16]
-NOT_ENTERED = -1
 
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """The gold labels or the predictions of some items."""
+    """The gold answers or the predictions of some items."""
 
     task: Task
     ids: Ids
     codes: Codes
-    """A row for each id and a column for each label column: positions among its values.
-
-    NOT_ENTERED where a run left a cell out.
-    """
-    sets: Codes = field(default_factory=lambda: np.zeros(0, np.int16))
-    """Each id's test set. Empty if the task has none."""
+    """A row for each id and a column for each of the task's. A run may have NOT_ENTERED."""
+    sets: Codes
+    """The position of each id's test set."""
     notes: tuple[str, ...] = ()
     """What was put right in reading the file."""
     doubts: tuple[str, ...] = ()
     """What may have been misread, so that its reader must be told."""
     withdrawn: frozenset[str] = frozenset()
     """Further ids that a run may answer or not."""
+
+    @classmethod
+    def in_one_set(cls, task: Task, ids: Ids, codes: Codes) -> "Labels":
+        return cls(task, ids, codes, np.zeros(len(ids), np.int16))
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -50,8 +52,8 @@ class Labels:
         """Some of these items, in the order given."""
         wanted = Ids(ids)
         rows = self.ids.find(wanted)
-        sets = self.sets[rows] if self.task.test_sets else self.sets
-        return Labels(self.task, wanted, self.codes[rows], sets, withdrawn=self.withdrawn)
+        codes, sets = self.codes[rows], self.sets[rows]
+        return Labels(self.task, wanted, codes, sets, withdrawn=self.withdrawn)
 
     def without(self, withdrawn: frozenset[str]) -> "Labels":
         """The other items, once these are withdrawn."""
@@ -65,50 +67,47 @@ class Labels:
         return Labels(task, self.ids, codes, self.sets, withdrawn=self.withdrawn)
 
     @cached_property
-    def set_rows(self) -> list[slice | NDArray[np.intp]]:
+    def set_rows(self) -> list[slice | Rows]:
         """The rows of each test set."""
-        if not self.task.test_sets:
-            return [slice(None)]
-        return [np.flatnonzero(self.sets == at) for at in range(len(self.task.set_names))]
+        test_sets = len(self.task.set_names)
+        if test_sets == 1:
+            return [slice(None)]  # A slice copies nothing.
+        return [np.flatnonzero(self.sets == position) for position in range(test_sets)]
+
+    def of(self, subtask: Subtask) -> Codes:
+        """The codes of one subtask."""
+        return self.codes[:, self.task.span(subtask)]
 
     def cell(self, cell: Cell) -> Codes:
         """The codes of one subtask in one test set."""
-        return self.codes[
-            self.set_rows[cell.test_set], self.task.span(self.task.subtasks[cell.subtask])
-        ]
-
-    @cached_property
-    def entered(self) -> tuple[Cell, ...]:
-        """The cells that have labels. A cell has all of them or none."""
-        cells = self.task.measures[0].cells
-        return tuple(cell for cell in cells if (self.cell(cell)[:1] != NOT_ENTERED).any())
-
-    @cached_property
-    def counting(self) -> frozenset[Cell]:
-        """Of gold labels: the cells in which any item counts. No other is part of a mean."""
-        cells = set()
-        for cell in self.entered:
-            subtask = self.task.subtasks[cell.subtask]
-            if not subtask.unscored or (self.cell(cell) < len(subtask.labels)).any():
-                cells.add(cell)
-        return frozenset(cells)
+        return self.of(self.task.subtasks[cell.subtask])[self.set_rows[cell.test_set]]
 
     def column(self, name: str) -> Codes:
         return self.codes[:, self.task.label_columns.index(name)]
 
-    def counts(self, subtask: Subtask) -> dict[str, int]:
-        """How many items have each of a subtask's values, or each class if it is multi-label."""
-        codes = self.codes[:, self.task.span(subtask)]
-        names = subtask.columns or subtask.label_columns[0].values
-        counts = codes.sum(0) if subtask.columns else np.bincount(codes[:, 0], minlength=len(names))
-        return dict(zip(names, counts.tolist(), strict=True))
+    @cached_property
+    def entered(self) -> tuple[Cell, ...]:
+        """The cells that have answers. A cell has all of them or none."""
+        return tuple(cell for cell in self.task.cells if (self.cell(cell)[:1] != NOT_ENTERED).any())
+
+    @cached_property
+    def counting(self) -> frozenset[Cell]:
+        """Of gold answers: the cells in which any item counts. No other is part of a mean."""
+        kinds = [subtask.kind for subtask in self.task.subtasks]
+        return frozenset(
+            cell for cell in self.entered if kinds[cell.subtask].counted(self.cell(cell)).any()
+        )
+
+    @cached_property
+    def strata(self) -> Strata:
+        """Of gold answers: each column as a few classes, for splitting and auditing the data."""
+        return self.task.strata(self.codes)
 
     def as_text(self) -> dict[str, NDArray[np.object_]]:
-        """The label columns, and then any test-set column. What was not entered is empty."""
-        columns = zip(
-            self.task.columns + self.task.set_columns, [*self.codes.T, self.sets], strict=False
-        )
-        return {own.name: np.array([*own.values, ""], object)[codes] for own, codes in columns}
+        """The answers, and then any test-set column. What was not entered is empty."""
+        answers = zip(self.task.columns, self.codes.T, strict=True)
+        texts = {column.name: column.texts(codes) for column, codes in answers}
+        return texts | {column.name: column.texts(self.sets) for column in self.task.set_columns}
 
     def rows(self, *, with_sets: bool = True) -> list[tuple[str, ...]]:
         """The header and one row for each item, sorted by id so that order tells nothing."""
@@ -117,45 +116,23 @@ class Labels:
         body = zip(self.ids, *(columns[name] for name in names), strict=True)
         return [(self.task.id_column, *names), *sorted(body)]
 
-    def contradictions(self) -> Iterator[tuple[str, str, NDArray[np.intp]]]:
+    def contradictions(self) -> Iterator[tuple[str, str, Rows]]:
         """Pairs of columns that break `implies`, with the rows in which they do."""
+        columns = linked_columns(self.task)
         for subtask in self.task.subtasks:
-            for name, pairs in subtask.implies.items():
-                values = [s.label_columns[0].values for s in (subtask, self.task.subtask(name))]
-                broken = [[pairs.get(own, to) != to for to in values[1]] for own in values[0]]
-                codes = self.column(subtask.name), self.column(name)
-                # The padding is where NOT_ENTERED points.
-                if (rows := np.flatnonzero(np.pad(broken, (0, 1))[codes])).size:
-                    yield subtask.name, name, rows
+            for other, pairs in subtask.implies.items():
+                is_broken = [
+                    [pairs.get(label, implied) != implied for implied in columns[other].values]
+                    for label in columns[subtask.name].values
+                ]
+                padded = np.pad(is_broken, (0, 1))  # NOT_ENTERED points at the padding.
+                rows = np.flatnonzero(padded[self.column(subtask.name), self.column(other)])
+                if rows.size:
+                    yield subtask.name, other, rows
 
     def digest(self) -> str:
-        """A hash of ids and labels that no row order, spelling or file format changes."""
+        """A hash of ids and answers that no row order, spelling or file format changes."""
         rows = np.fromiter(map(zlib.crc32, map(str.encode, self.ids)), np.uint64, len(self))
-        for codes in [*self.codes.T, *([self.sets] if self.task.test_sets else [])]:
+        for codes in [*self.codes.T, *(self.sets for _ in self.task.set_columns)]:
             rows = rows * np.uint64(0x9E3779B97F4A7C15) + codes.astype(np.uint64)
         return hashlib.sha256(np.sort(rows).astype("<u8").tobytes()).hexdigest()[:16]
-
-
-def distribution(splits: Mapping[str, Labels], *, shares: bool = False) -> list[list[str]]:
-    """A table of items for each label and split, with its header.
-
-    With `shares` it also has the totals, and each count's share of its split.
-    """
-    task = next(iter(splits.values())).task
-    sizes = [len(labels) for labels in splits.values()]
-    with_total = shares and len(splits) > 1
-
-    def cells(counts: list[int], share: bool = shares) -> list[str]:
-        pairs = [*zip(counts, sizes, strict=True), *[(sum(counts), sum(sizes))] * with_total]
-        return [f"{n:,}" + f" ({n / size:.1%})" * share for n, size in pairs]
-
-    groups = [(s.title, [own.counts(s) for own in splits.values()]) for s in task.subtasks]
-    if task.test_sets:
-        names = task.test_sets.names
-        by_set = [np.bincount(own.sets, minlength=len(names)).tolist() for own in splits.values()]
-        groups.append((task.test_sets.column, [dict(zip(names, n, strict=True)) for n in by_set]))
-    rows = [["Subtask", "Label", *splits, *["Total"] * with_total]]
-    for title, counts in groups:
-        for at, label in enumerate(counts[0]):
-            rows.append(["" if at else title, label, *cells([own[label] for own in counts])])
-    return [*rows, [f"All {task.items}", "", *cells(sizes, False)]]

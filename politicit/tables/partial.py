@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from politicit.config.task import LabelColumn, Task, fold
+from politicit.config.task import Task
 from politicit.errors import Problem
+from politicit.kinds.codes import NOT_ENTERED
+from politicit.kinds.column import AnswerColumn
 from politicit.tables.header import Column
 from politicit.tables.id_checks import IdCheck
-from politicit.tables.labels import NOT_ENTERED, Labels
+from politicit.tables.labels import Labels
 from politicit.tables.reader import Table
-from politicit.wording import count, listing, nearest, quote
+from politicit.wording import count, fold, listing, nearest, quote
 
 WHOLE = "Give every row a label there, or none of them."
 
@@ -21,15 +23,15 @@ def partial_problems(run: Labels, ids: IdCheck, table: Table, *, sound: bool) ->
     given = run.codes != NOT_ENTERED
     problems = list(_misspelt(task, given.any(axis=0).tolist(), table))
     needed = np.zeros(len(run), bool)
-    for test_set, rows in zip(task.set_names, run.set_rows, strict=True):
+    for test_set, rows in enumerate(run.set_rows):
         needed[rows] = given[rows].any()
-        where = f" in the test set {test_set}" if test_set else ""
+        where = task.in_test_set(test_set)
         for subtask in task.subtasks:
             filled = given[rows, task.span(subtask)]
             if not filled.any():
                 continue
             gaps = ~filled.T & (lines[rows] > 0)
-            for column, empty in zip(subtask.label_columns, gaps, strict=True):
+            for column, empty in zip(subtask.kind.columns, gaps, strict=True):
                 if empty.any():
                     amount, first = count(int(empty.sum()), "row"), lines[rows][empty].min()
                     found = f"{column.name} has no label in {amount}{where}, first on line {first}."
@@ -61,14 +63,14 @@ def _misspelt(task: Task, filled: list[bool], table: Table) -> Iterator[Problem]
             kind = f"{found} an unknown column is spelt nearly like it."
             yield Problem(f"{found} there is a column {quote(other)}.", fix, kind)
         for subtask in task.subtasks:
-            names = [column.name for column in subtask.label_columns]
+            names = [column.name for column in subtask.kind.columns]
             is_unused = typed == fold(subtask.name) and typed not in columns
             if is_unused and left_out.issuperset(map(fold, names)):
                 found = f"{subtask.name} is not entered by a column of that name."
                 yield Problem(found, f"Give it the columns {listing(names)}, or remove that one.")
 
 
-def _holds_labels(table: Table, name: str, column: LabelColumn) -> bool:
+def _holds_labels(table: Table, name: str, column: AnswerColumn) -> bool:
     """Whether most of an unknown column's first cells are this column's labels."""
     for rows in table.with_columns([table.columns[0], Column(name)]):
         cells = [cell for cell in rows.cells.get(name, ()) if cell.strip()]

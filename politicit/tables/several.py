@@ -9,12 +9,13 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from politicit.archives import File
-from politicit.config.task import Cell, Task, fold
+from politicit.config.task import Cell, Task
 from politicit.errors import InputError, Problem
-from politicit.tables.labels import NOT_ENTERED, Labels
+from politicit.kinds.codes import NOT_ENTERED
+from politicit.tables.labels import Labels
 from politicit.tables.locate import is_table
 from politicit.tables.validate import prediction_columns, read_predictions
-from politicit.wording import listing, printable, quote
+from politicit.wording import fold, listing, printable, quote
 
 
 def named_tables(files: Sequence[File], task: Task) -> dict[File, list[Cell]]:
@@ -46,21 +47,22 @@ def cells_by_name(files: Sequence[File], task: Task) -> dict[File, list[Cell]]:
 
 def read_tables(tables: dict[File, list[Cell]], task: Task, asked: Labels) -> Labels:
     """One run from its tables. Each is validated as a run of its own, for its part of the task."""
-    codes = np.full((len(asked), len(task.columns)), NOT_ENTERED, np.int16)
+    codes = np.full((len(asked), len(task.columns)), NOT_ENTERED, task.code_type)
     problems: list[Problem] = []
     notes = [f"Read {listing([file.name for file in tables], 20)}."]
     owners: dict[Cell, str] = {}
     for file, cells in tables.items():
         name = printable(file.name)
-        if taken := [owners[cell] for cell in cells if cell in owners]:
+        taken = [owners[cell] for cell in cells if cell in owners]
+        if taken:
             found = f"{quote(taken[0])} and {quote(file.name)} are named after the same part."
             problems.append(Problem(found, "Keep one.", "Two tables are for the same part."))
         owners |= dict.fromkeys(cells, file.name)
-        positions = sorted({subtask for subtask, _ in cells})
-        part_task = replace(task, subtasks=tuple(task.subtasks[at] for at in positions))
+        positions = sorted({cell.subtask for cell in cells})
+        part_task = replace(task, subtasks=tuple(task.subtasks[position] for position in positions))
         rows = np.zeros(len(asked), bool)
-        for _, test_set in cells:
-            rows[asked.set_rows[test_set]] = True
+        for cell in cells:
+            rows[asked.set_rows[cell.test_set]] = True
         try:
             part = read_predictions(file, part_task, asked.only(compress(asked.ids, rows)))
         except InputError as error:
@@ -69,7 +71,7 @@ def read_tables(tables: dict[File, list[Cell]], task: Task, asked: Labels) -> La
                 problems.append(replace(problem, found=f"{name}: {problem.found}", kind=kind))
             continue
         for subtask in part_task.subtasks:
-            codes[rows, task.span(subtask)] = part.codes[:, part_task.span(subtask)]
+            codes[rows, task.span(subtask)] = part.of(subtask)
         notes += [f"{name}: {note}" for note in part.notes]
     present = Labels(task, asked.ids, np.zeros_like(codes), asked.sets).entered
     lacking = [task.cell_title(cell) for cell in present if cell not in owners]
@@ -83,9 +85,10 @@ def read_tables(tables: dict[File, list[Cell]], task: Task, asked: Labels) -> La
 
 def _named(file_names: Sequence[str], parts: Sequence[str]) -> Sequence[int]:
     """The position of the longest part that is a word of a name, as `ts` in pred_ts."""
-    words = {at: fold(part.replace(".", "_")) for at, part in enumerate(parts) if part}
+    words = [fold(part.replace(".", "_")) for part in parts]
     for name in file_names:
         padded = f"_{fold(name.replace('.', '_'))}_"
-        if found := [at for at, word in words.items() if f"_{word}_" in padded]:
-            return [max(reversed(found), key=lambda at: len(words[at]))]
+        found = [word for word in words if word and f"_{word}_" in padded]
+        if found:
+            return [words.index(max(reversed(found), key=len))]
     return []

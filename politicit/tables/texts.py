@@ -62,18 +62,23 @@ class Texts:
         import pandas as pd
 
         task, frame = self.labels.task, pd.DataFrame(self.columns())
+        items = self.labels.ids.find(self.ids)
+        for column, codes in zip(task.columns, self.labels.codes.T, strict=True):
+            frame[column.name] = column.data(codes)[items].tolist()
         frame.attrs = {
             "id_column": task.id_column,
             "label_columns": task.label_columns,
             "test_set_column": task.test_sets.column if task.test_sets else None,
             "context_columns": list(task.context_columns),
             "text_column": task.text_column,
-            "unscored": {s.name: s.unscored for s in task.subtasks if s.unscored},
-            "implies": {
-                subtask.name: {other: dict(pairs) for other, pairs in subtask.implies.items()}
-                for subtask in task.subtasks
-            },
+            "unscored": {},
+            "implies": {},
         }
+        for subtask in task.subtasks:
+            rules = {other: dict(pairs) for other, pairs in subtask.implies.items()}
+            frame.attrs["implies"][subtask.name] = rules
+            for role, columns in subtask.kind.roles().items():
+                frame.attrs[role].update(columns)
         return frame
 
     def only(self, wanted: Iterable[str]) -> "Texts":
@@ -86,7 +91,7 @@ class Texts:
         rows = [row for row, is_unwanted in enumerate(unwanted) if not is_unwanted]
         if len(rows) == len(self.texts):
             return self
-        return self._take(rows, self.labels.only(self.ids[at] for at in rows))
+        return self._take(rows, self.labels.only(self.ids[row] for row in rows))
 
     def without_labels(self) -> "Texts":
         return replace(self, labels=self.labels.without_labels())
@@ -103,7 +108,7 @@ class Texts:
 
     def _take(self, rows: list[int], labels: Labels) -> "Texts":
         def take(cells: list[str]) -> list[str]:
-            return [cells[at] for at in rows]
+            return [cells[row] for row in rows]
 
         context = {name: take(cells) for name, cells in self.context.items()}
         return Texts(take(self.ids), take(self.texts), labels, context)
@@ -141,8 +146,8 @@ def read_texts(table: Table, task: Task) -> Texts:
     cells: dict[str, list[str]] = {name: [] for name in names}
 
     def collect(rows: Rows) -> None:
-        for name, own in cells.items():
-            own += rows.cells[name]
+        for name, column in cells.items():
+            column += rows.cells[name]
 
     labels = read_gold(table, task, collect)
     return Texts(cells.pop(task.id_column), cells.pop(task.text_column), labels, cells)

@@ -61,7 +61,7 @@ def _require_no_lost_part(
 
 def _lost_cells(file: File, named: list[Cell], run: Labels) -> list[Cell]:
     """What the run lacks and this file is named after, or has valid predictions for."""
-    left_out = [cell for cell in run.task.measures[0].cells if cell not in run.entered]
+    left_out = [cell for cell in run.task.cells if cell not in run.entered]
     if not left_out:
         return []
     readable = is_table(file, prediction_columns(run.task), alone=False)

@@ -1,31 +1,34 @@
 """The one validator: a table in, labels or every problem out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from politicit.archives import File
-from politicit.config.task import LabelColumn, Task
+from politicit.config.task import Task
 from politicit.errors import InputError, Problem
+from politicit.kinds.codes import BLANK
+from politicit.kinds.column import AnswerColumn, CellCheck
 from politicit.tables.header import Column
 from politicit.tables.id_checks import IdCheck
-from politicit.tables.label_checks import LabelCheck
 from politicit.tables.labels import Labels
 from politicit.tables.partial import partial_problems
 from politicit.tables.reader import Table
 from politicit.tables.rows import Rows
 from politicit.wording import count
 
+Checks = Mapping[str, CellCheck]
+"""By the name of their column."""
+
 
 def prediction_columns(task: Task) -> list[Column]:
-    required = not task.partial_entries
-    labelled = [Column(c.name, labels=c.spellings, required=required) for c in task.columns]
-    return [Column(task.id_column, task.id_aliases), *labelled]
+    answers = [_wanted(column, required=not task.partial_entries) for column in task.columns]
+    return [Column(task.id_column, task.id_aliases), *answers]
 
 
 def gold_columns(task: Task) -> list[Column]:
-    coded = [Column(c.name, labels=c.spellings) for c in task.columns + task.set_columns]
+    coded = [_wanted(column, required=True) for column in task.columns + task.set_columns]
     return [Column(task.id_column, task.id_aliases), *coded]
 
 
@@ -37,37 +40,43 @@ def read_predictions(file: File, task: Task, asked: Labels) -> Labels:
 def validate_predictions(table: Table, task: Task, asked: Labels) -> Labels:
     asked = asked.without_labels()  # So that no refusal can depend on a gold label.
     ids = IdCheck(task, task.columns, asked.ids)
-    checks = [LabelCheck(column, may_be_empty=task.partial_entries) for column in task.columns]
+    checks = {
+        column.name: column.check(is_gold=False, may_be_empty=task.partial_entries)
+        for column in task.columns
+    }
     for rows in table:
         _check_rows(rows.without(task.id_column, asked.withdrawn), ids, checks)
+    run = Labels(task, asked.ids, ids.labels(), asked.sets, _notes(table, ids, checks))
     problems = table.problems + ids.problems()
-    readable = table.read_to_end and task.id_column in table.found
-    if readable and not task.partial_entries:
-        problems += ids.missing(np.ones(len(asked), bool))
-    problems += [problem for check in checks for problem in check.problems()]
-    predictions = Labels(task, asked.ids, ids.labels(), asked.sets, _notes(table, ids, checks))
-    if readable and task.partial_entries:
-        problems += partial_problems(predictions, ids, table, sound=not problems)
+    wrong_cells = [problem for check in checks.values() for problem in check.problems()]
+    if not (table.read_to_end and task.id_column in table.found):
+        problems += wrong_cells
+    elif task.partial_entries:
+        problems += wrong_cells
+        problems += partial_problems(run, ids, table, sound=not problems)
+    else:
+        problems += ids.missing(np.ones(len(asked), bool)) + wrong_cells
     if problems:
         raise InputError(*problems)
-    return predictions
+    return run
 
 
 def read_gold(table: Table, task: Task, on_rows: Callable[[Rows], None] | None = None) -> Labels:
     """Labels for whatever ids the table has. `on_rows` sees the rows, with any further columns."""
-    columns: Sequence[LabelColumn] = task.columns + task.set_columns
+    columns = task.columns + task.set_columns
     ids = IdCheck(task, columns, None)
-    checks = list(map(LabelCheck, task.columns))
-    checks += [LabelCheck(column, noun="test set") for column in task.set_columns]
+    checks = {column.name: column.check(is_gold=True) for column in columns}
     for rows in table:
         _check_rows(rows, ids, checks)
         if on_rows and not table.problems:
             on_rows(rows)
-    problems = table.problems + ids.problems() + [p for check in checks for p in check.problems()]
+    problems = table.problems + ids.problems()
+    problems += [problem for check in checks.values() for problem in check.problems()]
     if problems:
         raise InputError(*problems)
-    codes, sets = np.split(ids.labels(), [len(task.columns)], axis=1)
-    gold = Labels(task, ids.ids, codes, sets.ravel(), _notes(table, ids, checks))
+    codes, named_sets = np.split(ids.labels(), [len(task.columns)], axis=1)
+    sets = named_sets.sum(axis=1, dtype=np.int16)  # Without such a column, all are in the first.
+    gold = Labels(task, ids.ids, codes, sets, _notes(table, ids, checks))
     problems = [
         Problem(
             f"{column} and {other} contradict each other in {count(len(rows), task.item)}, "
@@ -91,18 +100,24 @@ def contradiction_notes(predictions: Labels) -> list[str]:
     ]
 
 
-def _check_rows(rows: Rows, ids: IdCheck, checks: Sequence[LabelCheck]) -> None:
-    codes = np.empty((len(rows.lines), len(checks)), np.int16)
-    for position, check in enumerate(checks):
-        cells = rows.cells.get(check.column.name)
-        codes[:, position] = check.encode(cells, rows.lines) if cells else check.empty
-    if items := rows.cells.get(ids.task.id_column):
+def _wanted(column: AnswerColumn, *, required: bool) -> Column:
+    return Column(column.name, column.other_names, column.spellings, required)
+
+
+def _check_rows(rows: Rows, ids: IdCheck, checks: Checks) -> None:
+    codes = np.empty((len(rows.lines), len(checks)), ids.task.code_type)
+    for position, (name, check) in enumerate(checks.items()):
+        cells = rows.cells.get(name)
+        codes[:, position] = check.encode(cells, rows.lines) if cells else BLANK
+    items = rows.cells.get(ids.task.id_column)
+    if items:
         ids.add(items, codes, rows.lines)
 
 
-def _notes(table: Table, ids: IdCheck, checks: Sequence[LabelCheck]) -> tuple[str, ...]:
-    notes = table.notes + [note for check in checks for note in check.notes()]
-    if ids.rows > (seen := int(np.count_nonzero(ids.lines))):
+def _notes(table: Table, ids: IdCheck, checks: Checks) -> tuple[str, ...]:
+    notes = table.notes + [note for check in checks.values() for note in check.notes()]
+    seen = int(np.count_nonzero(ids.lines))
+    if ids.rows > seen:
         merged = count(seen, ids.task.item)
         notes.append(f"Merged {ids.rows:,} rows into {merged}: rows with the same id agree.")
     return tuple(notes)

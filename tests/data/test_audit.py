@@ -218,7 +218,7 @@ def test_honest_ids_pass():
         numbers = draw.choice(10 ** draw.integers(4, 18), size, replace=False)
         ids = Ids(map([str, hex][seed % 2], numbers))
         codes = np.stack([draw.random(size) < share for share in (0.01, 0.3, 0.5)], 1)
-        assert telling_characters(Labels(task, ids, codes.astype(np.int16))) == ""
+        assert telling_characters(Labels.in_one_set(task, ids, codes.astype(np.int16))) == ""
 
 
 BARE_LISTS = {

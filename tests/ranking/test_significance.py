@@ -134,12 +134,14 @@ def test_equal_teams_are_rarely_told_apart(tmp_path, subtask, share, teams, tria
     draw, ids, alarms = np.random.default_rng(0), Ids(map(str, range(300))), 0
     for _ in range(trials):
         truth = (draw.random((300, 1)) < share).astype(np.int16)
-        gold = Labels(task, ids, truth)
+        gold = Labels.in_one_set(task, ids, truth)
         runs = [
-            Labels(task, ids, np.where(draw.random((300, 1)) < 0.5, draw.permutation(truth), truth))
+            Labels.in_one_set(
+                task, ids, np.where(draw.random((300, 1)) < 0.5, draw.permutation(truth), truth)
+            )
             for _ in range(teams)
         ]
-        figures = [((run, (0, 0)),) for run in runs]
+        figures = [((run, task.cells[0]),) for run in runs]
         prepared = Prepared(gold, figures)
         tests = PairedTests(prepared, figures, [compare(gold, run).mean for run in runs])
         run_tests(prepared, [tests])

@@ -11,7 +11,7 @@ from scipy.special import rel_entr
 from politicit.config.task import Task
 from politicit.corpus.masking.forms import EXAMPLES, Form
 from politicit.corpus.words import WORD, Words, plain
-from politicit.tables.labels import Codes
+from politicit.kinds.codes import Codes
 
 LEAST_LETTERS = 5  # Of a name whose likenesses are sought.
 LEAST_SHARE = 0.9  # Of a word's uses that have one label.
@@ -131,7 +131,7 @@ def _tied(uses: pd.DataFrame, codes: Codes, task: Task) -> list[tuple[str, str]]
     found = []
     counts = uses.to_numpy()
     total = counts.sum(axis=1)
-    for position, column in enumerate(task.columns):
+    for position, column in enumerate(task.listed_columns):
         for code in np.unique(codes[:, position]):
             with_label = counts[:, codes[:, position] == code].sum(axis=1)
             shares = with_label / total

@@ -21,7 +21,7 @@ def check_limits(competition: Competition, config: Section) -> None:
     """Complain of each leaderboard key or title that is too long for Codabench."""
     task, block = competition.task, config.section("task").section("subtasks")
     for measure in task.measures[1:]:
-        subtask = task.subtasks[measure.cells[0][0]]
+        subtask = task.subtasks[measure.cells[0].subtask]
         for kind, name in {"key": measure.key, "title": subtask.title}.items():
             if len(name) > LONGEST_COLUMN:
                 found = f"the leaderboard {kind} {quote(name)} is too long."

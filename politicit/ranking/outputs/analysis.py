@@ -35,7 +35,7 @@ def participation(ranking: Ranking, board: Board) -> dict[str, int]:
 
 def _entered_any(run: Run, measure: Measure, task: Task) -> bool:
     if run.scores is None:
-        return not task.partial_entries
+        return len(task.parts) == 1  # It was never read, but it can only have entered that.
     return any(cell in run.scores.cells for cell in measure.cells)
 
 
@@ -62,26 +62,23 @@ def hardest_items(ranking: Ranking, texts: Mapping[str, str]) -> Iterator[list[o
         if len(board.measure.cells) == 1 and board.ranked:
             boards[board.measure.cells[0]] = board
     for cell, board in boards.items():
-        subtask, truth = task.subtasks[cell.subtask], gold.cell(cell)
+        kind, truth = task.subtasks[cell.subtask].kind, gold.cell(cell)
         best = {}
         for standing in reversed(board.ranked):  # So that a team's best run is the one that stays.
             best[standing.entrant.team] = standing.entrant.runs[cell]
         said = np.array([run.predictions.cell(cell) for run in best.values() if run.predictions])
-        wrong = (said != truth).any(axis=2)
-        if subtask.unscored:
-            wrong &= truth[:, 0] < len(subtask.labels)
+        wrong = kind.is_wrong(truth, said)
         teams_wrong = wrong.sum(axis=0)
         items = ids[gold.set_rows[cell.test_set]]
         hard = np.flatnonzero(2 * teams_wrong > len(said))
         hardest_first = sorted(hard, key=lambda row: (-teams_wrong[row], items[row]))
         for row in hardest_first[:MOST_HARD_ITEMS]:
-            mistakes, times = np.unique(said[wrong[:, row], row], axis=0, return_counts=True)
             yield [
                 task.cell_title(cell),
                 items[row],
                 int(teams_wrong[row]),
                 len(said),
-                subtask.label_of(truth[row]),
-                subtask.label_of(mistakes[times.argmax()]),
+                kind.text_of(truth[row]),
+                kind.text_of(kind.typical(said[wrong[:, row], row])),
                 texts.get(items[row], ""),
             ]

@@ -9,11 +9,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from politicit.metrics import ratio
+from politicit.kinds.counts import ratio
 from politicit.ranking.board import Board
 from politicit.ranking.outputs.analysis import pooled
 from politicit.ranking.result import Ranking
-from politicit.scoring.report import MOST_IN_A_MATRIX, matrix_labels
+from politicit.scoring.confusion_tables import MOST_IN_A_MATRIX, is_too_large, matrix_labels
 from politicit.scoring.scores import Confusion
 from politicit.wording import capitalized, printable
 
@@ -78,10 +78,9 @@ def _inches(confusion: Confusion) -> tuple[float, float]:
 
 def _matrix(axes: Axes, confusion: Confusion) -> None:
     """Draw a confusion matrix. Of very many classes, it shows the commonest."""
-    multi_label = bool(confusion.subtask.columns)
     rows = np.sort(np.argsort(-confusion.support, kind="stable")[:MOST_IN_A_MATRIX])
-    whole = multi_label or len(rows) == len(confusion.matrix)
-    columns = np.arange(len(confusion.across)) if whole else rows
+    whole = not is_too_large(confusion)
+    columns = np.arange(len(confusion.grid.across)) if whole else rows
     counts = confusion.matrix[rows][:, columns]
     shares = ratio(counts, confusion.matrix[rows].sum(axis=1, keepdims=True))
     axes.pcolormesh(shares, cmap="Blues", vmin=0, vmax=1)
@@ -108,7 +107,7 @@ def _matrix(axes: Axes, confusion: Confusion) -> None:
     if not whole:
         title += ", commonest classes"
     axes.set(title=title, aspect=1, anchor="N")
-    if not multi_label:
+    if confusion.grid.is_gold_by_predicted:
         axes.set(xlabel="Predicted", ylabel="Gold")
     axes.invert_yaxis()
 

@@ -17,8 +17,10 @@ from politicit.ranking.result import Ranking
 from politicit.ranking.runs import Status
 from politicit.saving import spreadsheet_bytes
 from politicit.scoring import report
+from politicit.scoring.confusion_tables import confusion_table
 from politicit.scoring.significance import ALPHA
-from politicit.tables.labels import Labels, distribution
+from politicit.tables.distribution import distribution
+from politicit.tables.labels import Labels
 from politicit.wording import capitalized
 
 PRIVATE = "private"
@@ -57,6 +59,7 @@ def _page(ranking: Ranking, title: str, labels: list[list[str]], changes: Sequen
         labels=labels,
         changes=changes,
         report=report,
+        confusion_table=confusion_table,
         table=table,
         ticks=_ticks,
         capitalized=capitalized,

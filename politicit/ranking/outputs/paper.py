@@ -8,7 +8,12 @@ from politicit.ranking.board import Board
 from politicit.ranking.outputs.analysis import participation, pooled
 from politicit.ranking.outputs.rows import Field, fields
 from politicit.ranking.result import Ranking
-from politicit.scoring.report import MOST_IN_A_MATRIX, commonest_confusions, matrix_labels
+from politicit.scoring.confusion_tables import (
+    MOST_IN_A_MATRIX,
+    commonest_confusions,
+    is_too_large,
+    matrix_labels,
+)
 from politicit.scoring.significance import ALPHA
 from politicit.wording import capitalized
 
@@ -29,7 +34,7 @@ def paper_files(ranking: Ranking, labels: Sequence[Sequence[str]]) -> dict[str, 
         if board.ranked and len({cell.subtask for cell in board.measure.cells}) == 1:
             files[f"boards/{key}/classes.tex"] = list(_classes(board))
             files[f"boards/{key}/confusion.tex"] = [_confusion(board)]
-    return {name: document(tables, ranking.signature) for name, tables in files.items()}
+    return {name: document(tables, ranking.signature) for name, tables in files.items() if tables}
 
 
 def corpus_files(tables: Mapping[str, Sequence[Sequence[str]]]) -> dict[str, bytes]:
@@ -123,7 +128,7 @@ def _classes(board: Board) -> Iterator[Tabular]:
     There are a few classes to a table, so that each table fits a page.
     """
     confusions = [pooled(standing.entrant, board.measure)[0] for standing in board.standings]
-    classes, support = confusions[0].subtask.classes, confusions[0].support
+    classes, support = confusions[0].subtask.kind.classes, confusions[0].support
     commonest_first = sorted(range(len(classes)), key=lambda code: -support[code])
     shown = sorted(commonest_first[:MOST_IN_A_MATRIX])
     ranked = len(board.ranked)
@@ -151,7 +156,7 @@ def _confusion(board: Board) -> Tabular:
     winner, label = board.ranked[0], f"confusion-{board.measure.key}"
     confusion = pooled(winner.entrant, board.measure)[0]
     caption = f"{_title(board)}: {winner.name}'s "
-    if len(confusion.matrix) > MOST_IN_A_MATRIX and not confusion.subtask.columns:
+    if is_too_large(confusion):
         rows = [list(map(wrapped, row)) for row in commonest_confusions(confusion)]
         groups = [[["Gold", "Predicted", "Times"]], rows]
         return Tabular(groups, "llr", escape(f"{caption}commonest confusions."), label)
@@ -160,10 +165,7 @@ def _confusion(board: Board) -> Tabular:
         [wrapped(name), *map(str, counts)]
         for name, counts in zip(down, confusion.matrix.tolist(), strict=True)
     ]
-    if confusion.subtask.columns:
-        caption += "results by class."
-    else:
-        caption += "confusions, with gold labels down."
+    caption += confusion.grid.paper_caption
     groups = [[["", *map(stacked, across)]], rows]
     return Tabular(groups, "l" + "r" * len(across), escape(caption), label)
 

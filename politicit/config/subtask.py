@@ -1,0 +1,66 @@
+"""A subtask: its keys in competition.yaml, and the kind of answer that follows from them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from politicit.kinds.kind import Kind
+from politicit.kinds.label import Label
+from politicit.kinds.label_set import LabelSet
+from politicit.metrics import METRICS
+from politicit.metrics.metric import Metric
+from politicit.wording import listing
+
+DEFAULT_METRIC = METRICS[Label.default_metric]
+
+
+@dataclass(frozen=True)
+class Subtask:
+    """One thing to predict. Its fields are the keys of competition.yaml.
+
+    The keys that say what an answer is are for `kind` and for templates. Other code asks `kind`.
+    """
+
+    name: str
+    title: str
+    labels: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    implies: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """For each other subtask, the label there that follows from a label here."""
+    metric: Metric = DEFAULT_METRIC
+    scored_labels: tuple[str, ...] = ()
+    unscored: str = ""
+    """A further value. Items that have it in the gold do not count here."""
+
+    @cached_property
+    def kind(self) -> Kind:
+        if self.columns:
+            return LabelSet(self.name, self.columns, self.scored_labels)
+        return Label(self.name, self.labels, self.aliases, self.scored_labels, self.unscored, ())
+
+    @property
+    def column(self) -> str:
+        """Its column or columns, for a page."""
+        return ", ".join(column.name for column in self.kind.columns)
+
+    @property
+    def key(self) -> str:
+        """The name of this subtask's score."""
+        return f"{self.name}_{self.metric.in_key}"
+
+    @property
+    def worst(self) -> float:
+        """The score that a leaderboard shows where there is none."""
+        return self.metric.worst(self.kind)
+
+    @property
+    def metric_title(self) -> str:
+        """The metric with the classes that it covers, as in "macro-F1 of against, favor"."""
+        title, scored = self.metric.title, self.scored_labels
+        if len(scored) == 1:
+            title = "F1" if self.metric.is_f1 else title.removeprefix("macro ")
+            return f"{title} of class {scored[0]}"
+        if len(scored) > 3:
+            return f"{title} of {len(scored)} classes"
+        return f"{title} of {listing(scored)}" if scored else title
