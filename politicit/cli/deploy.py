@@ -51,7 +51,7 @@ def run(args: Namespace) -> None:
         lines, edits, by_hand = plan.lines(), plan.edits(), plan.by_hand()
         print_list(EDITED, edits)
         print_list("The plan:", lines)
-        if not lines and edits:
+        if not lines and (edits or not plan.compares_everything):
             print("There is nothing else to do.")
         elif not lines:
             print("The server already matches this folder.")

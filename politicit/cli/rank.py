@@ -61,11 +61,14 @@ def run(args: Namespace) -> None:
     from tqdm import tqdm
 
     title, task, rules = _settings(args)
-    gold = _gold(args, task)
-    splits, texts = beside_the_gold(args.gold, task)
+    data = args.data or _data_folder(args.config)
+    gold_file = args.gold or _gold_in(data)
+    gold = load_gold(gold_file, task)
+    _require_none_withdrawn(gold, gold_file, data)
+    splits, texts = beside_the_gold(gold_file, task)
     previous = read_previous(args.previous) if args.previous else None
     teams = read_teams(args.teams) if args.teams else TeamsTable()
-    not_runs = [args.gold, args.submissions, args.teams, args.out, args.config, args.previous]
+    not_runs = [gold_file, args.submissions, args.teams, args.out, args.config, args.previous]
     export = read_exports(args.runs, task, spare=[path for path in not_runs if path])
     export = replace(export, entries=dated(export.entries, args.submissions, rules))
 
@@ -83,8 +86,8 @@ def run(args: Namespace) -> None:
 
     changes = [] if previous is None else changes_since(previous, ranking)
     files = ranking_files(ranking, title, splits | {"Test": gold}, texts, changes)
-    files |= corpus_files(corpus_tables(args.gold))
-    inputs = [*export.paths, *files_in(args.gold), args.submissions, args.teams, args.config]
+    files |= corpus_files(corpus_tables(gold_file))
+    inputs = [*export.paths, *files_in(gold_file), args.submissions, args.teams, args.config]
     require_not_input([args.out / name for name in files], inputs)
     replace_files(args.out, files, lambda out: _earlier_files(out, files))
     written = sorted({_top_level(name) for name in files})
@@ -98,26 +101,29 @@ def _top_level(name: str) -> str:
     return top + slash
 
 
-def _gold(args: Namespace, task: Task) -> Labels:
-    """The gold that `--gold` names, or else the data folder's, which `args.gold` then names."""
-    folder = args.config.parent
-    named = read_record(folder).data or Config(args.config).text("data", DEFAULT_DATA)
-    data = args.data or folder / Path(named).expanduser()
-    if args.gold is None:
-        args.gold = data / EVALUATION / GOLD
-        if not args.gold.is_file():
-            raise PoliticitError(
-                f"{printable(str(args.gold))} was not found. Name the data folder with --data, or "
-                "the gold labels with --gold."
-            )
-        print_notes([f"The gold is {args.gold}."])
-    gold = load_gold(args.gold, task)
-    if not withdrawn_in(data, task).isdisjoint(gold.ids):
+def _data_folder(config: Path) -> Path:
+    """The one that was deployed, or else the configuration's."""
+    named = read_record(config.parent).data or Config(config).text("data", DEFAULT_DATA)
+    return config.parent / Path(named).expanduser()
+
+
+def _gold_in(data: Path) -> Path:
+    file = data / EVALUATION / GOLD
+    if not file.is_file():
+        raise PoliticitError(
+            f"{printable(str(file))} was not found. Name the data folder with --data, or the gold "
+            "labels with --gold."
+        )
+    print_notes([f"The gold is {file}."])
+    return file
+
+
+def _require_none_withdrawn(gold: Labels, file: Path, data: Path) -> None:
+    if not withdrawn_in(data, gold.task).isdisjoint(gold.ids):
         raise PoliticitError(
             f"{printable(str(data))} has withdrawn items, and they would count with the gold in "
-            f"{printable(str(args.gold))}. Leave --gold out, or put {WITHDRAWN} beside a gold.csv."
+            f"{printable(str(file))}. Leave --gold out, or put {WITHDRAWN} beside a gold.csv."
         )
-    return gold
 
 
 def _earlier_files(out: Path, files: Iterable[str]) -> set[str]:

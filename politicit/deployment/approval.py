@@ -30,7 +30,8 @@ def answer_requests(site: Site, accounts: Sequence[str] | None, status: str) -> 
             api.answer_request(hosted.id, people[name]["id"], status)
             yield f"{name} is {status}."
     now = {person["username"]: person["status"] for person in api.participants(hosted.id)}
-    if unchanged := [name for name in accounts if now.get(name) != status]:
+    unchanged = [name for name in accounts if now.get(name) != status]
+    if unchanged:
         raise ServerError(f"The server has not {status} {listing(unchanged)}. {AGAIN}")
     if not accounts:
         yield "Nobody waits for approval."

@@ -25,13 +25,15 @@ def to_do_by_hand(site: Site, target: Target) -> Iterator[str]:
     if site.record.logo not in ("", target.logo):
         yield "Under Edit, Details, upload the new logo."
     ours = {*TITLES, *(page["title"] for page in manifest["pages"])}
-    if extra := [title for title in hosted.pages if title not in ours]:
+    extra = [title for title in hosted.pages if title not in ours]
+    if extra:
         yield f"Only the server has the pages {listing(extra)}. They stay, unless you delete them."
 
 
 def require_scored_columns(hosted: Hosted, task: Task) -> None:
     written = [measure.key for measure in task.measures]
-    if lost := [column["key"] for column in hosted.columns if column["key"] not in written]:
+    lost = [column["key"] for column in hosted.columns if column["key"] not in written]
+    if lost:
         raise PoliticitError(
             f"The leaderboard has columns that this task does not score: {listing(lost)}. A "
             "missing score is ranked first, so nothing was changed. Under Edit, Leaderboard, "

@@ -30,7 +30,8 @@ class Create(Step):
             return ""
         api, title = self._site.api, self._target.manifest["title"]
         line = f"Create the private competition {title} on {api.url}"
-        if twins := [number for number, other in api.my_competitions().items() if other == title]:
+        twins = [number for number, other in api.my_competitions().items() if other == title]
+        if twins:
             page = f"{api.url}/competitions/{twins[0]}/"
             line += f". Number {twins[0]} has that title too: to keep that one, pass --url {page}"
         return line
@@ -53,7 +54,8 @@ class Create(Step):
             site.save()
         take_up_creation(site)
         for setting in self._settings:
-            setting.own_if(setting.stored())
+            setting.ours.append(setting.stored())  # Nobody can have edited it yet.
+            setting.adopt()
         return [f"It is competition {site.hosted.id}."]
 
 

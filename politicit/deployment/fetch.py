@@ -44,17 +44,19 @@ class Result:
 
 
 def fetch(api: Api, hosted: Hosted, out: Path, progress: Progress) -> Result:
+    """Save the submissions in `out`, with an index of what only the server knows about them."""
     phase = hosted.phases[EVALUATION]["id"]
     index = _earlier_index(out, {"url": api.url, "competition": hosted.id, "phase": phase})
-    listed = [own for own in api.submissions(phase, deleted_too=True) if not is_sample(own, hosted)]
+    listed = [run for run in api.submissions(phase, deleted_too=True) if not is_sample(run, hosted)]
     # Only the leaderboard names an organization, and a rerun drops it.
-    owners = {own["id"]: own["owner"] for own in listed}
+    owners = {run["id"]: run["owner"] for run in listed}
     index["deadline"] = hosted.phases[EVALUATION]["end"]
     denied = [person for person in api.participants(hosted.id) if person["status"] == "denied"]
     index["unranked"] = {person["username"]: "the account was denied" for person in denied}
     index["unranked"] |= dict.fromkeys(hosted.organizers, "the account is an organizer's")
     for row in api.leaderboard(phase):
-        if (team := row.get("organization")) and row["id"] in owners:
+        team = row.get("organization")
+        if team and row["id"] in owners:
             index["organizations"][owners[row["id"]]] = _team_name(team, index["organization_ids"])
     # The index comes first, so that `rank` refuses a folder that lacks any of these.
     index["submissions"] = sorted({*index["submissions"], *map(int, owners)})
@@ -64,7 +66,7 @@ def fetch(api: Api, hosted: Hosted, out: Path, progress: Progress) -> Result:
 
     pool = ThreadPoolExecutor(CONNECTIONS)
     try:
-        saving = pool.map(lambda own: _save(api, own, out / str(int(own["id"]))), listed)
+        saving = pool.map(lambda run: _save(api, run, out / str(int(run["id"]))), listed)
         records = list(progress(saving, len(listed)))
     finally:
         pool.shutdown(cancel_futures=True)
@@ -72,9 +74,9 @@ def fetch(api: Api, hosted: Hosted, out: Path, progress: Progress) -> Result:
     index["submissions"] = [n for n in index["submissions"] if (out / str(n) / RECORD).is_file()]
     save({out / INDEX: json.dumps(index, indent=2).encode()})
     return Result(
-        [own.id for own in records if own.status in ENDED],
-        [own.id for own in records if own.status not in ENDED],
-        [own.id for own in records if not (out / str(own.id) / SUBMISSION).is_file()],
+        [run.id for run in records if run.status in ENDED],
+        [run.id for run in records if run.status not in ENDED],
+        [run.id for run in records if not (out / str(run.id) / SUBMISSION).is_file()],
     )
 
 
@@ -92,15 +94,17 @@ def _earlier_index(out: Path, identity: dict[str, Any]) -> dict[str, Any]:
 
 
 def _team_name(team: Json | str, names: dict[str, str]) -> str:
-    """Two organizations may have one name."""
+    """An organization's name. If another in `names` has that too, its id follows it."""
     if isinstance(team, str):
         return team
-    if (key := str(team.get("id"))) not in names:
-        names[key] = team["name"] + f" ({key})" * (team["name"] in names.values())
+    key, name = str(team.get("id")), team["name"]
+    if key not in names:
+        names[key] = f"{name} ({key})" if name in names.values() else name
     return names[key]
 
 
 def _save(api: Api, listed: Json, folder: Path) -> Fetched:
+    """Save whatever the folder lacks of one submission, and its record."""
     now = Fetched(
         int(listed["id"]),
         str(listed["owner"]),
@@ -113,9 +117,9 @@ def _save(api: Api, listed: Json, folder: Path) -> Fetched:
         earlier = read_saved(folder)
     except (OSError, ValueError, TypeError):
         earlier = None
-    wanted = {SUBMISSION: "data_file"} | (
-        {OUTPUT: "scoring_result"} if now.status == FINISHED else {}
-    )
+    wanted = {SUBMISSION: "data_file"}
+    if now.status == FINISHED:
+        wanted[OUTPUT] = "scoring_result"
     lacking = {name: key for name, key in wanted.items() if not (folder / name).is_file()}
     if earlier and (now.deleted or (earlier.status == now.status and not lacking)):
         return earlier
@@ -123,8 +127,8 @@ def _save(api: Api, listed: Json, folder: Path) -> Fetched:
     try:
         details = {} if now.deleted else api.details(now.id)
         for name, key in lacking.items():
-            # A file that was never written is an empty download.
-            if details.get(key) and (data := api.connection.download(details[key])):
+            data = api.connection.download(details[key]) if details.get(key) else b""
+            if data:  # A file that was never written is an empty download.
                 files[folder / name] = data
     except ServerError as error:
         if error.status != 404:

@@ -42,8 +42,8 @@ class Uploads:
 class AttachFiles(Step):
     """Replaces a phase's files where they differ from the folder's.
 
-    A file that the record does not know was put there by somebody else, and stays. A release, or
-    a move to another data folder, replaces the data all the same.
+    A file that the record does not know was put there by somebody else, and stays; so does a slot
+    that they emptied. A release, or a move to another data folder, replaces the data all the same.
     """
 
     def __init__(
@@ -57,10 +57,11 @@ class AttachFiles(Step):
         release = release_in(index, mode)
         ids = ids_digest(target.data) if release > Release.PRACTICE else ""
         self.wanted = Holding(release, mode, target.data.synthetic, ids)
-        if self._site.exists:
-            for slot, key in self._site.hosted.files(index).items():
-                if not self._differs(slot):
-                    self._site.record.files[key] = self._digests[slot]
+
+    def adopt(self) -> None:
+        for slot, key in self._site.hosted.files(self._index).items():
+            if not self._differs(slot):
+                self._site.record.files[key] = self._digests[slot]
 
     def description(self) -> str:
         names = listing([slot.replace("_", " ") for slot in self.slots()])
@@ -70,42 +71,52 @@ class AttachFiles(Step):
         keys: dict[str, str | None] = dict.fromkeys(self.slots())
         for slot in keys.keys() & self._parts.keys():
             keys[slot] = self._uploads.key_of(slot, self._parts[slot], self.wanted)
+        record = self._site.record
+        record.attaching = [*record.attaching, self._index]
+        self._site.save()
         self._site.api.attach(self._site.hosted.id, self._index, keys)
+        record.attaching = [index for index in record.attaching if index != self._index]
         return []
 
     def edits(self) -> list[Edit]:
         if not self._site.exists:
             return []
         datasets, replaced, edits = self._site.hosted.datasets(self._index), self.slots(), []
-        for slot in datasets:
-            if slot not in replaced and self._differs(slot):
-                what = f"{self._name}: {slot.replace('_', ' ')}"
-                folder = "another file" if slot in self._parts else "none"
-                edits.append(Edit(what, f"the file {quote(str(datasets[slot]['name']))}", folder))
+        for slot in TASK_SLOTS + PUBLIC_SLOTS:
+            if slot in replaced or not self._differs(slot):
+                continue
+            on_site = (
+                f"the file {quote(str(datasets[slot]['name']))}" if slot in datasets else "none"
+            )
+            in_folder = "another file" if slot in self._parts else "none"
+            edits.append(Edit(f"{self._name}: {slot.replace('_', ' ')}", on_site, in_folder))
         return edits
 
     def slots(self) -> list[str]:
         """The slots whose files it would replace now."""
         if not self._site.exists:
             return [slot for slot in TASK_SLOTS + PUBLIC_SLOTS if slot in self._parts]
-        keys, forced = self._site.hosted.files(self._index), self._forced()
-        return [
-            slot
-            for slot in TASK_SLOTS + PUBLIC_SLOTS
-            if self._differs(slot)
-            and (slot in forced or slot not in keys or keys[slot] in self._site.record.files)
-        ]
+        keys, record = self._site.hosted.files(self._index), self._site.record
+        forced, slots = self._forced(), []
+        for slot in TASK_SLOTS + PUBLIC_SLOTS:
+            is_ours = (
+                keys[slot] in record.files if slot in keys else self._index in record.attaching
+            )
+            if self._differs(slot) and (is_ours or slot in forced):
+                slots.append(slot)
+        return slots
 
     def releases_more(self) -> bool:
         """Whether it would give the phase data that it does not have yet."""
-        held = read_holdings(self._site).phases[self._index]
-        is_new = REFERENCE in self.slots() and held != self.wanted
-        lacks_public_data = self._site.exists and "public_data" not in self._site.hosted.files(
-            self._index
+        held, slots = read_holdings(self._site).phases[self._index], self.slots()
+        is_new = REFERENCE in slots and held != self.wanted
+        lacks_public_data = "public_data" not in self._site.hosted.files(self._index)
+        return not self.wanted.is_empty and (
+            is_new or (lacks_public_data and "public_data" in slots)
         )
-        return not self.wanted.is_empty and (is_new or lacks_public_data)
 
     def _forced(self) -> tuple[str, ...]:
+        """The slots that it replaces whoever filled them."""
         if self._overwrite:
             return TASK_SLOTS + PUBLIC_SLOTS
         held = read_holdings(self._site).phases[self._index]

@@ -22,7 +22,9 @@ MODES = "|".join(Mode)
 STAMP = re.compile(
     rf"\(politicit (?P<mode>{MODES}) (?P<origin>real|synthetic) (?P<ids>\w+) (?P<content>\w+) "
 )
-MODE_ONLY = re.compile(rf"(?P<mode>{MODES}) \w+ reference_data ")  # The names of format 2.
+# Files that were deployed before there were stamps have only the mode in their names.
+MODE_ONLY = re.compile(rf"(?P<mode>{MODES}) \w+ reference_data ")
+OPENED_BY = (Release.PRACTICE, Release.TEST, Release.LABELS)  # For each phase.
 
 
 @dataclass(frozen=True)
@@ -118,17 +120,18 @@ def _holding(hosted: Hosted, index: int, record: Record) -> Holding:
     datasets = hosted.datasets(index)
     reference = datasets.get("reference_data", {})
     name = str(reference.get("name"))
-    if stamp := STAMP.search(name):
+    stamp, named = STAMP.search(name), MODE_ONLY.match(name)
+    if stamp:
         mode, ids = Mode(stamp["mode"]), "" if stamp["ids"] == "none" else stamp["ids"]
         return Holding(release_in(index, mode), mode, stamp["origin"] == "synthetic", ids)
 
-    # The file came in a bundle, by hand or from format 2. Only a record of that very file counts.
+    # The name does not say which data this is. Only a record of that very file can.
     recorded = {str(release): release for release in Release}.get(record.release)
     if reference.get("key") not in record.files:
         recorded = None
-    if named := MODE_ONLY.match(name):
+    if named:
         mode = Mode(named["mode"])
-    elif "public_data" not in datasets or (recorded is not None and recorded < index):
+    elif "public_data" not in datasets or (recorded is not None and recorded < OPENED_BY[index]):
         mode = Mode.WAITING
     else:
         mode = Mode.BLIND if index == EVALUATION else Mode.OPEN

@@ -8,8 +8,9 @@ from politicit.deployment.official import Official
 from politicit.deployment.queue import EvaluationRuns, numbers
 from politicit.deployment.site import Site
 from politicit.deployment.step import Step
+from politicit.deployment.submit import reason
 from politicit.errors import CheckError, Problem
-from politicit.platforms.codabench.api import scores_of
+from politicit.platforms.codabench.api import FAILED, scores_of
 from politicit.platforms.codabench.hosted import Json
 from politicit.wording import count, listing, printable
 
@@ -43,10 +44,15 @@ class Leaderboard:
         ]
 
     def runs_without_a_line(self) -> list[Json]:
-        """The counted runs that the server still has, of accounts that have no line."""
+        """The counted runs whose accounts have no line, and to which a rerun may give one."""
         accounts = {submission["owner"] for submission in self.shown}
         lacking = {line.submission for name, line in self._lines.items() if name not in accounts}
-        return [run for run in self.runs.all if run["id"] in lacking]
+        runs = [run for run in self.runs.all if run["id"] in lacking]
+        return [
+            run
+            for run in runs
+            if all(rerun["status"] != FAILED for rerun in self.runs.reruns_of(run))
+        ]
 
     def teams_without_a_line(self) -> list[str]:
         accounts = {submission["owner"] for submission in self.shown}
@@ -91,20 +97,22 @@ class GiveLines(LeaderboardStep):
         runs = board.runs_without_a_line()
         if runs:
             return f"Rerun the counted runs {numbers(runs)}, whose accounts have no line"
-        return (
-            f"Wait for the reruns {numbers(board.runs.under_way)}" if board.runs.under_way else ""
-        )
+        if board.runs.under_way:
+            return f"Wait for the reruns {numbers(board.runs.under_way)}"
+        return ""
 
     def make(self) -> list[str]:
         api, columns = self._site.api, len(self._site.hosted.columns)
         for run in self._read().runs.under_way:  # Of a deployment that was cut off.
             api.outcome(run["id"], columns)
-        reruns = [
-            api.rerun(self._site.evaluation, run) for run in self._read().runs_without_a_line()
-        ]
-        for number in reruns:
-            api.outcome(number, columns)
-        return []
+        runs, failures = self._read().runs_without_a_line(), []
+        reruns = [api.rerun(self._site.evaluation, run) for run in runs]
+        for run, number in zip(runs, reruns, strict=True):
+            ended = api.outcome(number, columns)
+            if ended["status"] == FAILED:
+                cause = " ".join(reason(api, ended).split())
+                failures.append(f"The rerun of {run['id']} failed, and is not tried again: {cause}")
+        return failures
 
 
 class WriteScores(LeaderboardStep):
@@ -129,12 +137,13 @@ def check_leaderboard(site: Site, official: Official, deadline: datetime) -> lis
     """Read the leaderboard back. Raises CheckError if it differs from the ranking."""
     board = Leaderboard(site, official, deadline)
     lines = ["The leaderboard shows the official scores, in the ranking's order."]
-    if teams := board.teams_without_a_line():
+    teams, problems = board.teams_without_a_line(), list(board.problems())
+    if teams:
         lines.append(
             f"These teams have no line there, and stand on the Results page only: "
             f"{listing(teams, len(teams))}."
         )
-    if problems := list(board.problems()):
+    if problems:
         error = CheckError("The leaderboard differs from the ranking, which is official", problems)
         for line in lines[1:]:
             error.add_note(line)

@@ -1,11 +1,14 @@
 """The official results as ranking.json has them, and each account's line on the leaderboard."""
 
 import json
+import math
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from politicit.errors import PoliticitError
 from politicit.platforms.codabench.hosted import Json
+from politicit.platforms.entry import listed_time
 from politicit.scoring.signature import signature
 from politicit.tables.labels import Labels
 from politicit.wording import printable
@@ -48,6 +51,9 @@ class Official:
     """What a line shows where its team is on no board."""
     senders: dict[int, str]
     """The account behind each submission that `rank` saw."""
+    late: set[int]
+    deadline: datetime | None
+    """The submissions that `rank` took for late, and the deadline that it had."""
 
     def by_account(self) -> dict[str, Line]:
         """An account that sent for several teams has one line, which goes to the first."""
@@ -58,9 +64,8 @@ def read_official(path: Path, gold: Labels) -> Official:
     """Raises PoliticitError unless `rank` wrote this file, for this gold and this task."""
     try:
         content = json.loads(path.read_bytes())
-        if not set(signature(gold.task, gold).split("|")[1:]) <= set(
-            content["signature"].split("|")
-        ):
+        _version, *fields = signature(gold.task, gold).split("|")
+        if not set(fields) <= set(content["signature"].split("|")):
             raise PoliticitError(
                 f"{printable(str(path))} was made with other gold labels or another task than this "
                 "deployment's. Run `politicit rank` again."
@@ -84,28 +89,43 @@ def _official(content: Json, worst: dict[str, float]) -> Official:
     # An own metric may go below the worst value that it was given.
     worst = {key: min([worst[key], *(place.score for place in boards[key])]) for key in worst}
 
+    sent = [run for run in content["inputs"] if run["id"]]
+    ranks = {place.team: place.rank for place in reversed(boards[overall])}
+    lines = []
+    for team, scores in _scores_by_team(rows[overall], boards).items():
+        account, number = _best_run([run for run in sent if run["team"] == team], overall)
+        lines.append(Line(team, ranks.get(team), worst | scores, account, number))
+    baselines = {place.team for board in boards.values() for place in board if not place.rank}
+    lines.sort(key=lambda line: (line.team in baselines, line.rank or math.inf, line.team))
+
+    senders = {int(run["id"]): str(run["account"]) for run in sent}
+    late = {int(run["id"]) for run in sent if run["status"] == "late"}
+    deadline = listed_time(content["deadline"]) if content.get("deadline") else None
+    return Official(boards, lines, worst, senders, late, deadline)
+
+
+def _scores_by_team(
+    overall_rows: list[Json], boards: dict[str, list[Place]]
+) -> dict[str, dict[str, float]]:
+    """A team's figures are those of its first line on the overall board, or else on each board."""
     scores: dict[str, dict[str, float]] = {}
-    ranks: dict[str, int | None] = {}
-    for row in reversed(rows[overall]):  # With several ranked runs, the best one stays.
-        ranks[row["entered_by"]] = row["rank"]
-        scores[row["entered_by"]] = {key: float(row[key]) for key in worst if row[key] is not None}
+    for row in overall_rows:
+        figures = {key: float(row[key]) for key in boards if row[key] is not None}
+        scores.setdefault(row["entered_by"], figures)
     for key, board in boards.items():
         for place in board:
             scores.setdefault(place.team, {}).setdefault(key, place.score)
+    return scores
 
-    sent = [run for run in content["inputs"] if run["id"]]
-    lines = []
-    for team, figures in scores.items():
-        runs = [run for run in sent if run["team"] == team]
-        counted = [run for run in runs if run["status"] == "counted"]
-        best = max(counted, key=lambda run: (run["scores"][overall], run["id"]), default=None)
-        # A team whose counted run came by e-mail takes the account that it last used.
-        account = str((best or runs[-1])["account"]) if runs else ""
-        number = int(best["id"]) if best else None
-        lines.append(Line(team, ranks.get(team), worst | figures, account, number))
-    baselines = {place.team for board in boards.values() for place in board if not place.rank}
-    lines.sort(key=lambda line: (line.team in baselines, not line.rank, line.rank or 0, line.team))
-    return Official(boards, lines, worst, {int(run["id"]): str(run["account"]) for run in sent})
+
+def _best_run(runs: list[Json], key: str) -> tuple[str, int | None]:
+    """The account and the id of a team's best counted run on the platform."""
+    counted = [run for run in runs if run["status"] == "counted"]
+    if counted:
+        best = max(counted, key=lambda run: (run["scores"][key], run["id"]))
+        return str(best["account"]), int(best["id"])
+    # A team whose counted run came by e-mail takes the account that it last used.
+    return str(runs[-1]["account"]) if runs else "", None
 
 
 def _place(row: Json) -> Place:

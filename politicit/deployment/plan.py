@@ -3,6 +3,7 @@
 Making a plan changes nothing on the server, and raises if the deployment is refused.
 """
 
+import hashlib
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,7 +23,7 @@ from politicit.deployment.official import Official, read_official
 from politicit.deployment.publishing import CheckVisitors, Publish, check_visitors, is_public
 from politicit.deployment.queue import CancelStuckRuns, RerunCode
 from politicit.deployment.record import RECORD
-from politicit.deployment.results_page import TITLES, results_page
+from politicit.deployment.results_page import published_title, results_page, results_title
 from politicit.deployment.samples import TrySamples
 from politicit.deployment.settings import PageSetting, PhaseSetting, page_settings, plain_settings
 from politicit.deployment.site import Site
@@ -30,7 +31,7 @@ from politicit.deployment.step import Edit, Step
 from politicit.deployment.target import Target
 from politicit.errors import PoliticitError
 from politicit.platforms.codabench.hosted import EVALUATION
-from politicit.wording import printable
+from politicit.wording import listing, printable
 
 UNKNOWN_DATA = (
     f"Neither the server nor {RECORD} tells which data the competition holds, so no file and no "
@@ -62,10 +63,21 @@ class Plan:
         folder = competition.folder / site.record.data if site.record.data else competition.data
         self._data, self._source = read_data(folder, competition.task), printable(str(folder))
         self._target = self._choose_target()
-        self._official = self._read_ranking(options.ranking) if options.ranking else None
+        self._official = (
+            self._read_ranking(options.ranking) if options.ranking else self._published()
+        )
         self._attachments = list(self._attach_files())
         self.steps = [*self._competition_steps(), *self._closing_steps()]
+        if site.exists:
+            self.notes += releases.date_warnings(site)
+            for step in self.steps:
+                step.adopt()
         self._require_allowed()
+
+    @property
+    def compares_everything(self) -> bool:
+        """Whether the files and the pages are part of it."""
+        return self._target is not None
 
     def lines(self) -> list[str]:
         """A line for each step that is needed; none if the server already matches."""
@@ -84,15 +96,16 @@ class Plan:
         site.changed()
         self._require_allowed()  # The question may have stood for hours.
         for step in self.steps:
-            if description := step.description():
+            description = step.description()
+            if description:
                 news = step.make()
                 site.changed()
                 site.save()
                 yield f"Done: {description}"
                 yield from news
         self._record_the_end()
-        if self._official:
-            deadline = releases.require_closed(site, self._competition, "--ranking")
+        deadline = releases.last_deadline(site, self._competition)
+        if self._official and deadline:
             yield from check_leaderboard(site, self._official, deadline)
         state = "public" if is_public(site) else "private until `deploy --public`"
         yield f"{site.page} is at the release {read_holdings(site).release}, and {state}."
@@ -107,7 +120,12 @@ class Plan:
             self.notes.append(UNKNOWN_DATA)
             return None
         releases.require_fitting(data, self._source, holdings)
-        reached = holdings.release_of(data)
+        reached = holdings.release_of(data) if holdings.is_known else holdings.release
+        if not holdings.is_known and options.release is not None and options.release < reached:
+            raise PoliticitError(
+                f"The server is at the release `{reached}`, and a release never goes back. If this "
+                f"is the data that is out, give --release {reached}."
+            )
         releases.require_not_undone(self._competition, reached)
         release = max(reached, options.release or reached)
         if options.release is not None and options.release < reached:
@@ -121,7 +139,32 @@ class Plan:
     def _read_ranking(self, path: Path) -> Official:
         if not (self._site.exists and self._data.evaluation):
             raise PoliticitError("--ranking needs a running competition, and its test set.")
-        return read_official(path, self._data.evaluation.counted().gold)
+        official = read_official(path, self._data.evaluation.counted().gold)
+        people = self._site.api.participants(self._site.hosted.id)
+        denied = {person["username"] for person in people if person["status"] == "denied"}
+        ranked = [line.account for line in official.lines if line.account in denied]
+        if ranked:
+            self.notes.append(
+                f"The ranking has the denied accounts {listing(ranked)}. If it should not, run "
+                "`politicit fetch` and `politicit rank` again."
+            )
+        return official
+
+    def _published(self) -> Official | None:
+        """The ranking that is out, if its file is as it was. The leaderboard is kept to it."""
+        site, record = self._site, self._site.record
+        path = self._competition.folder / record.ranking
+        if not (site.exists and self._data.evaluation and path.is_file()):
+            return None
+        if _digest(path) != record.ranking_digest or not releases.has_closed(
+            site, self._competition
+        ):
+            return None
+        try:
+            return read_official(path, self._data.evaluation.counted().gold)
+        except PoliticitError as error:
+            self.notes.append(f"The published ranking no longer fits: {error}")
+            return None
 
     def _attach_files(self) -> Iterator[AttachFiles]:
         uploads, options = Uploads(self._site), self._options
@@ -145,24 +188,29 @@ class Plan:
             return [*settings, *publish]
         reached = read_holdings(site).release_of(self._data)
         pages = page_settings(site, target, reached, options.overwrite)
-        files, last = list(self._attachments), []
+        files = self._attachments
+        start: list[Step] = [Create(site, target, [*settings, *pages]), *settings]
+        end = [*pages, TrySamples(site, target), *publish]
+        if self._competition.evaluation.blind or target.release is Release.LABELS:
+            return [*start, *files, *end]
+
         # Secret gold goes up only once a public competition has shown that it is safe there.
-        if not self._competition.evaluation.blind and target.release < Release.LABELS:
-            is_going_up = (
-                target.mode(EVALUATION) is Mode.LIVE and REFERENCE in files[EVALUATION].slots()
+        is_going_up = (
+            target.mode(EVALUATION) is Mode.LIVE and REFERENCE in files[EVALUATION].slots()
+        )
+        if is_public(site):
+            self.notes += check_visitors(site, before_gold=is_going_up)
+        elif options.public:
+            end.append(CheckVisitors(site, before_gold=is_going_up))
+            if is_going_up:
+                practice, evaluation, post_evaluation = files
+                return [*start, practice, post_evaluation, *end, evaluation]
+        elif is_going_up:
+            raise PoliticitError(
+                "A live Evaluation needs its gold, and only a public competition shows whether "
+                "this server keeps that from visitors. Add --public."
             )
-            if is_public(site):
-                self.notes += check_visitors(site, before_gold=is_going_up)
-            elif options.public:
-                publish.append(CheckVisitors(site, before_gold=is_going_up))
-                last = [files.pop(EVALUATION)] if is_going_up else []
-            elif is_going_up:
-                raise PoliticitError(
-                    "A live Evaluation needs its gold, and only a public competition shows whether "
-                    "this server keeps that from visitors. Add --public."
-                )
-        create = Create(site, target, [*settings, *pages])
-        return [create, *settings, *files, *pages, TrySamples(site, target), *publish, *last]
+        return [*start, *files, *end]
 
     def _closing_steps(self) -> list[Step]:
         """Once Evaluation has closed: its stuck runs, and its official results."""
@@ -172,15 +220,17 @@ class Plan:
             return []
         steps: list[Step] = [CancelStuckRuns(site, deadline)]
         if official is None:
-            return [*steps, RerunCode(site, deadline)]
+            # Once the results are out, a rerun would only take its account's line.
+            reruns = [] if published_title(site) else [RerunCode(site, self._competition, deadline)]
+            return [*steps, *reruns]
         pages = self._target.manifest["pages"] if self._target else ()
-        is_taken = any(page["title"] == TITLES[0] for page in pages)
+        title = results_title(site, [page["title"] for page in pages])
         page = results_page(official, self._competition.task)
         return [
             *steps,
             GiveLines(site, official, deadline),
             WriteScores(site, official, deadline),
-            PageSetting(site, TITLES[1] if is_taken else TITLES[0], page, self._options.overwrite),
+            PageSetting(site, title, page, self._options.overwrite),
         ]
 
     def _require_allowed(self) -> None:
@@ -191,15 +241,14 @@ class Plan:
         going_out = [step.wanted.release for step in self._attachments if step.releases_more()]
         if Release.TEST in going_out and self._start_was_edited():
             releases.require_begun(site, competition)
-        if self._official:
+        if self._official and self._options.ranking:
             releases.require_due(competition, Release.LABELS, "--ranking")
-            deadline = releases.require_closed(site, competition, "--ranking")
-            releases.require_ranked(site, deadline, self._official.senders)
+            releases.require_ranked(site, competition, self._official)
         if Release.LABELS in going_out:
             deadline = releases.require_closed(site, competition, "--release labels")
             ranked = self._official.senders if self._official else ()
             releases.require_fetched(site, deadline, {*site.record.fetched, *ranked})
-            if not self._official and RerunCode(site, deadline).unrun():
+            if any(isinstance(step, RerunCode) and step.unrun() for step in self.steps):
                 raise PoliticitError(
                     "--release labels is refused while code that came on time has not run. Deploy "
                     "once without it, which reruns that code, and fetch again."
@@ -208,6 +257,7 @@ class Plan:
     def _start_was_edited(self) -> bool:
         start, overwrite = self._competition.evaluation.start, self._options.overwrite
         setting = PhaseSetting(self._site, self._competition, EVALUATION, "start", start, overwrite)
+        setting.adopt()
         return bool(setting.edits())
 
     def _record_the_end(self) -> None:
@@ -218,7 +268,16 @@ class Plan:
             origin = SYNTHETIC if target.data.synthetic else ""
             record.release, record.test_ids = str(target.release), origin + ids_digest(target.data)
             record.logo = target.logo
+        ranking = self._options.ranking
+        if ranking:
+            record.ranking = _relative(ranking, self._competition.folder)
+            record.ranking_digest = _digest(ranking)
+        record.attaching = []
         self._site.save()
+
+
+def _digest(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()[:16]
 
 
 def _relative(path: Path, folder: Path) -> str:

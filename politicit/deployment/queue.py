@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from politicit.archives import File
+from politicit.config.competition import Competition
 from politicit.deployment.samples import is_sample
 from politicit.deployment.site import Site
 from politicit.deployment.step import Step
@@ -95,8 +96,8 @@ class CancelStuckRuns(Step):
 class RerunCode(Step):
     """Code that never ran has no predictions, and `rank` cannot count it without them."""
 
-    def __init__(self, site: Site, deadline: datetime) -> None:
-        self._site, self._deadline = site, deadline
+    def __init__(self, site: Site, competition: Competition, deadline: datetime) -> None:
+        self._site, self._competition, self._deadline = site, competition, deadline
         self._is_code: dict[int, bool] = {}
 
     def description(self) -> str:
@@ -113,14 +114,25 @@ class RerunCode(Step):
         return lines
 
     def unrun(self) -> list[Json]:
-        """The code that came on time, was stuck or cancelled, and has no live rerun."""
+        """The code that may count, was stuck or cancelled, and has no live rerun."""
         runs, found = EvaluationRuns(self._site, self._deadline), []
         for run in runs.on_time:
-            if run["status"] == CANCELLED or run in runs.stuck:
-                reruns = [rerun for rerun in runs.reruns_of(run) if rerun["status"] != CANCELLED]
-                if all(rerun in runs.stuck for rerun in reruns) and self._has_code(run["id"]):
-                    found.append(run)
+            tries = [run, *runs.reruns_of(run)]
+            never_ran = all(tried["status"] == CANCELLED or tried in runs.stuck for tried in tries)
+            if never_ran and not self._is_superseded(run, runs) and self._has_code(run["id"]):
+                found.append(run)
         return found
+
+    def _is_superseded(self, run: Json, runs: EvaluationRuns) -> bool:
+        """Whether only the last runs count, and its account has sent enough valid ones since."""
+        counting = self._competition.counting
+        if counting.rule != "last" or len(self._competition.task.parts) > 1:
+            return False
+        later = [other for other in runs.on_time if other["id"] > run["id"]]
+        valid = [(other["owner"], other["status"]) for other in later].count(
+            (run["owner"], FINISHED)
+        )
+        return valid >= counting.runs
 
     def _has_code(self, number: int) -> bool:
         if number not in self._is_code:

@@ -34,6 +34,11 @@ class Record:
     """The release and the hash of the test ids, for those of `files` whose names do not say."""
     deployed: dict[str, str] = field(default_factory=dict)
     """For each setting and page, a hash of the value that came from this folder."""
+    attaching: list[int] = field(default_factory=list)
+    """The phases that are being given files. Elsewhere, an empty slot was emptied on the site."""
+    ranking: str = ""
+    ranking_digest: str = ""
+    """The ranking.json that is on the leaderboard, relative to this file, and a hash of it."""
     logo: str = ""
     fetched: list[int] = field(default_factory=list)
     samples_due: bool = False
@@ -68,6 +73,6 @@ def read_record(folder: Path) -> Record:
         )
     except (ValueError, AttributeError, RecursionError):
         raise PoliticitError(
-            f"{printable(str(path))} is damaged. Delete it, and name the competition's page with "
-            "--url https://HOST/competitions/ID/."
+            f"{printable(str(path))} is damaged. Delete it. Where a command then asks, name the "
+            "data folder with --data, and the competition's page with --url."
         ) from None

@@ -6,13 +6,13 @@ from datetime import UTC, datetime
 from politicit.config.competition import Competition
 from politicit.config.phases import Release
 from politicit.data.folder import Data
-from politicit.deployment.holdings import Holdings, ids_digest
-from politicit.deployment.queue import EvaluationRuns, numbers
+from politicit.deployment.holdings import Holdings, ids_digest, read_holdings
+from politicit.deployment.official import Official
+from politicit.deployment.queue import EvaluationRuns, numbers, sent_at
 from politicit.deployment.record import RECORD
 from politicit.deployment.site import Site
 from politicit.errors import PoliticitError
-from politicit.platforms.codabench.api import FAILED
-from politicit.platforms.codabench.hosted import EVALUATION
+from politicit.platforms.codabench.hosted import EVALUATION, POST_EVALUATION
 from politicit.wording import count
 
 
@@ -85,7 +85,8 @@ def require_closed(site: Site, competition: Competition, option: str) -> datetim
             "move the deadline with a deployment of its own and tell the participants."
         )
     runs = EvaluationRuns(site, deadline)
-    if waiting := [run for run in runs.under_way if not runs.is_rerun(run)]:
+    waiting = [run for run in runs.under_way if not runs.is_rerun(run)]
+    if waiting:
         raise PoliticitError(
             f"{option} is refused while submissions are queued or running: {numbers(waiting)}. "
             "Wait for them, and fetch again. `deploy` cancels one that has become stuck."
@@ -95,7 +96,8 @@ def require_closed(site: Site, competition: Competition, option: str) -> datetim
 
 def require_fetched(site: Site, deadline: datetime, saved: Collection[int]) -> None:
     """Before the gold is published, since an owner can still delete a run."""
-    if new := [run for run in EvaluationRuns(site, deadline).on_time if run["id"] not in saved]:
+    new = [run for run in EvaluationRuns(site, deadline).on_time if run["id"] not in saved]
+    if new:
         raise PoliticitError(
             "--release labels is refused until the submissions have been fetched: "
             f"{count(len(new), 'submission')} to go ({numbers(new)}). "
@@ -103,19 +105,43 @@ def require_fetched(site: Site, deadline: datetime, saved: Collection[int]) -> N
         )
 
 
-def require_ranked(site: Site, deadline: datetime, accounts: dict[int, str]) -> None:
-    """`accounts` has the sender of each submission that the ranking has seen."""
-    runs = EvaluationRuns(site, deadline)
-    if strange := [
-        run for run in runs.all if accounts.get(run["id"], run["owner"]) != run["owner"]
-    ]:
+def require_ranked(site: Site, competition: Competition, official: Official) -> None:
+    """Refuse a ranking that does not account for this competition's runs as they now stand."""
+    deadline = require_closed(site, competition, "--ranking")
+    runs, senders = EvaluationRuns(site, deadline), official.senders
+    strange = [run for run in runs.all if senders.get(run["id"], run["owner"]) != run["owner"]]
+    if strange:
         raise PoliticitError(
             f"The ranking has other senders than this server for {numbers(strange)}, so it is "
             "another competition's. Run `politicit fetch` and `politicit rank` for this one."
         )
-    unseen = [run for run in runs.on_time if run["id"] not in accounts and run["status"] != FAILED]
+    again = "Run `politicit fetch` on the same folder as before, and `politicit rank` again."
+    unseen = [run for run in runs.on_time if run["id"] not in senders]
     if unseen:
+        raise PoliticitError(f"The ranking has not seen the submissions {numbers(unseen)}. {again}")
+    ranked_until = official.deadline or competition.deadline
+    late = [run for run in runs.on_time if run["id"] in official.late]
+    extended = [run for run in late if sent_at(run) > ranked_until]
+    if extended:
         raise PoliticitError(
-            f"The ranking has not seen the submissions {numbers(unseen)}. Run `politicit fetch` on "
-            "the same folder as before, and `politicit rank` again."
+            f"The ranking takes {numbers(extended)} for late, but the deadline has since been "
+            f"moved to {competition.when(deadline.astimezone(UTC))}. {again}"
         )
+
+
+def date_warnings(site: Site) -> list[str]:
+    """What the dates on the site lead to that nobody can have meant."""
+    _, evaluation, post = site.hosted.phases
+    end, start = site.hosted.time(EVALUATION, "end"), site.hosted.time(POST_EVALUATION, "start")
+    warnings = []
+    if start and (end is None or start < end):
+        warnings.append(
+            f"On the site, {post['name']} starts before {evaluation['name']} ends, so both will be "
+            "open at once. Move that start too."
+        )
+    if evaluation["status"] == "Current" and read_holdings(site).release is Release.LABELS:
+        warnings.append(
+            f"On the site, {evaluation['name']} is open although its labels are out. Put its end "
+            "back, and rank no run that came since."
+        )
+    return warnings

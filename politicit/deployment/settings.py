@@ -36,7 +36,8 @@ class Setting(Step):
     def __init__(self, site: Site, key: str, label: str, wanted: object, overwrite: bool) -> None:
         self._site, self._key, self._label = site, key, label
         self._wanted, self._overwrite = wanted, overwrite
-        self.own_if(wanted)
+        self.ours: list[object] = [wanted]
+        """The values that came from the folder if the site has one, whatever the record says."""
 
     @abstractmethod
     def stored(self) -> object:
@@ -46,10 +47,10 @@ class Setting(Step):
     def send(self) -> bool:
         """Whether the server took the folder's value."""
 
-    def own_if(self, value: object) -> None:
-        """If the site has this value, it came from the folder, whatever the record says."""
-        if self._site.exists and _fingerprint(self.stored()) == _fingerprint(value):
-            self._site.record.deployed[self._key] = _fingerprint(value)
+    def adopt(self) -> None:
+        stored = _fingerprint(self.stored())
+        if stored in map(_fingerprint, self.ours):
+            self._site.record.deployed[self._key] = stored
 
     def description(self) -> str:
         if not self._differs() or self._is_kept():
@@ -146,7 +147,7 @@ class PageSetting(Setting):
         self._title = title
         super().__init__(site, f"page.{title}", f"the page {title}", content, overwrite)
         if self._key not in site.record.deployed:
-            self.own_if(None)
+            self.ours.append(None)
 
     def stored(self) -> object:
         return self._site.hosted.pages.get(self._title)
@@ -180,7 +181,7 @@ def page_settings(site: Site, target: Target, reached: Release, overwrite: bool)
     for page in target.manifest["pages"]:
         settings[PageSetting(site, page["title"], now[page["file"]], overwrite)] = page["file"]
     for setting, file in settings.items():
-        setting.own_if(before[file])
+        setting.ours.append(before[file])
     return list(settings)
 
 
@@ -188,7 +189,7 @@ def _fingerprint(value: object) -> str:
     """The same for values that differ only in how the server or its editor stores them."""
     if isinstance(value, datetime):
         value = value.astimezone(UTC).isoformat()
-    text = str(value or "").replace("\r\n", "\n").strip()
+    text = " ".join(str(value or "").split())
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
 
 

@@ -11,7 +11,7 @@ from politicit.deployment.holdings import Holdings, read_holdings
 from politicit.deployment.plan import Options, Plan
 from politicit.deployment.publishing import is_public
 from politicit.deployment.queue import stuck_runs
-from politicit.deployment.results_page import TITLES
+from politicit.deployment.results_page import published_title
 from politicit.deployment.samples import is_sample
 from politicit.deployment.settings import plain_settings
 from politicit.deployment.site import Site
@@ -105,7 +105,7 @@ def _compare(
         raise
     except PoliticitError as error:
         settings = list(plain_settings(site, competition, overwrite=False))
-        lines = [line for setting in settings if (line := setting.description())]
+        lines = list(filter(None, (setting.description() for setting in settings)))
         edits = [edit for setting in settings for edit in setting.edits()]
         cause = " ".join(str(error).split())
         return lines, edits, [f"Pages and files were not compared, as `deploy` would stop: {cause}"]
@@ -145,11 +145,14 @@ def _next_step(site: Site, competition: Competition, release: Release) -> str:
     now, hosted = datetime.now(UTC), site.hosted
     if not is_public(site):
         return "The competition is private. To open it: `politicit deploy --public`."
+    warnings = releases.date_warnings(site)
+    if warnings:
+        return warnings[-1]
     if release is Release.PRACTICE:
         start = max(competition.evaluation.start, hosted.time(EVALUATION, "start") or now)
         when = f"At {competition.when(start.astimezone(UTC))}" if now < start else "Now"
         return f"{when}: `politicit deploy --release test`."
-    if not hosted.pages.keys().isdisjoint(TITLES):
+    if published_title(site):
         if release is Release.LABELS:
             return "Nothing: the results and the labels are out."
         return "To open Post-evaluation: `politicit deploy --release labels`."

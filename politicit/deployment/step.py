@@ -30,6 +30,9 @@ class Step(ABC):
     def make(self) -> list[str]:
         """Make the change. Returns what the organizer should know beyond that."""
 
+    def adopt(self) -> None:  # noqa: B027 (most steps have nothing to adopt)
+        """Record as this folder's whatever the site has just as the folder would have put it."""
+
     def edits(self) -> list[Edit]:
         """What it leaves alone, because that was edited on the site."""
         return []

@@ -25,7 +25,8 @@ def joined_competition(api: Api, address: Address) -> Hosted:
         if error.status == 404:
             error.add_note("For a private competition, give the whole link, with its secret key.")
         raise
-    if advice := NOT_ADMITTED.get(hosted.data.get("participant_status", "approved")):
+    advice = NOT_ADMITTED.get(hosted.data.get("participant_status", "approved"))
+    if advice:
         raise PoliticitError(f"Nothing was sent. {advice}")
     return hosted
 
@@ -35,7 +36,8 @@ def open_phase(api: Api, hosted: Hosted) -> Json:
     phases = [phase for phase in hosted.phases if phase["status"] == "Current"]
     if not phases:
         message = "No phase is open, so nothing was sent."
-        if coming := [phase for phase in hosted.phases if phase["status"] == "Next"]:
+        coming = [phase for phase in hosted.phases if phase["status"] == "Next"]
+        if coming:
             message += printable(f" {coming[0]['name']} opens at {coming[0]['start']}.")
         raise PoliticitError(message)
     if len(phases) > 1:
@@ -43,7 +45,8 @@ def open_phase(api: Api, hosted: Hosted) -> Json:
         raise PoliticitError(
             f"Several phases are open: {names}. Pack it, and upload it on the site."
         )
-    if refusal := api.refusal(phases[0]["id"]):
+    refusal = api.refusal(phases[0]["id"])
+    if refusal:
         raise PoliticitError(
             f"Nothing was sent. The server says: {refusal}. See My Submissions on the "
             "competition's page."

@@ -36,6 +36,8 @@ class Entry:
     """Whether the platform never ran it to its end, as when it was stuck or cancelled."""
     unranked: str = ""
     """Why its account takes no part, unless the teams table names it."""
+    caveat: str = ""
+    """What its export does not tell, as a sentence for the organizer."""
     site_deadline: datetime | None = None
     """The deadline that the platform showed."""
     board_only: bool = False

@@ -19,6 +19,7 @@ def flags(runs: Sequence[Run], rules: Rules) -> Iterator[str]:
             "CodaLab's export has only the leaderboard's entries, so `rank` could not check that "
             "they are the runs that count. Pass CodaLab's list with --submissions."
         )
+    yield from dict.fromkeys(run.entry.caveat for run in runs if run.entry.caveat)
     for run in runs:
         if run.entry.doubt:
             yield f"The time of {run.entry.name} {run.entry.doubt}."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import chain
 
 from politicit.config.competition import Counting
@@ -50,6 +51,7 @@ class Ranking:
     inputs: list[Input]
     flags: list[str]
     counting: Counting
+    deadline: datetime | None
     signature: str
 
     @property
@@ -105,7 +107,8 @@ def rank(
     boards = make_boards(list_entrants(counted, gold, several=counting.runs > 1), gold, progress)
     remarks = [*roster.remarks, *roster.joined_by_path, *flags(runs, rules), *gold_gaps(gold)]
     remarks += dict.fromkeys(board.failure for board in boards if board.failure)
-    return Ranking(gold, boards, runs, inputs, remarks, counting, _signed(gold, boards, counting))
+    deadline, signed = rules.phase.end if rules.phase else None, _signed(gold, boards, counting)
+    return Ranking(gold, boards, runs, inputs, remarks, counting, deadline, signed)
 
 
 def _signed(gold: Labels, boards: Sequence[Board], counting: Counting) -> str:

@@ -102,7 +102,10 @@ def _score(run: Run, tries: Sequence[Entry], gold: Labels) -> None:
     if ended and all(entry.failed for entry in ended):
         run.status, run.reason = Status.INVALID, "it failed on the platform"
     elif not ended and run.entry.file:
-        run.reason = "it is code that never ran: `politicit deploy` reruns it; then fetch again"
+        run.reason = (
+            "it is code that never ran: `politicit deploy` reruns it; then fetch again. If its "
+            "owner has deleted it, mark its id as `excluded` in the teams table"
+        )
 
 
 def _originals(entries: Sequence[Entry], rules: Rules) -> dict[Entry, Entry]:

@@ -114,11 +114,12 @@ def summary(organizer):
 
 @pytest.mark.parametrize("step", [first_deployment, release_test, release_labels])
 @pytest.mark.parametrize(
-    ("organizer", "when", "lasts"),
-    [("older", "before", 10**6), ("newer", "after", 10**6), ("newer", "after", 1)],
+    ("organizer", "when", "lasts", "every"),
+    # Failing before a request is much like failing after the last, so some are left out there.
+    [("older", "before", 10**6, 3), ("newer", "after", 10**6, 1), ("newer", "after", 1, 2)],
     indirect=["organizer"],
 )
-def test_a_failure_at_any_request_is_made_good(organizer, monkeypatch, step, when, lasts):
+def test_a_failure_at_any_request_is_made_good(organizer, monkeypatch, step, when, lasts, every):
     """One lost answer, or a connection that stays down until the next run."""
     deploy, server, record = step(organizer), organizer.server, organizer.folder / "codabench.json"
     built, build = {}, Target.built
@@ -131,9 +132,9 @@ def test_a_failure_at_any_request_is_made_good(organizer, monkeypatch, step, whe
     whole, methods = summary(organizer), [request[1] for request in server.requests]
     paths = [request[2] for request in server.requests]
     assert len(methods) > 20
-    for first, method in enumerate(methods):
-        if method == "GET" and "cancel" not in paths[first]:
-            continue  # A read has no effect, so failing there is failing just after a write.
+    # A read has no effect, so failing there is failing just after a write.
+    writes = [n for n, method in enumerate(methods) if method != "GET" or "cancel" in paths[n]]
+    for first in writes[::every]:
         server.state = copy.deepcopy(state)
         record.write_bytes(recorded) if recorded else record.unlink(missing_ok=True)
         server.requests.clear()

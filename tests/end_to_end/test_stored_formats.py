@@ -72,6 +72,7 @@ def test_a_fetched_folder_is_ranked_as_it_was(deployed, tmp_path):
     out = politicit("rank", deployed / "subs", *options, "--out", tmp_path / "out").ok().out
     assert "No rank or score changed" in out
     assert "0.916469" in out
+    assert "does not say which accounts are organizers'" in out
 
 
 def test_a_folder_with_an_own_metric_and_new_ids_bundles_and_scores(deployed, tmp_path):

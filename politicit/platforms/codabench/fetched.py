@@ -22,6 +22,12 @@ JITTER = timedelta(seconds=5)  # By which the server's times may be out of order
 LONGEST_START = timedelta(minutes=1)  # From a submission to the start of its run.
 
 
+NO_ACCOUNTS = (
+    "The fetched folder does not say which accounts are organizers' or were denied, so those are "
+    "ranked too. Run `politicit fetch` on it again."
+)
+
+
 @dataclass(frozen=True)
 class Fetched:
     """What the server said of one submission. Times are ISO text, or empty if it did not say."""
@@ -59,7 +65,8 @@ def read_fetched(folder: Path) -> Iterator[Entry]:
             team = index["organizations"].get(record.owner, "")
             entry = _entry(record, folder / str(record.id), team, int(index["phase"]))
             unranked = index.get("unranked", {}).get(record.owner, "")
-            yield replace(entry, unranked=unranked, site_deadline=deadline)
+            caveat = "" if "unranked" in index else NO_ACCOUNTS
+            yield replace(entry, unranked=unranked, caveat=caveat, site_deadline=deadline)
     except (ValueError, KeyError, TypeError, AttributeError, FileNotFoundError):
         raise PoliticitError(
             f"{printable(str(folder))} is incomplete or damaged. Run `politicit fetch` on it again."

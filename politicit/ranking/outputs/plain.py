@@ -71,6 +71,7 @@ def as_json(ranking: Ranking, changes: Sequence[str]) -> bytes:
         "flags": ranking.flags,
         "changes": list(changes),
         "inputs": list(map(asdict, ranking.inputs)),
+        "deadline": ranking.deadline.isoformat() if ranking.deadline else None,
         "signature": ranking.signature,
     }
     return (json.dumps(content, indent=2, allow_nan=False) + "\n").encode()
