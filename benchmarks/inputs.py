@@ -56,6 +56,19 @@ class Inputs:
 
         return self.write(name, HEADER, rows())
 
+    def numbers(self, name: str, items: int, noise: float) -> Path:
+        """Shuffled rows with a number from 0 to 1. The gold has two decimals, and a run all."""
+        gold = np.random.default_rng(self.seed).random(items).round(2)
+        numbers = (gold + self.random.normal(0, noise, items)).tolist()
+        order = self.random.permutation(items).tolist()
+        return self.write(name, ["id", "y"], ([self.cluster(n)[0], numbers[n]] for n in order))
+
+    def number_task(self, metric: str) -> Path:
+        path = self.folder / f"{metric}.yaml"
+        subtasks = {"y": {"range": [0, 1], "metric": metric}}
+        path.write_text(json.dumps({"task": {"id_column": "id", "subtasks": subtasks}}))
+        return path
+
     def all_wrong(self, name: str, clusters: int) -> Path:
         """Unknown ids, and a different probability in every cell."""
         cells = self.random.random((clusters, 3)).round(6).astype(str).tolist()

@@ -1,4 +1,4 @@
-"""`python intervals.py GOLD RUNS` prints the seconds that `rank` spends on its statistics."""
+"""`python intervals.py GOLD RUNS [CONFIG]` prints the seconds that `rank` spends on statistics."""
 
 import sys
 import time
@@ -13,13 +13,13 @@ from politicit.scoring.significance import OWN_RESAMPLES, RESAMPLES, PairedTests
 from politicit.scoring.submission import read_submission
 
 if __name__ == "__main__":
-    gold = load_gold(Path(sys.argv[1]), load_task())
+    gold = load_gold(Path(sys.argv[1]), load_task(*sys.argv[3:]))
     paths = Path(sys.argv[2]).glob("*.csv")
     runs = [read_submission(path, gold.task, gold).predictions for path in paths]
     start = time.perf_counter()
     boards = {
         measure: [tuple((run, cell) for cell in measure.cells) for run in runs]
-        for measure in gold.task.measures
+        for measure in gold.task.shown_measures
     }
     figures = [figure for board in boards.values() for figure in board]
     prepared = Prepared(gold, figures)

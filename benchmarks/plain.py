@@ -105,5 +105,34 @@ def intervals(gold_file: str, runs: str) -> None:
     print(time.perf_counter() - start)
 
 
+def correlation(gold_file: str, results_file: str, metric: str) -> None:
+    import pandas as pd
+    from scipy import stats
+
+    both = pd.read_csv(gold_file).merge(pd.read_csv(results_file), on="id")
+    print(getattr(stats, f"{metric}r")(both["y_x"], both["y_y"]))
+
+
+def correlation_intervals(gold_file: str, runs: str, metric: str) -> None:
+    """scipy's bootstrap with a vectorized correlation, for each run. Prints its own seconds."""
+    import time
+
+    import pandas as pd
+    from scipy import stats
+
+    def statistic(gold: Any, said: Any, axis: int) -> Any:
+        if metric == "spearman":
+            gold, said = stats.rankdata(gold, axis=axis), stats.rankdata(said, axis=axis)
+        return stats.pearsonr(gold, said, axis=axis).statistic
+
+    gold = pd.read_csv(gold_file, index_col=0)["y"]
+    tables = [pd.read_csv(path, index_col=0)["y"][gold.index] for path in Path(runs).glob("*.csv")]
+    options = {"n_resamples": 10_000, "batch": 250, "method": "percentile"}
+    start = time.perf_counter()
+    for said in tables:
+        stats.bootstrap((gold, said), statistic, paired=True, vectorized=True, **options)
+    print(time.perf_counter() - start)
+
+
 if __name__ == "__main__":
     globals()[sys.argv[1]](*sys.argv[2:])

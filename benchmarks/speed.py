@@ -179,6 +179,22 @@ class Bench:
                 ours = [ROOT / "benchmarks/intervals.py", gold, runs]
                 yield Case("its intervals and tests alone", ours, "scipy's intervals alone", plain)
 
+    def numbers(self) -> Iterator[Case]:
+        files = [self.make("numbers", f"{noise}.csv", 10**6, noise) for noise in (0, 0.3)]
+        gold = self.make("numbers", "gold.csv", 3000, 0)
+        for team in range(20):
+            runs = self.make("numbers", f"runs/{team}.csv", 3000, 0.3).parent
+        for metric in "pearson", "spearman":
+            config = self.make("number_task", metric)
+            score, plain = [*POLITICIT, "score", *files], [*PLAIN, "correlation", *files, metric]
+            name = f"score, 1,000,000 numbers, {metric}"
+            yield Case(name, [*score, "--config", config], "pandas and scipy", plain)
+            yield Case("with the report", [*score, self.out, "--config", config])
+            ours = [ROOT / "benchmarks/intervals.py", gold, runs, config]
+            plain = [*PLAIN, "correlation_intervals", gold, runs, metric]
+            name = f"intervals and tests alone, 20 teams, 3,000 numbers, {metric}"
+            yield Case(name, ours, "scipy's intervals alone", plain)
+
     def corpus(self) -> Iterator[Case]:
         for times in (1, 10)[: 1 + self.large]:
             tweets, authors = self.make("raw", f"raw{times}", 371_822 * times, 468 * times)
@@ -232,7 +248,7 @@ def measure(command: Command, status: int = 0, *, self_timed: bool = False) -> t
 
 
 def main() -> None:
-    groups = ["score", "api", "classes", "posts", "bundle", "baseline", "rank", "corpus"]
+    groups = ["score", "api", "classes", "posts", "bundle", "baseline", "rank", "numbers", "corpus"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=groups, default=groups)
     parser.add_argument("--large", action="store_true", help="add the cases that take minutes")

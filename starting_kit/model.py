@@ -6,7 +6,7 @@ Both tables have one row for each text, and rows with the same id share one set 
 
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 
 
 class Model:
@@ -17,18 +17,21 @@ class Model:
         labels = train.groupby(self.id_column)[roles["label_columns"]].first()
         self.vectorizer = TfidfVectorizer(sublinear_tf=True)
         features = self.vectorizer.fit_transform(self.documents(train))
-        self.classifiers = {}
+        self.models = {}
         for column in labels:
+            if column in roles["ranges"]:  # A column of numbers.
+                self.models[column] = Ridge().fit(features, labels[column])
+                continue
             # A task may have a label that is not scored. Predicting it could only be a miss.
             scored = (labels[column] != roles["unscored"].get(column)).to_numpy()
             classifier = LogisticRegression(class_weight="balanced")
-            self.classifiers[column] = classifier.fit(features[scored], labels[column][scored])
+            self.models[column] = classifier.fit(features[scored], labels[column][scored])
 
     def predict(self, test: pd.DataFrame) -> pd.DataFrame:
         """One row for each id, with a label in each column."""
         documents = self.documents(test)
         features = self.vectorizer.transform(documents)
-        labels = {column: model.predict(features) for column, model in self.classifiers.items()}
+        labels = {column: model.predict(features) for column, model in self.models.items()}
         return pd.DataFrame({self.id_column: documents.index, **labels})
 
     def documents(self, table: pd.DataFrame) -> "pd.Series[str]":

@@ -1,23 +1,37 @@
 """After the organizers' baseline: TF-IDF of common words, and logistic regression."""
 
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 
-from politicit.baselines.shared.base import Baseline, Items, Targets, documents
+from politicit.baselines.shared.base import Baseline, Items, Targets, are_numbers, documents
 from politicit.metrics import Floats
 
 LEAST_TEXTS = 5  # For each item. With fewer, hardly a word is in a tenth of the items.
 
 
+RIDGE = 3.0
+
+
 class Model(Baseline):
-    """A logistic regression for each subtask, on the 5,000 commonest words."""
+    """A logistic regression for each column, or a ridge for numbers, on 5,000 common words."""
+
+    regresses = True
 
     def learn(self, items: Items, targets: Targets) -> None:
         are_clusters = sum(map(len, items)) >= LEAST_TEXTS * len(items)
         self.vectorizer = TfidfVectorizer(max_features=5000, min_df=0.1 if are_clusters else 1)
         features = self.vectorizer.fit_transform(documents(items))
-        self.models = {name: LogisticRegression().fit(features, y) for name, y in targets.items()}
+        self.models = {}
+        for name, target in targets.items():
+            model = Ridge(RIDGE) if are_numbers(target) else LogisticRegression()
+            self.models[name] = model.fit(features, target)
 
     def rate(self, items: Items) -> dict[str, Floats]:
         features = self.vectorizer.transform(documents(items))
-        return {name: model.predict_proba(features) for name, model in self.models.items()}
+        ratings = {}
+        for name, model in self.models.items():
+            if isinstance(model, Ridge):
+                ratings[name] = model.predict(features)[:, None]
+            else:
+                ratings[name] = model.predict_proba(features)
+        return ratings

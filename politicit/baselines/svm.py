@@ -1,9 +1,11 @@
 """After Tübingen, the winner: linear SVMs on TF-IDF word and character n-grams."""
 
+from collections.abc import Callable
+
 from scipy import sparse
 
-from politicit.baselines.shared.base import Items, JointBaseline, Targets, documents
-from politicit.baselines.shared.calibration import Calibration
+from politicit.baselines.shared.base import Items, JointBaseline, Targets, are_numbers, documents
+from politicit.baselines.shared.calibration import Calibration, Regression
 from politicit.baselines.shared.features import Features
 from politicit.baselines.shared.margins import iterated_svms, least_squares_svms
 from politicit.metrics import Floats
@@ -15,13 +17,20 @@ MOST_EXACT = 2_000  # Training items; with more, the exact solution takes too lo
 class Model(JointBaseline):
     """Linear SVMs on all kinds of term together, calibrated on their held-out margins."""
 
+    regresses = True
+
     def learn(self, items: Items, targets: Targets) -> None:
         held_out = self.held_out_margins(items, targets)
-        self.calibrated = {name: Calibration(held_out, y) for name, y in targets.items()}
+        self.raters: dict[str, Callable[[Floats], Floats]] = {}
+        for name, target in targets.items():
+            if are_numbers(target):
+                self.raters[name] = Regression(held_out, target).estimates
+            else:
+                self.raters[name] = Calibration(held_out, target).log_probabilities
 
     def rate(self, items: Items) -> dict[str, Floats]:
         margins = self.margins(items)
-        return {name: model.log_probabilities(margins) for name, model in self.calibrated.items()}
+        return {name: rater(margins) for name, rater in self.raters.items()}
 
     def held_out_margins(self, items: Items, targets: Targets) -> Floats:
         """Train the machines, and return each item's margins as if it had been left out."""

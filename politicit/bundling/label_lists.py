@@ -40,7 +40,11 @@ class LabelLists:
         widest = len(self._gold.task.columns) + 2  # A table, perhaps with an index.
         labels = [str(mention.codes) for mention in mentions if mention.codes]
         # The entries may be words, labels or characters. In a table, a column is every nth entry.
-        readings = (self._entry.findall(text), widest), (labels, widest), (list(text), 1)
+        readings = [(self._entry.findall(text), widest), (labels, widest), (list(text), 1)]
+        for position, strata in enumerate(self._gold.strata.columns):
+            if strata.prose_pattern:  # Each column of numbers has bands of its own.
+                codes = [(mention.codes or {}).get(position) for mention in mentions]
+                readings.append(([str(code) for code in codes if code is not None], widest))
         for entries, most_columns in readings:
             hashes = np.fromiter(map(hash, entries), np.int64, len(entries))
             for stride in range(1, most_columns + 1):

@@ -63,7 +63,7 @@ def labelled_items(mentions: Sequence[Mention], gold: Labels) -> set[str]:
                 anywhere.append((item, math.log2(odds)))
                 if pair.is_close(2 * len(columns)):
                     beside.append((item, 1.0 if is_right else -RIGHT_FOR_A_WRONG))
-            has_numbers = any(map(str.isdecimal, column.values))
+            has_numbers = column.prose_pattern or any(map(str.isdecimal, column.values))
             least = min(LEAST_BESIDE_WITH_NUMBERS if has_numbers else LEAST_BESIDE, len(gold))
             found = _stretch(beside, least) or _stretch(anywhere, LEAST_BITS)
             if found:

@@ -86,14 +86,15 @@ class Secrets:
         return ""
 
     def _labels_in(self, text: str) -> str:
-        mentions: list[Mention] = []
+        mentions_by_table = []
         for table in self._tables:
             mentions = table.mentions_in(text)
+            mentions_by_table.append(mentions)
             items = table.items_in(text, mentions)
             if items:
                 return f"the ids or labels of {self._task.items} such as {quote(min(items))}"
         if self._lists:
-            column = self._lists.found_in(text, mentions)
+            column = self._lists.found_in(text, mentions_by_table[0])  # The test set's.
             if column:
                 return f"the test labels of {column}, as a list"
         return ""

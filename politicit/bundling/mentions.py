@@ -52,7 +52,11 @@ class Reader:
         for column in columns:
             with_signs.update(_told_apart_by_signs(column))
         whole = [rf"(?<!\w){re.escape(name)}(?!\w)" for name in sorted(with_signs, key=len)]
-        self._word = re.compile("|".join([*reversed(whole), WORD]))
+        self._open_columns = {
+            position: column for position, column in enumerate(columns) if column.prose_pattern
+        }
+        patterns = sorted({column.prose_pattern for column in self._open_columns.values()})
+        self._word = re.compile("|".join([*reversed(whole), *patterns, WORD]))
         codes: dict[Words, dict[int, int]] = defaultdict(dict)
         for position, column in enumerate(columns):
             for name, code in _names(column).items():
@@ -77,6 +81,9 @@ class Reader:
         start = 0
         while start < len(words):
             label_length, codes = self._labels.at(words, start)
+            if label_length <= 1 and self._open_columns:
+                codes = self._open_codes(words[start]) | dict(codes or {})
+                label_length = 1 if codes else 0
             length, item = items.at(words, start)
             if item and length > label_length:
                 mentions.append(Mention(start, start + length, lines[start], item=item))
@@ -85,6 +92,11 @@ class Reader:
                 mentions.append(Mention(start, start + length, lines[start], codes=codes))
             start += max(1, length)
         return mentions
+
+    def _open_codes(self, word: str) -> dict[int, int]:
+        """What a word means in the columns whose words cannot be listed."""
+        codes = {position: column.code_of(word) for position, column in self._open_columns.items()}
+        return {position: code for position, code in codes.items() if code is not None}
 
 
 def _names(column: LabelColumn) -> dict[str, int]:

@@ -64,7 +64,7 @@ def _require_within_worst(scores: Scores) -> None:
     task = scores.task
     for cell, score in scores.cells.items():
         subtask = task.subtasks[cell.subtask]
-        if task.partial_entries and score < subtask.worst - 1e-9:
+        if task.partial_entries and task.merit(score) < task.merit(subtask.worst) - 1e-9:
             raise PoliticitError(
                 f"The metric of {subtask.name} gives a trial run {score:g}, which is worse than "
                 f"the {subtask.worst:g} for a part that was left out. Add `worst:` to the "

@@ -1,6 +1,6 @@
 """An example of each metric for the Evaluation page, worked out by the scorer itself."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from politicit.config.subtask import Subtask
 from politicit.config.task import Task
@@ -16,8 +16,8 @@ class WorkedExample:
     score: float
     """Of invented items. If the metric shows no workings, it is the sample submission's."""
     size: int = 0
-    header: tuple[object, ...] = ()
-    rows: tuple[list[object], ...] = ()
+    header: list[object] = field(default_factory=list)
+    rows: list[list[object]] = field(default_factory=list)
     confusion: Confusion | None = None
 
 
@@ -41,6 +41,6 @@ def _example(subtasks: list[Subtask], sample: Scores) -> WorkedExample:
     workings = metric.workings(kind, truth, said)
     if not workings:
         return WorkedExample(subtasks, sample.as_dict()[first.key])
-    score = metric.score(Question(kind, kind.columns, slice(0, None)), truth, said)
-    header, rows = tuple(workings[0]), tuple(workings[1:])
+    score = metric.score(Question.alone(kind), truth, said)
+    header, *rows = workings
     return WorkedExample(subtasks, score, len(truth), header, rows, invented_confusion(first))

@@ -43,6 +43,9 @@ def run(args: Namespace) -> None:
         if task.input_columns != [task.text_column]:
             found = "`corpus` makes neither `context_columns` nor `test_sets`."
             config.complain("task", found, "Remove those keys, or use `import`.")
+        if task.listed_columns != task.columns:
+            found = "`corpus` gives labels, and no numbers."
+            config.complain("task", found, "Remove the subtasks with `range`, or use `import`.")
     require_new_folder(args.out)
     language = load_language(settings.language)
     if not language.words:

@@ -80,6 +80,8 @@ def _comparison(gold: Labels, runs: Mapping[str, Labels]) -> str:
     for measure in [*shown[1:], tested]:
         rows.append([measure.title, *(with_interval(name, measure) for name in runs)])
     lines = [columns(rows, 1)]
+    if not gold.task.higher_is_better:
+        lines.append("Lower is better.")
     _, corrected = tests.p_values()
     for (first, first_name), (second, second_name) in combinations(enumerate(runs), 2):
         gap = observed[first] - observed[second]

@@ -7,6 +7,7 @@ from functools import cached_property
 from politicit.kinds.kind import Kind
 from politicit.kinds.label import Label
 from politicit.kinds.label_set import LabelSet
+from politicit.kinds.numbers import Numbers
 from politicit.metrics import METRICS
 from politicit.metrics.metric import Metric
 from politicit.wording import listing
@@ -32,12 +33,18 @@ class Subtask:
     scored_labels: tuple[str, ...] = ()
     unscored: str = ""
     """A further value. Items that have it in the gold do not count here."""
+    range: tuple[float, ...] = ()
+    column_aliases: tuple[str, ...] = ()
 
     @cached_property
     def kind(self) -> Kind:
+        name, scored, other_names = self.name, self.scored_labels, self.column_aliases
+        if self.range:
+            low, high = self.range
+            return Numbers(self.columns or (name,), low, high, other_names)
         if self.columns:
-            return LabelSet(self.name, self.columns, self.scored_labels)
-        return Label(self.name, self.labels, self.aliases, self.scored_labels, self.unscored, ())
+            return LabelSet(name, self.columns, scored)
+        return Label(name, self.labels, self.aliases, scored, self.unscored, other_names)
 
     @property
     def column(self) -> str:

@@ -6,13 +6,16 @@ from pathlib import Path
 
 from politicit.config.reader import Section
 from politicit.config.subtask import Subtask
+from politicit.kinds.kind import Kind
 from politicit.kinds.label import Label
+from politicit.kinds.number_codes import LARGEST, number_in
 from politicit.metrics import METRICS
 from politicit.metrics.metric import Metric
 from politicit.metrics.own import OwnMetric
 from politicit.wording import did_you_mean, fold, listing, printable, quote
 
 MAX_LABELS = 200
+OF_A_LABEL = ("labels", "aliases", "implies", "unscored")
 
 
 def parse_subtasks(listed: Section, folder: Path) -> tuple[Subtask, ...]:
@@ -22,6 +25,7 @@ def parse_subtasks(listed: Section, folder: Path) -> tuple[Subtask, ...]:
     subtasks = [_with_implies(subtask, sections[subtask.name], subtasks) for subtask in subtasks]
     for section in sections.values():
         section.refuse_other_keys()
+    _require_one_direction(listed, subtasks)
     return tuple(subtasks)
 
 
@@ -32,15 +36,21 @@ def require_label(section: Section, key: str, label: str, labels: Sequence[str])
 
 
 def _subtask(name: str, section: Section, folder: Path) -> Subtask:
-    subtask = Subtask(name, section.text("title", name))
-    if section.has("columns"):
+    title, other_names = section.text("title", name), section.texts("column_aliases")
+    subtask = Subtask(name, title, column_aliases=other_names)
+    if section.has("range"):
+        subtask = _with_numbers(subtask, section)
+    elif section.has("columns"):
         subtask = _with_label_set(subtask, section)
     else:
         subtask = _with_label(subtask, section)
-    metric = _metric(section, subtask.kind.default_metric, folder)
-    if not isinstance(subtask.kind, metric.takes):
-        _refuse_keys(section, ["columns"], f"the metric {metric.name}")
+    if subtask.columns:
+        _refuse_keys(section, ["column_aliases"], "`columns`, as it is for one column")
+        subtask = replace(subtask, column_aliases=())
+    metric = _metric(section, subtask.kind, folder)
     _refuse_keys(section, metric.refuses, f"the metric {metric.name}")
+    if "scored_labels" in metric.refuses:
+        return replace(subtask, metric=metric)
     scored = tuple(dict.fromkeys(section.texts("scored_labels")))
     for label in scored:
         require_label(section, "scored_labels", label, subtask.kind.classes)
@@ -58,9 +68,31 @@ def _with_label(subtask: Subtask, section: Section) -> Subtask:
 
 def _with_label_set(subtask: Subtask, section: Section) -> Subtask:
     columns = section.distinct_texts("columns", MAX_LABELS)
-    of_a_label = "labels", "aliases", "implies", "unscored"
-    _refuse_keys(section, of_a_label, "`columns`, which each hold 0 or 1")
+    _refuse_keys(section, OF_A_LABEL, "`columns`, which each hold 0 or 1")
     return replace(subtask, columns=columns)
+
+
+def _with_numbers(subtask: Subtask, section: Section) -> Subtask:
+    ends = tuple(map(number_in, section.texts("range")))
+    if len(ends) != 2 or not -LARGEST <= ends[0] < ends[1] <= LARGEST:
+        fix = "Write the lowest and the highest number, as in [0, 3], within -1e9 and 1e9."
+        section.complain("range", "is not a range.", fix)
+        ends = 0.0, 1.0
+    _refuse_keys(section, OF_A_LABEL, "`range`, which is for numbers")
+    columns = section.distinct_texts("columns", MAX_LABELS) if section.has("columns") else ()
+    return replace(subtask, range=ends, columns=columns)
+
+
+def _require_one_direction(listed: Section, subtasks: Sequence[Subtask]) -> None:
+    higher = [subtask.name for subtask in subtasks if subtask.metric.higher_is_better]
+    lower = [subtask.name for subtask in subtasks if not subtask.metric.higher_is_better]
+    if higher and lower:
+        found = (
+            f"higher is better for {listing(higher)} and lower for {listing(lower)}, so their "
+            "scores have no mean."
+        )
+        fix = "Give them metrics that point the same way, or run them as separate competitions."
+        listed.complain("", found, fix)
 
 
 def _refuse_keys(section: Section, keys: Sequence[str], rival: str) -> None:
@@ -69,21 +101,37 @@ def _refuse_keys(section: Section, keys: Sequence[str], rival: str) -> None:
             section.complain(key, f"cannot go with {rival}.", "Remove one of the two.")
 
 
-def _metric(section: Section, default: str, folder: Path) -> Metric:
-    typed = section.text("metric", default)
+def _metric(section: Section, kind: Kind, folder: Path) -> Metric:
+    typed = section.text("metric", kind.default_metric)
     file, _, function = typed.rpartition(":")
     if file.endswith(".py") and function.isidentifier():
-        if not (folder / file).is_file():
-            fix = "The path is relative to the configuration."
-            section.complain("metric", f"{printable(file)} was not found.", fix)
-        return OwnMetric((folder / file).resolve(), function, section.number("worst", 0.0))
-    if section.has("worst"):
-        section.complain("worst", "is for a metric of your own.", "Remove the key.")
-    if fold(typed) not in METRICS:
-        hint = did_you_mean(typed, METRICS)
-        fix = f"Use one of {listing(list(METRICS), 20)}, or your own as FILE.py:FUNCTION."
-        section.complain("metric", f"{quote(typed)} is unknown.", hint + fix)
-    return METRICS.get(fold(typed), METRICS[default])
+        return _own_metric(section, folder, file, function)
+    for key in "worst", "lower_is_better":
+        if section.has(key):
+            section.complain(key, "is for a metric of your own.", "Remove the key.")
+    fitting = {name: metric for name, metric in METRICS.items() if isinstance(kind, metric.takes)}
+    if fold(typed) in fitting:
+        return fitting[fold(typed)]
+    fix = f"Use one of {listing(list(fitting), 20)}, or your own as FILE.py:FUNCTION."
+    if fold(typed) in METRICS:
+        section.complain("metric", f"{fold(typed)} cannot go with {kind.noun}.", fix)
+    else:
+        section.complain(
+            "metric", f"{quote(typed)} is unknown.", did_you_mean(typed, fitting) + fix
+        )
+    return METRICS[kind.default_metric]
+
+
+def _own_metric(section: Section, folder: Path, file: str, function: str) -> Metric:
+    if not (folder / file).is_file():
+        fix = "The path is relative to the configuration."
+        section.complain("metric", f"{printable(file)} was not found.", fix)
+    lower_is_better = section.flag("lower_is_better", False)
+    if lower_is_better and not section.has("worst"):
+        fix = "Add it: a leaderboard shows it where there is no score, and 0 would stand first."
+        section.complain("lower_is_better", "needs `worst`, the metric's worst value.", fix)
+    worst = section.number("worst", 0.0)
+    return OwnMetric((folder / file).resolve(), function, worst, not lower_is_better)
 
 
 def _aliases(section: Section, values: Sequence[str]) -> dict[str, str]:

@@ -196,6 +196,15 @@ class Task:
             return capitalized(measure.metric_title)
         return measure.title if self.metric_title else f"{measure.title} ({measure.metric_title})"
 
+    @property
+    def higher_is_better(self) -> bool:
+        """The same for every subtask, or they would have no mean."""
+        return all(subtask.metric.higher_is_better for subtask in self.subtasks)
+
+    def merit(self, score: Value) -> Value:
+        """A score as a figure of which more is better. Whatever orders scores goes by this."""
+        return score if self.higher_is_better else -score
+
     def worst_scores(self) -> dict[str, float]:
         """By score key, the worst that a run can do. A leaderboard shows it for no score."""
         worst = {}

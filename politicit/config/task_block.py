@@ -54,8 +54,7 @@ def parse_task(config: Config) -> Task:
     for name in listed:
         if not NAME.fullmatch(name):
             listed.complain(name, "this name cannot be used.", NAME_FIX)
-    if task.subtasks:
-        _require_distinct_names(task, block)
+    _require_distinct_names(task, block)
     return task
 
 
@@ -102,7 +101,7 @@ def _require_distinct_names(task: Task, block: Section) -> None:
         columns += [column.name, *column.other_names]
     for name in repeated(columns):
         block.complain("", f"the column name {quote(name)} is used twice.", "Rename one.")
-    for key in repeated([measure.key for measure in task.measures]):
+    for key in repeated([measure.key for measure in task.measures] if task.subtasks else []):
         found = f"two scores would have the key {quote(key)}."
         block.complain("subtasks", found, "Rename a subtask or a test set.")
     files = {file for subtask in task.subtasks for file in subtask.metric.files().values()}

@@ -147,6 +147,6 @@ def _absent_from_gold(split: Split, data: Data) -> Iterator[Problem | str]:
         if split is data.evaluation:
             yield Problem(found, fix)
         else:
-            yield f"{found} It shows as 0 there."
+            yield f"{found} It shows the worst possible score there."
     for gap in gold_gaps(gold):
         yield f"{name}: {gap}"

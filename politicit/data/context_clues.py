@@ -83,7 +83,7 @@ def _telling_in_a_set(name: str, items: Items, sets: Codes, task: Task) -> str:
 
 def _telling(name: str, items: Items, task: Task, bar: float) -> str:
     """What the column gives away, in words. `bar` is the evidence that this must have."""
-    views = [_groups(cells) for cells in (items.cells, *_parts(items.cells))]
+    views = [groups for cells in (items.cells, *_parts(items.cells)) for groups in _groups(cells)]
     strata, tested = task.strata(items.codes), items.tested
     for position, column in enumerate(task.columns):
         codes, classes = items.codes[:, position], strata.codes[:, position]
@@ -119,13 +119,13 @@ def _parts(cells: list[str]) -> Iterator[list[str]]:
         yield [words[-place - 1] if place < len(words) else "" for words in split_cells]
 
 
-def _groups(cells: list[str]) -> Groups:
-    """Each cell's group: one for each value, or for each quantile if they are many numbers."""
+def _groups(cells: list[str]) -> Iterator[Groups]:
+    """The cells grouped by their value, and then by quantile if they are many numbers."""
     values, groups = np.unique(np.array(cells, object), return_inverse=True)
+    yield groups
     try:
         numbers = values.astype(float)[groups]
     except ValueError:
-        return groups
-    if len(values) <= STEPS:
-        return groups
-    return np.searchsorted(np.sort(numbers), numbers) * STEPS // len(cells)
+        return
+    if len(values) > STEPS:
+        yield np.searchsorted(np.sort(numbers), numbers) * STEPS // len(cells)

@@ -10,6 +10,8 @@ from politicit.errors import PoliticitError
 from politicit.platforms.codabench.hosted import Hosted
 from politicit.wording import listing
 
+SORTINGS = {"asc": "ascending", "desc": "descending"}
+
 
 def to_do_by_hand(site: Site, target: Target) -> Iterator[str]:
     hosted, manifest = site.hosted, target.manifest
@@ -18,6 +20,9 @@ def to_do_by_hand(site: Site, target: Target) -> Iterator[str]:
     if [(column["key"], column["title"]) for column in hosted.columns] != wanted:
         columns = listing([f"{key} ({title})" for key, title in wanted], 50)
         yield f"Under Edit, Leaderboard, make the columns {columns}."
+    sorting = board["columns"][0]["sorting"]
+    if any(column["sorting"] != sorting for column in hosted.columns):
+        yield f"Under Edit, Leaderboard, set every column's sorting to {SORTINGS[sorting]}."
     if hosted.data["leaderboards"][0]["submission_rule"] != board["submission_rule"]:
         yield f"Under Edit, Leaderboard, choose the submission rule {board['submission_rule']}."
     if bool(manifest.get("queue")) != bool(hosted.data.get("queue")):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from politicit.config.task import Task
 from politicit.errors import PoliticitError
 from politicit.platforms.codabench.hosted import Json
 from politicit.platforms.entry import listed_time
@@ -70,7 +71,7 @@ def read_official(path: Path, gold: Labels) -> Official:
                 f"{printable(str(path))} was made with other gold labels or another task than this "
                 "deployment's. Run `politicit rank` again."
             )
-        official = _official(content, gold.task.worst_scores())
+        official = _official(content, gold.task)
         if official.senders:
             return official
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
@@ -81,19 +82,21 @@ def read_official(path: Path, gold: Labels) -> Official:
     )
 
 
-def _official(content: Json, worst: dict[str, float]) -> Official:
+def _official(content: Json, task: Task) -> Official:
+    worst = task.worst_scores()
     overall, *others = worst
     rows = {overall: content["teams"] + content["baselines"]}
     rows |= {key: content["boards"][key] + content["board_baselines"][key] for key in others}
     boards = {key: list(map(_place, board)) for key, board in rows.items()}
-    # An own metric may go below the worst value that it was given.
-    worst = {key: min([worst[key], *(place.score for place in boards[key])]) for key in worst}
+    # An own metric, or an error, may be worse than its worst value.
+    for key, board in boards.items():
+        worst[key] = min([worst[key], *(place.score for place in board)], key=task.merit)
 
     sent = [run for run in content["inputs"] if run["id"]]
     ranks = {place.team: place.rank for place in reversed(boards[overall])}
     lines = []
     for team, scores in _scores_by_team(rows[overall], boards).items():
-        account, number = _best_run([run for run in sent if run["team"] == team], overall)
+        account, number = _best_run([run for run in sent if run["team"] == team], task)
         lines.append(Line(team, ranks.get(team), worst | scores, account, number))
     baselines = {place.team for board in boards.values() for place in board if not place.rank}
     lines.sort(key=lambda line: (line.team in baselines, line.rank or math.inf, line.team))
@@ -118,11 +121,12 @@ def _scores_by_team(
     return scores
 
 
-def _best_run(runs: list[Json], key: str) -> tuple[str, int | None]:
+def _best_run(runs: list[Json], task: Task) -> tuple[str, int | None]:
     """The account and the id of a team's best counted run on the platform."""
     counted = [run for run in runs if run["status"] == "counted"]
     if counted:
-        best = max(counted, key=lambda run: (run["scores"][key], run["id"]))
+        key = task.measures[0].key
+        best = max(counted, key=lambda run: (task.merit(run["scores"][key]), run["id"]))
         return str(best["account"]), int(best["id"])
     # A team whose counted run came by e-mail takes the account that it last used.
     return str(runs[-1]["account"]) if runs else "", None

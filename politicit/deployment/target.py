@@ -37,7 +37,7 @@ class Target:
         return cls(competition, data, release, yaml.safe_load(files[CONFIG]), files, made.notes)
 
     def parts(self, index: int) -> Files:
-        """A phase's zips, by slot."""
+        """A phase's zips, by the slot that each fills, such as `reference_data`."""
         return self._hosted.phases[index].parts
 
     def mode(self, index: int) -> Mode:
@@ -54,6 +54,7 @@ class Target:
 
     @property
     def logo(self) -> str:
+        """A hash of the logo."""
         return hashlib.sha256(self.files[self.manifest["image"]]).hexdigest()[:16]
 
     def empty_bundle(self) -> bytes:
@@ -75,6 +76,7 @@ class Target:
 
     @cached_property
     def _hosted(self) -> Upload:
+        """The bundle as a server would hold it after an upload."""
         return CODABENCH.host(self.manifest, self.files)
 
 

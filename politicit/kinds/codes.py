@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 Codes = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.float64]
-Rows = NDArray[np.intp]
+Positions = NDArray[np.intp]
 
 NOT_ENTERED = -1
 """In place of a code, where a run left a part out."""

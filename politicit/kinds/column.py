@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from politicit.errors import Problem
-from politicit.kinds.codes import Codes, Floats, Rows
+from politicit.kinds.codes import Codes, Floats, Positions
 
 
 class CellCheck(ABC):
@@ -73,7 +73,7 @@ class AnswerColumn(ABC):
         """The one answer that has the least error on these."""
 
     @abstractmethod
-    def guess_by_group(self, groups: Rows, codes: Codes, tested: int) -> Codes:
+    def guess_by_group(self, groups: Positions, codes: Codes, tested: int) -> Codes:
         """For each of the first `tested` items, the best guess from the others in its group."""
 
     @abstractmethod

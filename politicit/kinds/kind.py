@@ -50,6 +50,8 @@ class Kind(ABC):
     """What one subtask's answers are."""
 
     default_metric: ClassVar[str]
+    noun: ClassVar[str]
+    """What messages call its answers."""
 
     @property
     @abstractmethod

@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from politicit.kinds.classes import Classes
-from politicit.kinds.codes import NOT_ENTERED, Codes
+from politicit.kinds.codes import NOT_ENTERED, Codes, Floats
 from politicit.kinds.kind import Grid, Matrix
 from politicit.kinds.label_column import LabelColumn
+from politicit.kinds.scale import Scale
 
 
 @dataclass(frozen=True)
-class Label(Classes):
+class Label(Classes, Scale):
     """One column. Its values are the labels, and then any that marks an item as unscored."""
 
     name: str
@@ -23,6 +24,7 @@ class Label(Classes):
     scored_labels: tuple[str, ...]
     unscored: str
     column_aliases: tuple[str, ...]
+    noun = "labels"
 
     @cached_property
     def values(self) -> tuple[str, ...]:
@@ -63,6 +65,14 @@ class Label(Classes):
         no_class = len(self.labels)
         is_uncounted = (codes == NOT_ENTERED) | (codes[:, :1] == no_class)
         return np.where(is_uncounted, no_class, codes)
+
+    @property
+    def width(self) -> float:
+        return len(self.labels) - 1.0
+
+    def as_numbers(self, codes: Codes) -> Floats:
+        """The labels stand in their order, in steps of one."""
+        return codes.astype(np.float64)
 
     def text_of(self, answer: Codes) -> str:
         return self.values[int(answer[0])]

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from politicit.kinds.codes import Codes, Floats, Rows
+from politicit.kinds.codes import Codes, Floats, Positions
 from politicit.kinds.column import AnswerColumn, CellCheck
 from politicit.kinds.label_check import LabelCheck
 from politicit.wording import fold
@@ -30,6 +30,8 @@ class LabelColumn(AnswerColumn):
     """What messages call a value."""
     in_prose: Mapping[str, str] = field(default_factory=dict)
     """Further words by which a page may give a value away."""
+    prose_pattern: str = ""
+    """Matches any further word that `code_of` may know, such as a number."""
     code_type = np.int16
 
     @cached_property
@@ -58,13 +60,13 @@ class LabelColumn(AnswerColumn):
     def usual(self, codes: Codes) -> int:
         return int(np.bincount(codes).argmax())
 
-    def by_group(self, groups: Rows, codes: Codes) -> NDArray[np.intp]:
+    def by_group(self, groups: Positions, codes: Codes) -> NDArray[np.intp]:
         """How often each group has each label."""
         size = len(self.values)
         counts = np.bincount(groups * size + codes, minlength=(groups.max() + 1) * size)
         return counts.reshape(-1, size)
 
-    def guess_by_group(self, groups: Rows, codes: Codes, tested: int) -> Codes:
+    def guess_by_group(self, groups: Positions, codes: Codes, tested: int) -> Codes:
         counts = self.by_group(groups, codes)
         tie_breaker = counts.sum(axis=0, dtype=np.float32) / (2 * counts.sum())
         votes = counts[groups[:tested]].astype(np.float32) + tie_breaker

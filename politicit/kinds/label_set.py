@@ -26,6 +26,7 @@ class LabelSet(Classes):
     name: str
     column_names: tuple[str, ...]
     scored_labels: tuple[str, ...]
+    noun = "`columns` of 0 or 1"
 
     @cached_property
     def columns(self) -> tuple[LabelColumn, ...]:

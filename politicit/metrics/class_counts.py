@@ -46,7 +46,13 @@ def mcc(counts: Counts) -> Floats:
 
 CLASS_METRICS = (
     CountMetric(macro_f1, "macro-F1", "the plain mean of the classes' F1", is_f1=True),
-    CountMetric(micro_f1, "micro-F1", "F1 of the counts added up over the classes", is_f1=True),
+    CountMetric(
+        micro_f1,
+        "micro-F1",
+        "F1 of the counts added up over the classes",
+        is_f1=True,
+        averages_classes=False,
+    ),
     CountMetric(
         weighted_f1,
         "weighted F1",
@@ -66,6 +72,7 @@ CLASS_METRICS = (
         "accuracy",
         "the share of right labels",
         takes=Label,
+        averages_classes=False,
         refuses=("scored_labels",),
     ),
     CountMetric(
@@ -73,6 +80,7 @@ CLASS_METRICS = (
         "MCC",
         "Matthews' correlation between gold labels and predictions, from -1 to 1",
         takes=Label,
+        averages_classes=False,
         refuses=("scored_labels", "unscored"),
         lowest=-1.0,
     ),

@@ -28,6 +28,7 @@ class CountMetric(Metric):
     refuses: tuple[str, ...] = ()
     lowest: float = 0.0
     is_f1: bool = False
+    averages_classes: bool = True
 
     @property
     def name(self) -> str:
@@ -45,7 +46,7 @@ class CountMetric(Metric):
         return CountScorer(self, question, answers)
 
     def remark(self, kind: Kind) -> str:
-        if cast(Classes, kind).absent_classes_count or "mean of" not in self.meaning:
+        if cast(Classes, kind).absent_classes_count or not self.averages_classes:
             return kind.remark
         return "A class counts if it occurs in the gold labels or in your predictions."
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from politicit.kinds.codes import Codes, Floats, Rows
+from politicit.kinds.codes import Codes, Floats, Positions
 from politicit.kinds.column import AnswerColumn
 from politicit.kinds.kind import Kind
 
@@ -24,6 +24,11 @@ class Question:
     kind: Kind
     columns: Sequence[AnswerColumn]
     span: slice
+
+    @classmethod
+    def alone(cls, kind: Kind) -> "Question":
+        """For codes that have no other subtask's columns."""
+        return cls(kind, kind.columns, slice(0, len(kind.columns)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +47,9 @@ class Answers:
         # numpy.unique along rows is far slower than sorting one packed key.
         key = np.zeros(len(codes), np.int64)
         for column in codes.T:
-            if key.max() >> 48:
+            if int(column.max()) >> 24:  # A number's code would not fit into the key.
+                column = np.unique(column, return_inverse=True)[1]
+            if int(key.max()) * (int(column.max()) + 2) >> 62:
                 key = np.unique(key, return_inverse=True)[1]
             key = key * (int(column.max()) + 2) + column + 1
         packed = key.astype(np.min_scalar_type(key.max()))
@@ -65,7 +72,7 @@ class Scorer(ABC):
         """Each run's score under each set of weights, shaped (run, resample)."""
 
     @abstractmethod
-    def gaps(self, swapped: Weights, first: Rows, second: Rows) -> Floats:
+    def gaps(self, swapped: Weights, first: Positions, second: Positions) -> Floats:
         """Each first run's score minus the second's, once the two have swapped these items.
 
         Shaped (pair, swap).
@@ -127,6 +134,10 @@ class Metric(ABC):
     def remark(self, kind: Kind) -> str:
         """What the Evaluation page adds to its meaning."""
         return kind.remark
+
+    def note(self, kind: Kind, said: Codes) -> str:
+        """What a run's sender should know about how these answers are scored."""
+        return ""
 
     def workings(self, kind: Kind, truth: Codes, said: Codes) -> list[list[object]]:
         """A table, with its header, from which a reader can work out the score of a few items."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from politicit.kinds.codes import NOT_ENTERED, Codes, Floats, Rows
+from politicit.kinds.codes import NOT_ENTERED, Codes, Floats, Positions
 from politicit.kinds.kind import Kind
 from politicit.metrics.metric import Answers, Metric, Question, Scorer, Weights
 from politicit.metrics.own_function import MetricError, OwnFunction
@@ -24,6 +24,7 @@ class OwnMetric(Metric):
     title: str
     """The function's name."""
     worst_value: float = 0.0
+    higher_is_better: bool = True
     meaning = "the organizers' own function, which is in the starting kit's metrics folder"
     refuses = ("scored_labels",)
     is_slow = True
@@ -35,12 +36,15 @@ class OwnMetric(Metric):
 
     @property
     def signature(self) -> str:
-        return f"{self.name}@{hashlib.sha256(self.file.read_bytes()).hexdigest()[:8]}"
+        signature = f"{self.name}@{hashlib.sha256(self.file.read_bytes()).hexdigest()[:8]}"
+        return signature if self.higher_is_better else f"{signature}[lower is better]"
 
     def settings(self) -> dict[str, object]:
         settings = super().settings()
-        if self.worst_value:
+        if self.worst_value or not self.higher_is_better:
             settings["worst"] = self.worst_value
+        if not self.higher_is_better:
+            settings["lower_is_better"] = True
         return settings
 
     def files(self) -> dict[str, Path]:
@@ -71,7 +75,7 @@ class Tables:
         self._truth, self._said = _frame(question, truth), _frame(question, said)
         self._counted = question.kind.counted(truth[:, question.span])
 
-    def score(self, truth_rows: Rows, said_rows: Rows) -> float:
+    def score(self, truth_rows: Positions, said_rows: Positions) -> float:
         """Of these rows of each. With no item that counts it is the worst value."""
         counted = self._counted[truth_rows]
         if not counted.any():
@@ -97,7 +101,7 @@ class OwnScorer(Scorer):
                 scores[run, resample] = self._score(rows, np.full(len(rows), run))
         return scores
 
-    def gaps(self, swapped: Weights, first: Rows, second: Rows) -> Floats:
+    def gaps(self, swapped: Weights, first: Positions, second: Positions) -> Floats:
         rows = np.repeat(np.arange(len(self._sizes)), self._sizes)
         place_in_row = np.arange(len(rows)) - (self._sizes.cumsum() - self._sizes)[rows]
         gaps = np.empty((len(first), swapped.shape[1]))
@@ -108,7 +112,7 @@ class OwnScorer(Scorer):
                 gaps[pair, swap] = ones_score - self._score(rows, np.where(is_swapped, one, other))
         return gaps
 
-    def _score(self, rows: Rows, runs: Rows) -> float:
+    def _score(self, rows: Positions, runs: Positions) -> float:
         """Of these rows, each with the answer of the run beside it."""
         try:
             return self._tables.score(rows, runs * len(self._sizes) + rows)
@@ -124,7 +128,7 @@ def _frame(question: Question, codes: Codes) -> "DataFrame":
     return pd.DataFrame({column.name: column.data(cells).tolist() for column, cells in columns})
 
 
-def _take(table: "DataFrame", rows: Rows) -> "DataFrame":
+def _take(table: "DataFrame", rows: Positions) -> "DataFrame":
     """A table of its own, so that the function may change it."""
     import pandas as pd
 

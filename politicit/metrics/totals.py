@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from politicit.kinds.codes import Floats, Rows
+from politicit.kinds.codes import Floats, Positions
 from politicit.metrics.metric import Answers, Scorer, Weights
 
 MOST_TOTALS = 1 << 16  # At a time, so that a metric works within the cache.
@@ -35,12 +35,12 @@ class TotalsScorer(Scorer):
         blocks = [weights[:, start : start + step] for start in range(0, weights.shape[1], step)]
         return np.hstack([self.of_totals(*self.add_up(block)) for block in blocks])
 
-    def gaps(self, swapped: Weights, first: Rows, second: Rows) -> Floats:
+    def gaps(self, swapped: Weights, first: Positions, second: Positions) -> Floats:
         gold, *wholes = self.add_up(self._sizes[:, None].astype(swapped.dtype))
         _, *parts = self.add_up(swapped)
         rests = [whole - part for whole, part in zip(wholes, parts, strict=True)]
 
-        def mixed(keeping: Rows, giving: Rows) -> Floats:
+        def mixed(keeping: Positions, giving: Positions) -> Floats:
             """The one run loses its own totals on the swapped items, and gains the other's."""
             pairs = zip(rests, parts, strict=True)
             return self.of_totals(

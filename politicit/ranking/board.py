@@ -137,7 +137,8 @@ def _board(
 
     figures = [standing.entrant.figure(measure) for standing in teams]
     names = [standing.name for standing in teams]
-    ranks = shared_ranks(np.array([standing.score for standing in teams])).tolist()
+    merits = [standing.entrant.scores.merit(measure) for standing in teams]
+    ranks = shared_ranks(np.array(merits)).tolist()
     rank_intervals = bootstrap.rank_intervals(figures)
     p, p_holm = tests.p_values()
     if rank_intervals is None:  # A metric that fails on resamples is not trusted with swaps.

@@ -63,7 +63,7 @@ def list_entrants(
 
 def _in_order(entrants: list[Entrant], measure: Measure) -> list[Entrant]:
     def place(entrant: Entrant) -> tuple[bool, float, str]:
-        return entrant.team.baseline, -round(entrant.scores.of(measure), DECIMALS), entrant.name
+        return entrant.team.baseline, -round(entrant.scores.merit(measure), DECIMALS), entrant.name
 
     return sorted(entrants, key=place)
 
@@ -93,7 +93,7 @@ def _whole_teams(counted: Mapping[Cell, Sequence[Run]]) -> list[Entrant]:
     """Each team with its best counted run in each cell."""
     best: dict[Team, dict[Cell, Run]] = {}
     for cell, runs in counted.items():
-        scores = {run: run.scores.cells[cell] for run in runs if run.scores}
-        for run in sorted(scores, key=scores.__getitem__, reverse=True):
+        merits = {run: run.scores.task.merit(run.scores.cells[cell]) for run in runs if run.scores}
+        for run in sorted(merits, key=merits.__getitem__, reverse=True):
             best.setdefault(run.team, {}).setdefault(cell, run)
     return [Entrant(team.name, team, runs) for team, runs in best.items()]

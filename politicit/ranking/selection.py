@@ -19,6 +19,7 @@ def select(runs: Sequence[Run], gold: Labels, rules: Rules) -> dict[Cell, list[R
 
     Each part of the task picks by its own score.
     """
+    # A part in which every gold item is unscored has no ranking.
     measures = [part for part in gold.task.parts if not gold.counting.isdisjoint(part.cells)]
     counted: dict[Measure, list[Run]] = {measure: [] for measure in measures}
     problems: list[Problem] = []
@@ -107,10 +108,10 @@ def _best(runs: Sequence[Run], room: int, measure: Measure) -> list[Run]:
     if len({run.entry.earliest is None for run in runs}) > 1:
         _require_alike(runs, measure)
 
-    def score(run: Run) -> float:
-        return run.scores.of(measure) if run.scores else math.inf  # Unread, it may be the best.
+    def merit(run: Run) -> float:
+        return run.scores.merit(measure) if run.scores else math.inf  # Unread, it may be the best.
 
-    return sorted(runs, key=score, reverse=True)[:room]
+    return sorted(runs, key=merit, reverse=True)[:room]
 
 
 def _last(runs: Sequence[Run], room: int, measure: Measure) -> list[Run]:

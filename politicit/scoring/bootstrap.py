@@ -13,7 +13,8 @@ from politicit.scoring.scores import DECIMALS
 from politicit.version import SEED
 
 MOST_OWN_ROWS = 2_000_000  # Resampled rows that the organizer's function gets for one run.
-LEAST_OWN_RESAMPLES = 100
+MOST_PATTERNS = 100_000  # With more, the resamples are fewer in proportion.
+LEAST_RESAMPLES = 100
 
 
 class Bootstrap:
@@ -28,8 +29,9 @@ class Bootstrap:
         progress: Progress = lambda done, total: None,
     ) -> None:
         self._prepared = prepared
-        affordable = max(LEAST_OWN_RESAMPLES, MOST_OWN_ROWS // len(prepared.gold))
-        self._resamples, self._own_resamples = resamples, min(own_resamples, affordable)
+        patterns = sum(len(test_set.sizes) for test_set in prepared.sets.values())
+        self._resamples = _fewer(resamples, resamples * MOST_PATTERNS // patterns)
+        self._own_resamples = _fewer(own_resamples, MOST_OWN_ROWS // len(prepared.gold))
         self._samples = {figure: np.empty(self._planned(cells_of(figure))) for figure in figures}
         cells = {cell for figure in figures for cell in cells_of(figure)}
         total = max(map(len, self._samples.values()), default=0)
@@ -47,7 +49,10 @@ class Bootstrap:
     def rank_intervals(self, figures: Sequence[Figure]) -> list[list[int]] | None:
         """For the figures of one board, the central 95% of each one's ranks."""
         samples = self._usable(figures)
-        return None if samples is None else central(shared_ranks(samples)).tolist()
+        if samples is None:
+            return None
+        ranks = shared_ranks(self._prepared.gold.task.merit(samples))
+        return list(central(ranks).tolist())
 
     def resamples(self, figures: Sequence[Figure]) -> int:
         """How many resamples the intervals of these figures rest on."""
@@ -87,7 +92,7 @@ class Bootstrap:
 
 
 def shared_ranks(scores: Floats) -> NDArray[np.intp]:
-    """1, 2, 2, 4 along the last axis, at the leaderboard's precision."""
+    """1, 2, 2, 4 along the last axis, from the highest down, at the leaderboard's precision."""
     rounded = scores.round(DECIMALS)
     order = np.argsort(-rounded, axis=-1)
     ordered = np.take_along_axis(rounded, order, axis=-1)
@@ -104,6 +109,10 @@ def central(samples: NDArray[Any]) -> NDArray[Any]:
     ordered = np.sort(samples, axis=0)
     tail = round(0.025 * (len(ordered) - 1))
     return np.column_stack([ordered[tail], ordered[-1 - tail]])
+
+
+def _fewer(wanted: int, affordable: int) -> int:
+    return min(wanted, max(LEAST_RESAMPLES, affordable))
 
 
 def _draw(random: "np.random.Generator", sizes: NDArray[np.intp], resamples: int) -> NDArray[Any]:

@@ -85,6 +85,10 @@ class Scores:
         cells = self.cells_of(measure) or measure.cells
         return mean_of({cell: self.cells.get(cell, self._worst(cell)) for cell in cells})
 
+    def merit(self, measure: Measure) -> float:
+        """That score as a figure of which more is better."""
+        return self.task.merit(self.of(measure))
+
     def cells_of(self, measure: Measure) -> list[Cell]:
         return [cell for cell in measure.cells if cell in self.counting]
 
@@ -104,7 +108,9 @@ class Scores:
         """The contents of scores.json. Entering a part never shows worse than leaving it out."""
         if not self.task.partial_entries:
             return self.as_dict()
-        cells = {cell: max(score, self._worst(cell)) for cell, score in self.cells.items()}
+        cells = {}
+        for cell, score in self.cells.items():
+            cells[cell] = max(score, self._worst(cell), key=self.task.merit)
         return replace(self, cells=cells).as_dict()
 
     def _worst(self, cell: Cell) -> float:

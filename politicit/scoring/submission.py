@@ -46,8 +46,14 @@ class Submission:
 
     def with_all_notes(self) -> Labels:
         """The predictions, with notes on what they say added to those on how they were saved."""
-        notes = (*self.predictions.notes, *contradiction_notes(self.predictions))
-        return replace(self.predictions, notes=notes)
+        run, task = self.predictions, self.predictions.task
+        notes = [*run.notes, *contradiction_notes(run)]
+        for cell in run.entered:
+            subtask = task.subtasks[cell.subtask]
+            note = subtask.metric.note(subtask.kind, run.cell(cell))
+            if note:
+                notes.append(f"{task.cell_title(cell)}: {note}")
+        return replace(run, notes=tuple(notes))
 
 
 def read_submission(source: Source, task: Task, asked: Labels) -> Submission:

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from politicit.config.task import Task
 from politicit.errors import Problem
-from politicit.kinds.codes import BLANK, NOT_ENTERED, Codes
+from politicit.kinds.codes import BLANK, NOT_ENTERED, Codes, Positions
 from politicit.kinds.column import AnswerColumn
-from politicit.tables.ids import ABSENT, Ids, Positions
+from politicit.tables.ids import ABSENT, Ids
 from politicit.tally import Tally
 from politicit.wording import count, fold, listing, quote
 

@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from politicit.kinds.codes import Positions
+
 ABSENT = -1
-Positions = NDArray[np.intp]
 
 
 class Ids:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from politicit.config.implied import linked_columns
 from politicit.config.subtask import Subtask
 from politicit.config.task import Cell, Task
-from politicit.kinds.codes import NOT_ENTERED, Codes, Rows
+from politicit.kinds.codes import NOT_ENTERED, Codes, Positions
 from politicit.kinds.kind import Strata
 from politicit.tables.ids import Ids
 from politicit.wording import count
@@ -67,7 +67,7 @@ class Labels:
         return Labels(task, self.ids, codes, self.sets, withdrawn=self.withdrawn)
 
     @cached_property
-    def set_rows(self) -> list[slice | Rows]:
+    def set_rows(self) -> list[slice | Positions]:
         """The rows of each test set."""
         test_sets = len(self.task.set_names)
         if test_sets == 1:
@@ -116,7 +116,7 @@ class Labels:
         body = zip(self.ids, *(columns[name] for name in names), strict=True)
         return [(self.task.id_column, *names), *sorted(body)]
 
-    def contradictions(self) -> Iterator[tuple[str, str, Rows]]:
+    def contradictions(self) -> Iterator[tuple[str, str, Positions]]:
         """Pairs of columns that break `implies`, with the rows in which they do."""
         columns = linked_columns(self.task)
         for subtask in self.task.subtasks:

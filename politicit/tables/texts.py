@@ -72,6 +72,7 @@ class Texts:
             "context_columns": list(task.context_columns),
             "text_column": task.text_column,
             "unscored": {},
+            "ranges": {},
             "implies": {},
         }
         for subtask in task.subtasks:

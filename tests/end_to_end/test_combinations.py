@@ -29,6 +29,7 @@ FEATURES = [
     "several_runs",
     "dev_set",
     "withdrawn",
+    "numbers",
 ]
 OWN = """def both(gold, said):
     columns = ["coarse", "fine"]
@@ -86,6 +87,9 @@ def task_with(features, folder):
     if "multi_label" in features:
         subtasks["mood"] = {"columns": ["joy", "fear"], "metric": "micro_f1"}
         groups.append(["joy", "fear"])
+    if "numbers" in features:
+        subtasks["degree"] = {"columns": ["heat", "pace"], "range": [-1, 1], "metric": "spearman"}
+        groups.append(["heat", "pace"])
     if "unscored" in features:
         fine["unscored"] = "none"
     if "implies" in features:

@@ -4,7 +4,7 @@ format_1.zip is a folder that `init` made with 0.1.0, with its synthetic sample,
 a teams table and the ranking.json that `rank` wrote for them.
 
 format_2.zip is a deployed folder with synthetic posts. It has an own metric, `original_ids/`,
-codabench.json, a fetched folder with two runs, and their ranking.json.
+codabench.json, a fetched folder with two runs, their ranking.json, and that release's own pages.
 """
 
 import json
@@ -81,3 +81,12 @@ def test_a_folder_with_an_own_metric_and_new_ids_bundles_and_scores(deployed, tm
     dry_run(tmp_path / "dist/codabench.zip", "--phase", "Practice").ok()
     gold = data / "evaluation/gold.csv"
     assert scores(gold, gold, "--config", config)["irony_share_right_it"] == 1
+
+
+def test_edited_copies_of_released_pages_still_render(deployed, tmp_path):
+    for page in (deployed / "released_html").iterdir():
+        (deployed / "html" / page.name).write_bytes(page.read_bytes() + b"<p>Good luck.</p>")
+    politicit("bundle", "--config", deployed / "competition.yaml", "--out", tmp_path / "dist").ok()
+    pages = (tmp_path / "dist/preview.html").read_text()
+    assert pages.count("Good luck.") >= 4
+    assert "Macro-F1 = <strong>0.6703</strong>" in pages

@@ -144,7 +144,7 @@ def test_intervals(tmp_path, name):
     [
         ({"a": {"labels": [0, 1], "metric": "macro_f2"}}, 'Did you mean "macro_f1"'),
         ({"a": {"labels": [0, 1], "metric": "mcc", "unscored": 2}}, "unscored"),
-        ({"a": {"columns": ["p", "q"], "metric": "accuracy"}}, "cannot go with the metric"),
+        ({"a": {"columns": ["p", "q"], "metric": "accuracy"}}, "accuracy cannot go with"),
         ({"a": {"columns": ["p", "q"], "labels": [0, 1]}}, "cannot go with `columns`"),
         ({"a": {"labels": [0, 1], "scored_labels": [2]}}, '"2" is not a label'),
         ({"a": {"labels": [0, 1], "metric": "absent.py:f"}}, "absent.py was not found"),

@@ -1,18 +1,36 @@
 """What all baselines share: from tables of texts to each item's texts, and back."""
 
 from abc import ABC, abstractmethod
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from politicit.errors import PoliticitError
 from politicit.metrics import Floats
+from politicit.wording import listing
 
 Items = list[list[str]]
 """Each item's texts, each after its context."""
 
-Targets = dict[str, NDArray[np.intp]]
-"""For each subtask, each item's class, counted from 0 over the classes seen in training."""
+Targets = dict[str, NDArray[Any]]
+"""For each column, each item's class, counted from 0 over the classes seen in training.
+
+A column of numbers has floats instead, with a mean of 0 and a spread of 1.
+"""
+
+
+class Scale(NamedTuple):
+    """A column's numbers in training, and the range that they may have."""
+
+    mean: float
+    spread: float
+    low: float
+    high: float
+
+    def restored(self, estimates: Floats) -> Floats:
+        return np.clip(self.mean + self.spread * estimates.astype(np.float64), self.low, self.high)
 
 
 class Baseline(ABC):
@@ -20,6 +38,9 @@ class Baseline(ABC):
 
     A subclass need only learn from items and rate them.
     """
+
+    regresses = False
+    """Whether it learns numbers too. It then rates each item with one figure, its estimate."""
 
     @abstractmethod
     def learn(self, items: Items, targets: Targets) -> None:
@@ -32,7 +53,8 @@ class Baseline(ABC):
     def fit(self, train: pd.DataFrame) -> None:
         """Learn from a table with a row for each text.
 
-        Without `attrs` the id is the first column, the text the last, and labels lie between.
+        The ingestion program names the columns in `train.attrs`. Without that, the id is the first
+        column, the text the last, and labels lie between.
         """
         self.id_column, *subtasks, self.text_column = train.columns
         subtasks = train.attrs.get("label_columns", subtasks)
@@ -42,23 +64,38 @@ class Baseline(ABC):
         labels = train.groupby(self.id_column)[subtasks].first()
         self.classes: dict[str, NDArray[np.str_]] = {}
         self.targets: Targets = {}
+        self.scales: dict[str, Scale] = {}
+        ranges = train.attrs.get("ranges", {})
+        if ranges and not self.regresses:
+            raise PoliticitError(
+                f"This baseline predicts labels only, and {listing(list(ranges))} has numbers. "
+                "Use majority, bow, svm or hybrid."
+            )
         for name in subtasks:
-            self.classes[name], codes = np.unique(labels[name].tolist(), return_inverse=True)
-            if codes.any():  # A subtask with one class leaves nothing to learn.
-                self.targets[name] = codes
+            if name in ranges:
+                numbers = labels[name].to_numpy(np.float64)
+                self.scales[name] = Scale(numbers.mean(), numbers.std() or 1.0, *ranges[name])
+                target = (numbers - numbers.mean()) / self.scales[name].spread
+            else:
+                self.classes[name], target = np.unique(labels[name].tolist(), return_inverse=True)
+            if target.min() < target.max():  # One answer for all leaves nothing to learn.
+                self.targets[name] = target
         if self.targets:
             self.learn(list(self._items(train).values()), self.targets)
 
     def predict(self, test: pd.DataFrame) -> pd.DataFrame:
         """A table with a row for each item: its id, and its label in each subtask."""
         items = self._items(test)
-        scores = {name: np.zeros((len(items), 1)) for name in self.classes}
+        scores = {name: np.zeros((len(items), 1)) for name in [*self.classes, *self.scales]}
         if self.targets:
             scores |= self.rate(list(items.values()))
+        numbers = {
+            name: scale.restored(scores.pop(name)[:, 0]) for name, scale in self.scales.items()
+        }
         for name, value in self.unscored.items():  # Predicting it can only be a miss.
             scores[name] = np.where(self.classes[name] == value, -np.inf, scores[name])
         labels = {name: self.classes[name][best] for name, best in self.decode(scores).items()}
-        return pd.DataFrame({self.id_column: list(items), **labels})
+        return pd.DataFrame({self.id_column: list(items), **labels, **numbers})
 
     def decode(self, scores: dict[str, Floats]) -> Targets:
         """For each subtask, each item's best class."""
@@ -96,12 +133,17 @@ class JointBaseline(Baseline):
         for coarse, pairs in self.implies[fine].items():
             if any(label not in pairs for label in self.classes[fine]):
                 continue
-            # A label that is given to every item, counted or not, says nothing of another.
+            # With `unscored`, a label is predicted even where none applies, so it proves nothing.
             if (fine in self.unscored) != (coarse in self.unscored):
                 continue
             coarse_labels = list(self.classes[coarse])
             implied[coarse] = [coarse_labels.index(pairs[label]) for label in self.classes[fine]]
         return implied
+
+
+def are_numbers(target: NDArray[Any]) -> bool:
+    """Whether one of the `Targets` has numbers, and not classes."""
+    return bool(target.dtype.kind == "f")
 
 
 def documents(items: Items) -> list[str]:

@@ -1,9 +1,11 @@
-"""From the machines' margins to log-probabilities of a subtask's classes."""
+"""From the machines' margins to log-probabilities of a subtask's classes, or to its numbers."""
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import log_softmax
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from politicit.metrics import Floats
 
@@ -40,3 +42,15 @@ class Calibration:
 
     def _standardized(self, margins: Floats) -> Floats:
         return np.asarray((margins - self._centre) / self._spread)
+
+
+class Regression:
+    """A ridge regression on held-out margins, which shrinks them as far as they are noise."""
+
+    def __init__(self, held_out: Floats, numbers: Floats) -> None:
+        known = ~np.isnan(held_out).any(axis=1)
+        self._model = make_pipeline(StandardScaler(), Ridge()).fit(held_out[known], numbers[known])
+
+    def estimates(self, margins: Floats) -> Floats:
+        """Shaped (item, 1)."""
+        return np.asarray(self._model.predict(margins))[:, None]

@@ -80,7 +80,7 @@ class Features:
             counts, terms = found.counts()
             columns = self._df[kind].index.get_indexer(terms)
             known = np.flatnonzero(columns >= 0)
-            df = np.append(self._df[kind], 1)[columns]
+            df = np.append(self._df[kind], 1)[columns]  # A new term has -1, and so gets the 1.
             placed = _counts(known, columns[known], (len(terms), len(self._df[kind])))
             blocks[kind] = self._weigh(counts, df) @ placed
         return blocks

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
-from politicit.baselines.shared.base import Targets
+from politicit.baselines.shared.base import Targets, are_numbers
 from politicit.metrics import Floats
 from politicit.version import SEED
 
@@ -123,18 +123,22 @@ def iterated_svms(features: sparse.csr_matrix, targets: Targets) -> Machines:
 
 
 def _signs(targets: Targets) -> Floats:
-    """+1 or -1 for each item and machine.
+    """What each machine should give for each item: +1 or -1 for a class, or else its number.
 
     Two classes need only one machine. A class of one item gets none unless no other is left:
     with that item held out, the machine's margin would mean the opposite.
     """
-    machines = []
-    for classes in targets.values():
-        first = 1 if classes.max() == 1 else 0
-        for code in range(first, classes.max() + 1):
-            machines.append(classes == code)
+    machines, numbers = [], []
+    for target in targets.values():
+        if are_numbers(target):
+            numbers.append(target)
+            continue
+        first = 1 if target.max() == 1 else 0
+        for code in range(first, target.max() + 1):
+            machines.append(target == code)
     with_several = [members for members in machines if members.sum() > 1]
-    return np.where(with_several or machines, 1.0, -1.0).T
+    signs = [np.where(members, 1.0, -1.0) for members in with_several or machines]
+    return np.array(signs + numbers).T
 
 
 def _gram(features: sparse.csr_matrix) -> Floats:

@@ -40,8 +40,9 @@ def manifest(
     # An optional key that is empty aborts the upload.
     optional = {"contact_email": competition.contact_email, "queue": competition.queue}
     titles = column_titles(competition.task, LONGEST_COLUMN)
+    sorting = "desc" if competition.task.higher_is_better else "asc"
     columns = [
-        {"title": title, "key": key, "index": index, "sorting": "desc", "precision": DECIMALS}
+        {"title": title, "key": key, "index": index, "sorting": sorting, "precision": DECIMALS}
         for index, (key, title) in enumerate(titles.items())
     ]
     return {

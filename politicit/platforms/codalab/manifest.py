@@ -28,7 +28,7 @@ def manifest(
             "leaderboard": board,
             "label": _harmless(title),
             "rank": rank,
-            "sort": "desc",
+            "sort": "desc" if competition.task.higher_is_better else "asc",
             "numeric_format": DECIMALS,
             "selection_default": int(rank == 1),  # This, not the rank, orders the rows.
         }
