@@ -38,8 +38,11 @@ class ScaleMetric(Metric):
         return cast(Scale, kind).width
 
     def score(self, question: Question, truth: Codes, said: Codes) -> float:
-        answers = Answers.of([truth[:, question.span], said[:, question.span]])
-        scorer = self.scorer(Question.alone(question.kind), answers)
+        tables = [truth[:, question.span], said[:, question.span]]
+        answers = Answers(np.stack(tables, axis=1), np.ones(len(truth), np.intp))
+        if question.kind.classes:  # Few pairs of them can occur, and each is then scored once.
+            answers = Answers.of(tables)
+        scorer = ScaleScorer(self, Question.alone(question.kind), answers)
         return float(scorer.scores(answers.sizes[:, None].astype(np.float64))[0, 0])
 
     def scorer(self, question: Question, answers: Answers) -> Scorer:
