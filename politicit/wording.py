@@ -72,3 +72,8 @@ def fold(name: str) -> str:
     plain = unicodedata.normalize("NFC", name.strip().casefold())
     # Only between other characters: "-" and "--" are labels of their own.
     return re.sub(r"(?<=[^\s_-])[\s_-]++(?=.)", "_", plain)
+
+
+def span(low: float, high: float) -> str:
+    """An interval in little room. Beside a minus sign, a dash could not be read."""
+    return f"{low:.3f}-{high:.3f}" if low >= 0 else f"{low:.3f} to {high:.3f}"

@@ -1,7 +1,8 @@
 """Finding a subtask's test labels in a file as a bare list, with no id beside them.
 
 Only the pattern is compared: which entries equal the one before. So a list is found whether it
-holds labels, aliases, initials or numbers.
+holds labels, aliases, initials or numbers. Rounding moves a number into the next band, so a list
+of numbers is also found if its bands closely follow the gold's.
 """
 
 import re
@@ -13,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from politicit.bundling.mentions import Mention
+from politicit.kinds.codes import Floats
 from politicit.tables.labels import Labels
 from politicit.tables.texts import Texts
 
@@ -21,6 +23,8 @@ WHOLE_BITS = 20  # Nor is the whole pattern of a small test set.
 LEAST_CHANGES = 6
 MOST_STRETCHES = 40
 MOST_ENTRIES = 20_000
+WINDOW, MOST_WINDOWS = 60, 5  # Numbers that are compared at a time.
+LEAST_CORRELATION, LEAST_UNUSUAL = 0.9, 20  # Of those, in other bands than the commonest.
 
 
 class LabelLists:
@@ -40,11 +44,7 @@ class LabelLists:
         widest = len(self._gold.task.columns) + 2  # A table, perhaps with an index.
         labels = [str(mention.codes) for mention in mentions if mention.codes]
         # The entries may be words, labels or characters. In a table, a column is every nth entry.
-        readings = [(self._entry.findall(text), widest), (labels, widest), (list(text), 1)]
-        for position, strata in enumerate(self._gold.strata.columns):
-            if strata.prose_pattern:  # Each column of numbers has bands of its own.
-                codes = [(mention.codes or {}).get(position) for mention in mentions]
-                readings.append(([str(code) for code in codes if code is not None], widest))
+        readings = (self._entry.findall(text), widest), (labels, widest), (list(text), 1)
         for entries, most_columns in readings:
             hashes = np.fromiter(map(hash, entries), np.int64, len(entries))
             for stride in range(1, most_columns + 1):
@@ -53,7 +53,33 @@ class LabelLists:
                 for stretch, column in self._stretches.items():
                     if stretch in pattern:
                         return column
+        return self._numbers_in(mentions, widest)
+
+    def _numbers_in(self, mentions: Sequence[Mention], widest: int) -> str:
+        """The column whose numbers the mentions follow."""
+        for position, windows in self._windows.items():
+            codes = [(mention.codes or {}).get(position) for mention in mentions]
+            bands = np.array([code for code in codes if code is not None], np.float64)
+            for stride in range(1, widest + 1):
+                in_columns = np.concatenate([bands[start::stride] for start in range(stride)])
+                if any(_is_followed(window, in_columns) for window in windows):
+                    return self._gold.strata.columns[position].name
         return ""
+
+    @cached_property
+    def _windows(self) -> dict[int, list[Floats]]:
+        """By the position of each column of numbers, stretches of its bands in each order."""
+        strata = self._gold.strata
+        found: dict[int, dict[bytes, Floats]] = {}
+        for position, column in enumerate(strata.columns):
+            if not column.prose_pattern:
+                continue
+            for rows in (part for order in self._orders() for part in self._parts(order)):
+                for start in range(0, min(len(rows), MOST_WINDOWS * WINDOW), WINDOW):
+                    bands = strata.codes[rows[start : start + WINDOW], position]
+                    if len(bands) - np.bincount(bands).max() >= LEAST_UNUSUAL:
+                        found.setdefault(position, {})[bands.tobytes()] = bands - bands.mean()
+        return {position: list(windows.values()) for position, windows in found.items()}
 
     @cached_property
     def _stretches(self) -> dict[bytes, str]:
@@ -83,6 +109,16 @@ class LabelLists:
         for rows in self._test.ids, self._test.in_hash_order().ids:
             yield list(dict.fromkeys(rows))
             yield rows
+
+
+def _is_followed(window: Floats, entries: Floats) -> bool:
+    """Whether any stretch of the entries correlates closely with a window whose mean is 0."""
+    if len(entries) < len(window):
+        return False
+    ones = np.ones(len(window))
+    spreads = np.correlate(entries**2, ones) - np.correlate(entries, ones) ** 2 / len(window)
+    least = LEAST_CORRELATION * np.sqrt(np.maximum(spreads, 1) * (window @ window))
+    return bool((np.correlate(entries, window) > least).any())
 
 
 def _unlikely_stretches(same: NDArray[np.bool_]) -> list[bytes]:

@@ -37,7 +37,7 @@ def invented_confusion(subtask: Subtask) -> Confusion:
 def _example(subtasks: list[Subtask], sample: Scores) -> WorkedExample:
     first = subtasks[0]
     kind, metric = first.kind, first.metric
-    truth, said = kind.invented_run()
+    truth, said = metric.invented_run(kind)
     workings = metric.workings(kind, truth, said)
     if not workings:
         return WorkedExample(subtasks, sample.as_dict()[first.key])

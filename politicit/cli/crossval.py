@@ -26,7 +26,7 @@ from politicit.scoring.scores import compare
 from politicit.scoring.significance import ALPHA, OWN_RESAMPLES, RESAMPLES, PairedTests, run_tests
 from politicit.tables.labels import Labels
 from politicit.tables.texts import load_texts
-from politicit.wording import columns, printable
+from politicit.wording import columns, printable, span
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -73,7 +73,7 @@ def _comparison(gold: Labels, runs: Mapping[str, Labels]) -> str:
 
     def with_interval(name: str, measure: Measure) -> str:
         ends = bootstrap.interval(figures[name, measure])
-        interval = "{:.3f}-{:.3f}".format(*ends) if ends else "no interval"
+        interval = span(*ends) if ends else "no interval"
         return f"{scores[name].of(measure):.4f} ({interval})"
 
     rows = [["", *runs]]

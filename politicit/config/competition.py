@@ -76,7 +76,7 @@ class Competition:
     def board_keeps_best(self) -> bool:
         """Whether the leaderboard keeps each account's best run, and not its last.
 
-        The platform's rule holds for every phase, and a blind phase's zeros have no best.
+        The platform's rule holds for every phase, and in a blind phase all runs show alike.
         """
         return self.counted_run == "best" and not self.evaluation.blind
 

@@ -9,12 +9,14 @@ from politicit.config.subtask import Subtask
 from politicit.kinds.kind import Kind
 from politicit.kinds.label import Label
 from politicit.kinds.number_codes import LARGEST, number_in
+from politicit.kinds.numbers import Numbers
 from politicit.metrics import METRICS
 from politicit.metrics.metric import Metric
 from politicit.metrics.own import OwnMetric
 from politicit.wording import did_you_mean, fold, listing, printable, quote
 
 MAX_LABELS = 200
+LEAST_WIDTH = 0.01
 OF_A_LABEL = ("labels", "aliases", "implies", "unscored")
 
 
@@ -78,6 +80,9 @@ def _with_numbers(subtask: Subtask, section: Section) -> Subtask:
         fix = "Write the lowest and the highest number, as in [0, 3], within -1e9 and 1e9."
         section.complain("range", "is not a range.", fix)
         ends = 0.0, 1.0
+    if ends[1] - ends[0] < LEAST_WIDTH:
+        fix = "Multiply the numbers by a power of ten."
+        section.complain("range", "is too narrow for scores that have six decimals.", fix)
     _refuse_keys(section, OF_A_LABEL, "`range`, which is for numbers")
     columns = section.distinct_texts("columns", MAX_LABELS) if section.has("columns") else ()
     return replace(subtask, range=ends, columns=columns)
@@ -114,6 +119,8 @@ def _metric(section: Section, kind: Kind, folder: Path) -> Metric:
         return fitting[fold(typed)]
     fix = f"Use one of {listing(list(fitting), 20)}, or your own as FILE.py:FUNCTION."
     if fold(typed) in METRICS:
+        if METRICS[fold(typed)].takes is Numbers:
+            fix = f"For numbers, give the subtask a `range`, as in [0, 3], and no `labels`. {fix}"
         section.complain("metric", f"{fold(typed)} cannot go with {kind.noun}.", fix)
     else:
         section.complain(

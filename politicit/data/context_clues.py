@@ -13,11 +13,14 @@ from politicit.data.character_clues import Groups, evidence
 from politicit.data.folder import Split
 from politicit.errors import Problem
 from politicit.kinds.codes import Codes
+from politicit.kinds.number_codes import number_in
+from politicit.metrics.ranks import Ranks
 from politicit.tables.texts import Texts
 from politicit.wording import quote
 
 MOST_ERRORS_SAVED = 0.9  # Of those that always giving the usual answer makes.
 LEAST_ERRORS = 5
+LEAST_NUMBERS = 20  # Among fewer, two columns could be in nearly the same order by chance.
 FALSE_ALARMS = 1e-3  # For one column, within all test sets together.
 STEPS = 64  # Into which a column of numbers is cut.
 WORD = re.compile(r"[^\W\d_]+|\d+")
@@ -105,6 +108,26 @@ def _telling(name: str, items: Items, task: Task, bar: float) -> str:
                     f"{column.guessed_so_well(errors, usual_errors)}. For example, "
                     f"{quote(items.cells[row])} means {quote(column.text(truth[row]))}."
                 )
+    return _in_the_same_order(name, items, task)
+
+
+def _in_the_same_order(name: str, items: Items, task: Task) -> str:
+    """Which answers the column's numbers put in order. No lookup finds that among few items."""
+    numbers = np.array([number_in(cell) for cell in items.cells[: items.tested]])
+    rows = np.flatnonzero(~np.isnan(numbers))
+    if len(rows) < LEAST_NUMBERS or np.ptp(numbers[rows]) == 0:
+        return ""
+    for column, codes in zip(task.columns, items.codes[rows].T, strict=True):
+        if len(rows) - np.unique(codes, return_counts=True)[1].max() < LEAST_NUMBERS // 2:
+            continue
+        ones = np.ones((len(rows), 1))
+        ranks = [Ranks(values).under(ones)[:, 0] for values in (numbers[rows], codes)]
+        correlation = np.corrcoef(*ranks)[0, 1]
+        if correlation**2 >= MOST_ERRORS_SAVED:
+            return (
+                f"The column {name} all but determines {column.name}: on {len(rows):,} test "
+                f"{task.items}, their ranks have a correlation of {correlation:.2f}."
+            )
     return ""
 
 
@@ -123,9 +146,8 @@ def _groups(cells: list[str]) -> Iterator[Groups]:
     """The cells grouped by their value, and then by quantile if they are many numbers."""
     values, groups = np.unique(np.array(cells, object), return_inverse=True)
     yield groups
-    try:
-        numbers = values.astype(float)[groups]
-    except ValueError:
-        return
-    if len(values) > STEPS:
-        yield np.searchsorted(np.sort(numbers), numbers) * STEPS // len(cells)
+    distinct = np.array([number_in(value) for value in values])
+    if np.count_nonzero(~np.isnan(distinct)) > STEPS:
+        numbers = distinct[groups]
+        steps = np.searchsorted(np.sort(numbers), numbers) * STEPS // len(cells)
+        yield np.where(np.isnan(numbers), STEPS, steps)

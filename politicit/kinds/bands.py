@@ -13,7 +13,7 @@ from politicit.kinds.number_column import NumberColumn
 
 BANDS = 5
 UNSIGNED = r"(?<![\w.])\d+(?:\.\d+)?(?:e[-+]?\d+)?(?!\w|\.\d)"
-SIGNED = rf"(?:(?<![\w.])-)?{UNSIGNED}"
+SIGNED = rf"(?:(?<![\w.])[-\u2212])?{UNSIGNED}"
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,4 @@ class Classes(Kind):
         absent = [name for name in self.classes if not sizes[name]]
         if not absent:
             return ""
-        return (
-            f"In the gold, no {item} has {self.name} {listing(absent)}{where}. "
-            "Where an absent class is averaged, it counts as 0."
-        )
+        return f"In the gold, no {item} has {self.name} {listing(absent)}{where}."

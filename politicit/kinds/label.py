@@ -74,6 +74,10 @@ class Label(Classes, Scale):
         """The labels stand in their order, in steps of one."""
         return codes.astype(np.float64)
 
+    def invented_distances(self) -> tuple[Codes, Codes]:
+        last = len(self.labels) - 1
+        return np.array([[0, 0, 0, last, last, last]]).T, np.array([[0, 0, 1, last, last, 0]]).T
+
     def text_of(self, answer: Codes) -> str:
         return self.values[int(answer[0])]
 

@@ -14,7 +14,7 @@ from politicit.kinds.number_codes import LARGEST, encode, number_in, shown
 from politicit.tally import Tally
 from politicit.wording import quote
 
-THOUSANDS = re.compile(r"\s*[-+]?[1-9][0-9]{0,2},[0-9]{3}\s*")
+THOUSANDS = re.compile(r"\s*[-+]?[1-9][0-9]{0,2}([.,])[0-9]{3}\s*")
 
 
 class NumberCheck(CellCheck):
@@ -26,7 +26,8 @@ class NumberCheck(CellCheck):
         self._column, self._low, self._high = column, low, high
         self._is_gold, self._may_be_empty = is_gold, may_be_empty
         self._empty, self._no_number, self._too_large = Tally(), Tally(), Tally()
-        self._outside, self._commas, self._ambiguous = Tally(), Tally(), Tally()
+        self._outside, self._commas = Tally(), Tally()
+        self._like_thousands = {",": Tally(), ".": Tally()}
 
     def encode(self, cells: list[str], lines: Sequence[int]) -> Codes:
         def count(tally: Tally, rows: NDArray[np.bool_]) -> None:
@@ -40,12 +41,14 @@ class NumberCheck(CellCheck):
             empty = np.array([not cell.strip() for cell in cells])
             count(self._no_number, np.isnan(numbers) & ~empty)
             count(self._commas, np.array(["," in cell for cell in cells]))
-            if max(-self._low, self._high) >= 1000:
-                count(
-                    self._ambiguous, np.array([bool(THOUSANDS.fullmatch(cell)) for cell in cells])
-                )
             if not self._may_be_empty:
                 count(self._empty, empty)
+        if max(-self._low, self._high) >= 1000:
+            marks = np.array(
+                [match[1] if match else "" for match in map(THOUSANDS.fullmatch, cells)]
+            )
+            for mark, tally in self._like_thousands.items():
+                count(tally, marks == mark)
         usable = np.abs(numbers) <= LARGEST
         count(self._too_large, np.abs(numbers) > LARGEST)
         count(self._outside, usable & ((numbers < self._low) | (numbers > self._high)))
@@ -54,12 +57,15 @@ class NumberCheck(CellCheck):
 
     def problems(self) -> list[Problem]:
         wanted = f"a number from {shown(self._low)} to {shown(self._high)}"
+        ambiguous = self._like_thousands[","]
+        if self._commas and not ambiguous:  # Beside decimal commas, a point may mark thousands.
+            ambiguous = self._like_thousands["."]
         faults = [
             (self._no_number, "is not a number", f"Write {wanted}. No row is ever passed over."),
             (self._too_large, "is larger than 1e9", f"Write {wanted}."),
             (
-                self._ambiguous,
-                "has a comma that may mark decimals or thousands",
+                ambiguous,
+                "has a mark that may be for decimals or thousands",
                 "Write decimals with a point, and thousands without a mark.",
             ),
         ]

@@ -71,7 +71,8 @@ class Numbers(Scale):
         return np.asarray((distances > self.width / BANDS * (1 + 1e-9)).any(axis=-1))
 
     def typical(self, codes: Codes) -> Codes:
-        return encode(np.array([float(f"{mean:.6g}") for mean in decode(codes).mean(axis=0)]))
+        """The middle one."""
+        return np.asarray(codes[np.argsort(decode(codes).sum(axis=1))[len(codes) // 2]])
 
     def text_of(self, answer: Codes) -> str:
         return ", ".join(map(shown, decode(answer)))
@@ -98,10 +99,7 @@ class Numbers(Scale):
         constant = [self.column_names[position] for position in np.flatnonzero(is_constant)]
         if not constant:
             return ""
-        return (
-            f"In the gold, every {item} has the same {listing(constant)}{where}. "
-            "A correlation with that is undefined, and counts as 0."
-        )
+        return f"In the gold, every {item} has the same {listing(constant)}{where}."
 
     @property
     def grid(self) -> Grid:

@@ -17,3 +17,7 @@ class Scale(Kind):
     @abstractmethod
     def as_numbers(self, codes: Codes) -> Floats:
         """Each answer's place on the scale."""
+
+    def invented_distances(self) -> tuple[Codes, Codes]:
+        """An invented run with errors both small and large."""
+        return self.invented_run()

@@ -50,6 +50,9 @@ class CountMetric(Metric):
             return kind.remark
         return "A class counts if it occurs in the gold labels or in your predictions."
 
+    def with_a_gap(self, kind: Kind) -> str:
+        return "Where an absent class is averaged, it counts as 0."
+
     def workings(self, kind: Kind, truth: Codes, said: Codes) -> list[list[object]]:
         counts = kind.counts(kind.matrix(truth, said))
         rows: list[list[object]] = [list(BY_CLASS)]

@@ -135,6 +135,14 @@ class Metric(ABC):
         """What the Evaluation page adds to its meaning."""
         return kind.remark
 
+    def with_a_gap(self, kind: Kind) -> str:
+        """What it makes of gold that has the kind's `gap`, in words."""
+        return ""
+
+    def invented_run(self, kind: Kind) -> tuple[Codes, Codes]:
+        """The gold and the predictions of a few items that show how it works."""
+        return kind.invented_run()
+
     def note(self, kind: Kind, said: Codes) -> str:
         """What a run's sender should know about how these answers are scored."""
         return ""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from politicit.kinds.codes import Floats
+from politicit.kinds.codes import Codes, Floats
 from politicit.kinds.counts import ratio
 from politicit.metrics.metric import Answers, Question, Scorer, Weights
 from politicit.metrics.scale_metric import Correlation, ScaleMetric, ScaleScorer
@@ -15,7 +15,7 @@ MOST_WEIGHTS = 1 << 16  # At a time, so that the work stays within the cache.
 class Ranks:
     """The order of some numbers, from which their ranks follow under any weights."""
 
-    def __init__(self, numbers: Floats) -> None:
+    def __init__(self, numbers: Floats | Codes) -> None:
         _, self._places, ties = np.unique(numbers, return_inverse=True, return_counts=True)
         self._order, self._ends = np.argsort(self._places, kind="stable"), ties.cumsum() - 1
 

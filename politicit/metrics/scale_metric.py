@@ -1,12 +1,13 @@
 """A metric of answers on a scale: statistics of each item, then a score from their totals."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import cast
 
 import numpy as np
 
-from politicit.kinds.codes import Codes, Floats
+from politicit.kinds.codes import Codes, Floats, Positions
 from politicit.kinds.kind import Kind
 from politicit.kinds.numbers import Numbers
 from politicit.kinds.scale import Scale
@@ -27,6 +28,8 @@ class ScaleMetric(Metric):
     title: str
     meaning: str
     takes: type = Numbers
+    for_swaps: Statistics | None = None
+    """The statistics for the paired test, if it needs others."""
     refuses = ("scored_labels", "unscored")
     higher_is_better = False
 
@@ -48,6 +51,12 @@ class ScaleMetric(Metric):
     def scorer(self, question: Question, answers: Answers) -> Scorer:
         return ScaleScorer(self, question, answers)
 
+    def remark(self, kind: Kind) -> str:
+        return f"The order is {', '.join(kind.classes)}." if kind.classes else kind.remark
+
+    def invented_run(self, kind: Kind) -> tuple[Codes, Codes]:
+        return cast(Scale, kind).invented_distances()
+
     def workings(self, kind: Kind, truth: Codes, said: Codes) -> list[list[object]]:
         rows: list[list[object]] = [["Gold", "Predicted", "Times"]]
         pairs, times = np.unique(np.stack([truth, said], axis=1), axis=0, return_counts=True)
@@ -65,6 +74,9 @@ class Correlation(ScaleMetric):
     def worst(self, kind: Kind) -> float:
         return -1.0
 
+    def with_a_gap(self, kind: Kind) -> str:
+        return "" if kind.classes else "A correlation with that is undefined, and counts as 0."
+
     def note(self, kind: Kind, said: Codes) -> str:
         is_constant = (said == said[0]).all(axis=0)
         if not is_constant.any():
@@ -77,7 +89,7 @@ class ScaleScorer(TotalsScorer):
     """The totals are those of the metric's statistics, in each column."""
 
     def __init__(self, metric: ScaleMetric, question: Question, answers: Answers) -> None:
-        self._metric = metric
+        self._metric, self._question, self._answers = metric, question, answers
         numbers = cast(Scale, question.kind).as_numbers(answers.codes[:, :, question.span])
         self.numbers = np.nan_to_num(numbers.T)  # A run may not have entered this.
         """Shaped (column, gold and then each run, row)."""
@@ -88,6 +100,16 @@ class ScaleScorer(TotalsScorer):
         # Shaped (statistic, column, run, row).
         self._of_rows = np.ascontiguousarray(np.array(by_column).transpose(2, 0, 1, 3))
         super().__init__(answers, len(self._of_rows) * len(self.numbers))
+
+    def gaps(self, swapped: Weights, first: Positions, second: Positions) -> Floats:
+        return TotalsScorer.gaps(self._for_swaps, swapped, first, second)
+
+    @cached_property
+    def _for_swaps(self) -> "ScaleScorer":
+        if self._metric.for_swaps is None:
+            return self
+        metric = replace(self._metric, statistics=self._metric.for_swaps)
+        return ScaleScorer(metric, self._question, self._answers)
 
     def add_up(self, weights: Weights) -> list[Totals]:
         totals = self._of_rows.reshape(-1, len(weights)) @ weights

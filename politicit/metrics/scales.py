@@ -46,6 +46,11 @@ def quadratic_kappa(totals: Floats) -> Floats:
     return np.where(by_chance > LEAST_VARIANCE * squares, 1 - ratio(observed, by_chance), 0.0)
 
 
+def central_moments(gold: Floats, said: Floats, sizes: Floats) -> list[Floats]:
+    """Around the medians, so that one huge prediction does not drown the others' differences."""
+    return moments(_around(gold, np.median(gold)), _around(said, np.median(said)), sizes)
+
+
 def standard_moments(gold: Floats, said: Floats, sizes: Floats) -> list[Floats]:
     """On one scale for all runs, so that the paired test can swap their answers."""
     return moments(_standardized(gold, sizes), _standardized(said, sizes), sizes)
@@ -73,23 +78,29 @@ def spearman(totals: Floats) -> Floats:
 def _standardized(numbers: Floats, sizes: Floats) -> Floats:
     if numbers.min() == numbers.max():
         return np.zeros_like(numbers)
-    centred = numbers - np.average(numbers, weights=sizes)
-    centred /= np.abs(centred).max()  # The squares of tiny numbers would be 0.
+    centred = _around(numbers, np.average(numbers, weights=sizes))
     return np.asarray(centred / np.sqrt(np.average(centred**2, weights=sizes)))
+
+
+def _around(numbers: Floats, centre: float | np.float64) -> Floats:
+    """The distances from a centre, with the largest as 1. The squares of tiny ones would be 0."""
+    distances = numbers - centre
+    return np.asarray(distances / (np.abs(distances).max() or 1))
 
 
 SCALE_METRICS = (
     Correlation(
         pearson,
-        standard_moments,
+        central_moments,
         "Pearson correlation",
         "how closely gold and predictions follow a rising straight line, from -1 to 1",
+        for_swaps=standard_moments,
     ),
     RankCorrelation(
         spearman,
         rank_moments,
         "Spearman correlation",
-        "the Pearson correlation of their ranks, where ties share their mean rank, from -1 to 1",
+        "the correlation of the gold's ranks with the predictions', where ties share a mean rank",
     ),
     ScaleMetric(rmse, errors, "RMSE", "the square root of the mean squared error"),
     ScaleMetric(mae, errors, "MAE", "the mean distance between gold and prediction"),

@@ -1,1 +1,1 @@
-"""The task, its tables, their validation and their scores. Imports nothing from above."""
+"""Scores, their intervals and tests, the report, and the scoring program. Start at program.py."""

@@ -121,6 +121,8 @@ def _draw(random: "np.random.Generator", sizes: NDArray[np.intp], resamples: int
     if items > 8 * patterns:
         return random.multinomial(items, sizes / items, resamples)
     # A multinomial draw costs about eight plain picks for each pattern.
-    picks = random.choice(np.repeat(np.arange(patterns), sizes), (resamples, items))
+    picks = random.integers(items, size=(resamples, items))
+    if patterns < items:
+        picks = np.repeat(np.arange(patterns), sizes)[picks]
     picks += np.arange(resamples)[:, None] * patterns
     return np.bincount(picks.ravel(), minlength=resamples * patterns).reshape(resamples, patterns)

@@ -10,11 +10,12 @@ def gold_gaps(gold: Labels) -> list[str]:
     task, gaps = gold.task, []
     for cell in gold.entered:
         subtask, where = task.subtasks[cell.subtask], task.in_test_set(cell.test_set)
-        gap = f"No {task.item} counts for {subtask.name}{where}, so no mean includes it."
-        if cell in gold.counting:
-            gap = subtask.kind.gap(gold.cell(cell), task.item, where)
+        if cell not in gold.counting:
+            gaps.append(f"No {task.item} counts for {subtask.name}{where}, so no mean includes it.")
+            continue
+        gap = subtask.kind.gap(gold.cell(cell), task.item, where)
         if gap:
-            gaps.append(gap)
+            gaps.append(f"{gap} {subtask.metric.with_a_gap(subtask.kind)}".rstrip())
     if len(gaps) > MOST_SHOWN:
         gaps[MOST_SHOWN:] = [f"The gold has {len(gaps) - MOST_SHOWN:,} more such gaps."]
     return gaps

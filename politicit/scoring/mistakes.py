@@ -1,6 +1,6 @@
 """The items that a run got wrong. They show gold labels, so only a local command lists them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from politicit.tables.locate import TEST
 from politicit.tables.texts import Texts, load_texts
 
 
-def mistakes(gold: Labels, run: Labels, texts: Texts | None) -> Iterator[list[str]]:
+def mistakes(gold: Labels, run: Labels, texts: Texts | None) -> Iterator[Sequence[object]]:
     """A header, then a row for each wrong answer that counts, with the largest errors first."""
     task, ids = gold.task, list(gold.ids)
     header = [task.id_column, "subtask", "gold", "predicted"]
@@ -23,7 +23,7 @@ def mistakes(gold: Labels, run: Labels, texts: Texts | None) -> Iterator[list[st
         for item, text in zip(texts.ids, texts.texts, strict=True):
             texts_of.setdefault(item, []).append(text)
     yield header
-    errors, truth, said = _errors(gold, run), gold.as_text(), run.as_text()
+    errors, truth, said = _errors(gold, run), gold.as_data(), run.as_data()
     wrong = np.argwhere(errors)
     for row, position in wrong[np.argsort(-errors[errors > 0], kind="stable")]:
         column = task.columns[position].name

@@ -62,6 +62,8 @@ class Cutter:
         found = f"The number of cells is not the header's {len(self.header.names)} ({self.ragged})."
         example = f"That line is {quote(self.ragged.example)}."
         fix = "Complete or remove it, and put quotes around text that holds a separator."
+        if self.header.separator == "," and re.search(r"\d,\d", self.ragged.example):
+            example += " If that is a decimal comma, write a point."
         return [Problem(found, fix, found, example)]
 
     @cached_property

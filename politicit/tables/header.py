@@ -34,6 +34,8 @@ class Column:
     """Whether its cells are taken as they are, outer spaces included."""
     stand_in: Callable[[int], str] | None = None
     """Gives a row's cell from its line number, if the file lacks the column."""
+    is_answer: bool = False
+    """Whether it is scored. It may then not be there under two of its names."""
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,9 @@ class Header:
             places = self.places.get(column, [])
             if len(places) > 1:
                 found = f"The column {quote(column.name)} is there {len(places)} times."
-                problems.append(Problem(found, "Keep one of them."))
+                names = list(dict.fromkeys(self.names[place] for place in places))
+                hint = f"It is there as {listing(names)}." if len(names) > 1 else ""
+                problems.append(Problem(found, "Keep one of them.", hint=hint))
             elif not places and column.required:
                 found = f"The column {quote(column.name)} is missing."
                 near = [name for name in self.others if did_you_mean(name, [column.name])]
@@ -165,7 +169,19 @@ def find_header(lines: Sequence[str], columns: Sequence[Column]) -> Header:
         if best.fits(line):
             found = f"Line {number} looks like data, but the header is on line {best.index + 1}."
             raise InputError(Problem(found, "Make the header the first line."))
-    return best
+    return _without_room_for_decimals(best)
+
+
+def _without_room_for_decimals(header: Header) -> Header:
+    """The header without unnamed columns right after an answer that may have a decimal comma.
+
+    Under `id,y,` the row `a,0,53` would pass for 0. It now has a cell too many, and is refused.
+    """
+    last = header.named_width - 1
+    for column, places in header.places.items():
+        if column.is_answer and not column.labels and header.separator == "," and last in places:
+            return replace(header, names=header.names[: header.named_width])
+    return header
 
 
 def _first_filled(lines: Sequence[str]) -> list[int]:
@@ -239,8 +255,9 @@ def _places(names: Sequence[str], columns: Sequence[Column]) -> dict[Column, lis
     folded = [fold(name) for name in names]
     places = {}
     for column in columns:
-        # Beside the column's own name, an alias is just an extra column.
-        for accepted in ({fold(column.name)}, set(map(fold, column.aliases))):
+        own_name, aliases = {fold(column.name)}, set(map(fold, column.aliases))
+        # Beside an id's own name, an alias is just an extra column.
+        for accepted in [own_name | aliases] if column.is_answer else [own_name, aliases]:
             found = [place for place, name in enumerate(folded) if name in accepted]
             if found:
                 places[column] = found

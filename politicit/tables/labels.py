@@ -109,6 +109,11 @@ class Labels:
         texts = {column.name: column.texts(codes) for column, codes in answers}
         return texts | {column.name: column.texts(self.sets) for column in self.task.set_columns}
 
+    def as_data(self) -> dict[str, NDArray[np.object_]]:
+        """The answers as a model gets them: labels as text, and numbers as floats."""
+        answers = zip(self.task.columns, self.codes.T, strict=True)
+        return {column.name: column.data(codes).astype(object) for column, codes in answers}
+
     def rows(self, *, with_sets: bool = True) -> list[tuple[str, ...]]:
         """The header and one row for each item, sorted by id so that order tells nothing."""
         columns = self.as_text()

@@ -63,8 +63,8 @@ class Texts:
 
         task, frame = self.labels.task, pd.DataFrame(self.columns())
         items = self.labels.ids.find(self.ids)
-        for column, codes in zip(task.columns, self.labels.codes.T, strict=True):
-            frame[column.name] = column.data(codes)[items].tolist()
+        for name, answers in self.labels.as_data().items():
+            frame[name] = answers[items].tolist()
         frame.attrs = {
             "id_column": task.id_column,
             "label_columns": task.label_columns,

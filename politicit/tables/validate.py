@@ -101,7 +101,7 @@ def contradiction_notes(predictions: Labels) -> list[str]:
 
 
 def _wanted(column: AnswerColumn, *, required: bool) -> Column:
-    return Column(column.name, column.other_names, column.spellings, required)
+    return Column(column.name, column.other_names, column.spellings, required, is_answer=True)
 
 
 def _check_rows(rows: Rows, ids: IdCheck, checks: Checks) -> None:

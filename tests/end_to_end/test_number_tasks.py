@@ -54,6 +54,12 @@ def noisy(gold, spread, seed=0):
         (lambda t: t.assign(id=[f"{i}x{y > 1:d}" for i, y in t[["id", "y"]].values]), "the ids"),
         (lambda t: t.assign(hint=(t["y"] * 2).round()), "hint all but determines y: it explains 9"),
         (lambda t: t.assign(hint=t["y"] * 77), "hint all but determines y"),
+        (lambda t: t.assign(hint=t["y"].where(t.index > 5)), "hint all but determines y"),
+        (lambda t: t.head(30).assign(hint=t["y"]), "hint all but determines y"),
+        (
+            lambda t: t.assign(y=3 / (t.index + 1.0), hint=t.index + t["id"] / 1e6),
+            "a correlation of -1.00",
+        ),
     ],
 )
 def test_the_audit_finds_what_gives_a_number_away(tmp_path, change, finding):
@@ -72,6 +78,7 @@ def test_a_context_that_only_helps_is_no_leak(tmp_path):
         lambda gold: gold.set_index("id")["y"].to_json(),
         lambda gold: str(gold["y"].tolist()),
         lambda gold: " ".join(f"{number:.2e}" for number in gold["y"]),
+        lambda gold: " ".join(str(round(2 * y) / 2).replace("-", "&minus;") for y in gold["y"]),
     ],
 )
 def test_gold_numbers_in_a_page_stop_the_build(tmp_path, page):

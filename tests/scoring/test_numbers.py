@@ -120,6 +120,7 @@ def scored(folder, run, gold=GOLD, **keys):
         'id,y\na,"0,5"\nb,"0,53"\nc,1\nd,2\n',
         "ID\tY\na\t5e-1\nb\t .53 \nc\t+1.\nd\t2E0\n",
         "id,pred\nd,2\na,0.5\nb,0.53\nc,1\na,.50\n",
+        RUN.replace("\n", ",,\n"),
         "\n".join(f'{{"id": "{r[0]}", "y": {r[2:]}}}' for r in RUN.split()[1:]),
     ],
 )
@@ -141,7 +142,10 @@ def test_a_cell_without_a_number_is_refused_with_its_line(tmp_path, cell, messag
 
 
 def test_a_comma_that_could_mean_two_things_is_refused(tmp_path):
-    scored(tmp_path, RUN.replace("0.53", "0,53")).refused("line 3")
+    scored(tmp_path, RUN.replace("0.53", "0,53")).refused("line 3", "decimal comma")
+    scored(tmp_path, "id,y,\na,0,5\nb,0,53\nc,1,0\nd,2,0\n").refused("decimal comma")
+    points = "id;y\na;1.200\nb;5,5\nc;1\nd;2\n"
+    scored(tmp_path, points, range=[0, 5000]).refused("decimals or thousands", "on line 2")
     run = RUN.replace("0.53", '"1,234"')
     scored(tmp_path, run, range=[0, 5000]).refused("decimals or thousands", "on line 3")
     scored(tmp_path, run).ok()
@@ -194,6 +198,8 @@ def test_an_own_metric_gets_floats_and_may_point_down(tmp_path):
     [
         ({"y": {"range": [3, 0]}}, "is not a range"),
         ({"y": {"range": 3}}, "is not a range"),
+        ({"y": {"range": [0, 0.000001]}}, "too narrow"),
+        ({"y": {"metric": "rmse"}}, "give the subtask a `range`"),
         ({"y": {"range": [0, "inf"]}}, "is not a range"),
         ({"y": {"range": [0, 1], "labels": [0, 1]}}, "cannot go with `range`"),
         ({"y": {"range": [0, 1], "metric": "macro_f1"}}, "Use one of pearson, spearman, rmse, mae"),
@@ -209,3 +215,16 @@ def test_a_wrong_configuration_is_refused(tmp_path, subtasks, message):
     gold = write(tmp_path / "gold.csv", GOLD)
     result = politicit("score", gold, gold, "--config", task_file(tmp_path, subtasks))
     result.refused(message, status=2)
+
+
+def test_a_column_under_two_of_its_names_is_refused(tmp_path):
+    both = "id,y,pred\na,0,1\nb,0.5,1\nc,1.5,1\nd,3,1\n"
+    scored(tmp_path, both, column_aliases=["pred"]).refused("is there 2 times", "y, pred")
+
+
+def test_one_huge_prediction_leaves_the_other_resamples_their_correlation(tmp_path):
+    gold = np.linspace(0, 3, 100)
+    said = np.append(gold[:-1] + np.random.default_rng(0).normal(0, 0.1, 99), 1e8)
+    run, truth = ([["id", "y"], *enumerate(numbers.tolist())] for numbers in (said, gold))
+    scored(tmp_path, run, truth, metric="pearson").ok()
+    assert " to 0.99" in (tmp_path / "out/detailed_results.html").read_text()

@@ -69,6 +69,8 @@ def _board(ranking: Ranking, board: Board, label: str) -> Tabular:
         caption = capitalized(ranking.task.metric_title or "scores")
         part = "board" if ranking.task.test_sets else "subtask"
         caption += f", with each {part}'s rank in brackets."
+    if not ranking.task.higher_is_better:
+        caption += " Lower is better."
     test = rf" $\dagger$: cannot be told from the first (randomization, Holm, $p \geq {ALPHA}$)."
     if board.level_with_winner is None:
         test = " The differences were not tested."

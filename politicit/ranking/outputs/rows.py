@@ -12,7 +12,7 @@ from politicit.ranking.board import Board, Standing
 from politicit.ranking.entrants import Entrant
 from politicit.ranking.result import Ranking
 from politicit.scoring.scores import DECIMALS
-from politicit.wording import capitalized
+from politicit.wording import capitalized, span
 
 MOST_SIDE_COLUMNS = 8
 
@@ -63,7 +63,7 @@ def _row(
     decimals = 4 if paper else DECIMALS
     yield Field(heading, f"{standing.score:.{decimals}f}", best=standing.rank == 1)
     interval = standing.intervals[measure.key]
-    yield Field("95% interval", "{:.3f}-{:.3f}".format(*interval) if interval else "-")
+    yield Field("95% interval", span(*interval) if interval else "-")
     if not paper:
         ends = dict.fromkeys(standing.rank_interval or ())  # One number if the two are equal.
         yield Field("Ranks", "-".join(map(str, ends)))
