@@ -8,8 +8,9 @@ all: .venv/installed
 	$(BIN)/politicit dry-run dist/codabench.zip
 	$(BIN)/politicit dry-run dist/codalab.zip
 
+# Each core has a worker already, so the libraries' own threads would only compete.
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto --dist worksteal
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal
 	@$(BIN)/python -c "import peft" 2>/dev/null || echo 'To test the neural baselines too: $(BIN)/pip install -e ".[neural]"'
 
 # The types of the neural baselines need the extra "neural".

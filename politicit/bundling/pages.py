@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import jinja2
+from jinja2.bccache import Bucket
 from jinja2.loaders import split_template_path
 from markupsafe import escape
 
@@ -36,6 +37,22 @@ RAW = "A page is a Jinja2 template. Put plain text with braces between {% raw %}
 FRAMES = ("macros.html", "preview.html")
 
 
+class Compiled(jinja2.BytecodeCache):
+    """Templates that this process has compiled. Jinja2 checks that their source is the same."""
+
+    def __init__(self) -> None:
+        self._code: dict[str, bytes] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(self._code.get(bucket.key, b""))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key] = bucket.bytecode_to_string()
+
+
+COMPILED = Compiled()
+
+
 class Pages:
     """The toolkit's pages, any that the organizer has edited, and any further ones in html/."""
 
@@ -44,6 +61,7 @@ class Pages:
         self._templates = jinja2.Environment(
             loader=jinja2.FunctionLoader(self._source),
             autoescape=True,
+            bytecode_cache=COMPILED,
             undefined=jinja2.StrictUndefined,
         )
         self._templates.globals |= {"html_table": table, "capitalized": capitalized}

@@ -121,8 +121,8 @@ def _in_the_same_order(name: str, items: Items, task: Task) -> str:
         if len(rows) - np.unique(codes, return_counts=True)[1].max() < LEAST_NUMBERS // 2:
             continue
         ones = np.ones((len(rows), 1))
-        ranks = [Ranks(values).under(ones)[:, 0] for values in (numbers[rows], codes)]
-        correlation = np.corrcoef(*ranks)[0, 1]
+        public, secret = (Ranks(values).under(ones)[:, 0] for values in (numbers[rows], codes))
+        correlation = np.corrcoef(public, secret)[0, 1]
         if correlation**2 >= MOST_ERRORS_SAVED:
             return (
                 f"The column {name} all but determines {column.name}: on {len(rows):,} test "

@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import yaml
 
@@ -80,6 +80,7 @@ class Target:
         return CODABENCH.host(self.manifest, self.files)
 
 
+@lru_cache(maxsize=32)  # The phases share most of their files.
 def content_digest(archive: bytes) -> str:
     """The same for zips of the same files, however they were compressed."""
     files = sorted((name, file.digest()) for name, file in contents(archive).items())

@@ -115,8 +115,8 @@ def summary(organizer):
 @pytest.mark.parametrize("step", [first_deployment, release_test, release_labels])
 @pytest.mark.parametrize(
     ("organizer", "when", "lasts", "every"),
-    # Failing before a request is much like failing after the last, so some are left out there.
-    [("older", "before", 10**6, 3), ("newer", "after", 10**6, 1), ("newer", "after", 1, 2)],
+    # Failing before a write is failing after the last, so the first two meet every write.
+    [("older", "before", 10**6, 2), ("newer", "after", 10**6, 2), ("newer", "after", 1, 3)],
     indirect=["organizer"],
 )
 def test_a_failure_at_any_request_is_made_good(organizer, monkeypatch, step, when, lasts, every):

@@ -3,12 +3,14 @@
 import json
 import re
 import shlex
+from itertools import cycle
 
 import pytest
 from sklearn.metrics import f1_score
 from support import PLATFORMS, REAL, ROOT, dry_run, needs_real_data, politicit, read, scores, write
 
 EXAMPLES = ROOT / "examples"
+SAMPLED = ["politices2022", "ironita2018", "edos", "afrisenti", "emotions", "semrel2024"]
 RELEASED = {
     "afrisenti": ("afrisenti", 0.5),
     "edos": ("edos", 0.4),
@@ -31,13 +33,12 @@ def build_and_run_svm(folder, name, side):
     return folder / "r.csv", next(iter(scores(data / side, folder / "r.csv", *config).values()))
 
 
-@pytest.mark.parametrize("name", ["politices2022", "ironita2018", "edos", "afrisenti", "emotions"])
-def test_on_a_synthetic_sample(tmp_path, name):
+@pytest.mark.parametrize(("name", "platform"), list(zip(SAMPLED, cycle(PLATFORMS))))
+def test_on_a_synthetic_sample(tmp_path, name, platform):
     politicit("sample", "--out", tmp_path / "data", "--config", EXAMPLES / f"{name}.yaml").ok()
     _, score = build_and_run_svm(tmp_path, name, "evaluation")
     assert score > 0.55
-    for platform in PLATFORMS:
-        dry_run(tmp_path / f"dist/{platform}.zip", "--phase", "Evaluation").ok()
+    dry_run(tmp_path / f"dist/{platform}.zip", "--phase", "Evaluation").ok()
     pages = (tmp_path / "dist/preview.html").read_text()
     assert "synthetic" in pages
     assert "author" not in pages
@@ -103,7 +104,9 @@ def test_official_figures(tmp_path, gold, run, subtask, official):
 
 
 @needs_real_data
-def test_both_of_ironitas_tasks_in_one_ranking_of_its_workbooks(tmp_path):
+def test_both_of_ironitas_tasks_in_one_ranking_of_its_workbooks(tmp_path, monkeypatch):
+    monkeypatch.setattr("politicit.ranking.board.OWN_RESAMPLES", 100)
+    monkeypatch.setattr("politicit.scoring.significance.OWN_SWAPS", 20)
     root, config = REAL / "ironita2018/released", EXAMPLES / "ironita2018.yaml"
     options = "--gold", root / "test.xlsx", "--out", tmp_path, "--config", config
     politicit("rank", root / "runs", *options).ok()

@@ -57,7 +57,7 @@ def noisy(gold, spread, seed=0):
         (lambda t: t.assign(hint=t["y"].where(t.index > 5)), "hint all but determines y"),
         (lambda t: t.head(30).assign(hint=t["y"]), "hint all but determines y"),
         (
-            lambda t: t.assign(y=3 / (t.index + 1.0), hint=t.index + t["id"] / 1e6),
+            lambda t: t.head(22).assign(hint=-(t["y"] ** 3)),
             "a correlation of -1.00",
         ),
     ],

@@ -29,7 +29,8 @@ def test_a_folder_bundles_and_rehearses_with_its_own_pages_and_kit(folder, tmp_p
     assert "synthetic data" in out
     assert "<strong>0.6703</strong>" in (dist / "preview.html").read_text()
     for platform in PLATFORMS:
-        assert "mean_f1 0.2555555556" in dry_run(dist / f"{platform}.zip").ok().out
+        out = dry_run(dist / f"{platform}.zip", "--phase", "Practice").ok().out
+        assert "mean_f1 0.2555555556" in out
     shutil.unpack_archive(dist / "parts/codabench/practice_starting_kit.zip", kit := tmp_path / "k")
     assert (kit / "kit.py").read_bytes() == (folder / "starting_kit/kit.py").read_bytes()
     pack = "kit.py", "pack", "model.py", "--test", "practice/test.csv", "--out", "code.zip"

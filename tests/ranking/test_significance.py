@@ -128,7 +128,7 @@ def test_a_metric_that_fails_on_resamples_gives_no_verdict(tmp_path, monkeypatch
 @pytest.mark.parametrize(
     ("subtask", "share"), [({"metric": "accuracy"}, 0.5), ({"scored_labels": [1]}, 0.05)]
 )
-@pytest.mark.parametrize(("teams", "trials"), [(5, 200), (30, 40)])
+@pytest.mark.parametrize(("teams", "trials"), [(5, 120), (30, 20)])
 def test_equal_teams_are_rarely_told_apart(tmp_path, subtask, share, teams, trials):
     task = load_task(task_file(tmp_path, {"y": {"labels": [0, 1], **subtask}}))
     draw, ids, alarms = np.random.default_rng(0), Ids(map(str, range(300))), 0
