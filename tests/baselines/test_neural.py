@@ -5,7 +5,7 @@ import shutil
 import zipfile
 
 import pytest
-from support import ROOT, politicit, read, scores, write
+from support import CONFIG, ROOT, politicit, read, scores, task_file, write
 
 pytest.importorskip("peft", reason='Install them with `pip install -e ".[neural]"`.')
 
@@ -57,11 +57,11 @@ def folder(tmp_path_factory):
     return folder
 
 
-def baseline(folder, name, out, *settings):
+def baseline(folder, name, out, *settings, config=CONFIG):
     model = folder / ("llama" if name == "lora" else "bert")
     options = [f"--set={own}" for own in (f"model={model}", *SETTINGS[name], *settings)]
     data = "--train", folder / "train.csv", "--test", folder / "test.csv"
-    return politicit("baseline", name, *data, "--out", out, *options)
+    return politicit("baseline", name, *data, "--out", out, *options, "--config", config)
 
 
 @pytest.mark.parametrize("name", SETTINGS)
@@ -125,3 +125,15 @@ def test_a_code_submission_with_its_weights(folder, tmp_path):
 )
 def test_a_wrong_setting_says_what_to_do(folder, tmp_path, setting, message):
     baseline(folder, "hybrid", tmp_path / "out.csv", setting).refused(message, status=2)
+
+
+def test_hybrid_learns_a_number_and_the_others_refuse_one(folder, tmp_path):
+    shutil.copytree(folder / "bert", tmp_path / "bert")
+    config = task_file(tmp_path, {"y": {"range": [0, 3]}})
+    for name in "train.csv", "test.csv":
+        rows = [[row[0], list(SIDES).index(row[3]), row[4]] for row in read(folder / name)[1:]]
+        write(tmp_path / name, [["id", "y", "text"], *rows])
+    out = tmp_path / "results.csv"
+    baseline(tmp_path, "hybrid", out, config=config).ok()
+    assert scores(tmp_path / "test.csv", out, "--config", config)["y_pearson"] > 0.9
+    baseline(tmp_path, "encoder", out, config=config).refused("labels only", status=2)

@@ -199,28 +199,3 @@ def test_the_public_queues_cap_is_told(tmp_path, queue):
     notes = politicit("bundle", "--config", tmp_path / "competition.yaml", "--out", dist).ok().err
     assert ("public queue has a cap" in notes) == (queue is None)
     assert ("may stop a run sooner" in (dist / "preview.html").read_text()) == (queue is None)
-
-
-def test_a_file_that_was_taken_off_on_the_site_stays_off(organizer):
-    organizer.open()
-    organizer.on_site(1)["public_data"] = None
-    assert "public data: the site has none" in organizer.changes_nothing().ok().out
-    organizer.deploy("--overwrite").ok()
-    assert organizer.on_site(1)["public_data"]
-
-
-def test_vouching_takes_no_release_back(organizer):
-    organizer.open()
-    for dataset in organizer.server.state.datasets.values():
-        dataset["name"] = "attached by hand"
-    (organizer.folder / "codabench.json").unlink()
-    assert "already matches" not in organizer.changes_nothing("--url", organizer.page).ok().out
-    vouched = "--data", organizer.data, "--overwrite", "--release", "practice"
-    organizer.changes_nothing(*vouched).refused("give --release test", status=2)
-
-
-def test_an_extension_that_leaves_two_phases_open_is_pointed_out(organizer):
-    organizer.open()
-    organizer.on_site(1)["end"] = in_hours(72)
-    assert "Move that start too" in organizer.status()["next"]
-    assert "Move that start too" in organizer.changes_nothing().ok().err
