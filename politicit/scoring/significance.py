@@ -6,6 +6,7 @@ runs at least as far apart as they really are. Where too few do for that share t
 the tail of a normal curve with the swaps' spread, so that it has no floor.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -116,7 +117,9 @@ def holm(p: Floats, family: int) -> Floats:
 
 
 def _two_tails(distances: Floats, swaps: Floats) -> Floats:
-    """The normal curve's tails, widened as Student's are for a spread that is only estimated."""
-    from scipy.special import stdtr
+    """The normal curve's tails, widened as Student's are for a spread that is only estimated.
 
-    return np.asarray(2 * stdtr(swaps, -distances))
+    This is a close normal approximation. Importing scipy would take longer than all the tests.
+    """
+    normal = np.sqrt((swaps - 0.5) * np.log1p(distances**2 / swaps))
+    return np.array([math.erfc(distance / math.sqrt(2)) for distance in normal])

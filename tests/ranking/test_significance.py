@@ -5,13 +5,14 @@ import json
 import numpy as np
 import pytest
 from scipy.stats import binomtest, permutation_test
+from scipy.stats import t as student
 from sklearn.metrics import f1_score
 from support import politicit, task_file, write
 
 from politicit import load_task
 from politicit.scoring.figures import Prepared
 from politicit.scoring.scores import compare
-from politicit.scoring.significance import PairedTests, run_tests
+from politicit.scoring.significance import PairedTests, _two_tails, run_tests
 from politicit.tables.ids import Ids
 from politicit.tables.labels import Labels
 
@@ -147,3 +148,10 @@ def test_equal_teams_are_rarely_told_apart(tmp_path, subtask, share, teams, tria
         run_tests(prepared, [tests])
         alarms += np.nanmin(tests.p_values()[1]) < 0.05
     assert binomtest(alarms, trials, 0.05, alternative="greater").pvalue > 0.05
+
+
+@pytest.mark.parametrize("swaps", [190, 2000])
+def test_the_tail_for_a_small_p_is_students(swaps):
+    distances = np.linspace(2, 12, 21)
+    tails = _two_tails(distances, np.full(21, swaps))
+    assert tails == pytest.approx(2 * student.sf(distances, swaps), rel=0.02, abs=0)
