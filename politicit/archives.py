@@ -127,12 +127,12 @@ def _limited(entries: Iterable[File | None]) -> list[File]:
     for seen, file in enumerate(entries):
         if seen == MAX_ENTRIES:
             raise InputError(TOO_MANY)
-        if file and not any(map(_is_clutter, file.path.parts)):
+        if file and not any(map(is_clutter, file.path.parts)):
             files.append(file)
     return sorted(files, key=lambda file: file.name)
 
 
-def _is_clutter(name: str) -> bool:
+def is_clutter(name: str) -> bool:
     return name.lower() in CLUTTER or name.startswith(CLUTTER_PREFIXES)
 
 
@@ -149,7 +149,7 @@ def _walk(root: Path) -> Iterator[File | None]:
         with os.scandir(folders.pop()) as entries:
             for entry in entries:
                 path = Path(entry.path)
-                if entry.is_dir(follow_symlinks=False) and not _is_clutter(entry.name):
+                if entry.is_dir(follow_symlinks=False) and not is_clutter(entry.name):
                     folders.append(path)
                 name = _safe_name(str(path.relative_to(root)))
                 if entry.is_symlink():

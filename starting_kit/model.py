@@ -20,7 +20,8 @@ class Model:
         self.models = {}
         for column in labels:
             if column in roles["ranges"]:  # A column of numbers.
-                self.models[column] = Ridge().fit(features, labels[column])
+                asked = labels[column].notna().to_numpy()
+                self.models[column] = Ridge().fit(features[asked], labels[column][asked])
                 continue
             # A task may have a label that is not scored. Predicting it could only be a miss.
             scored = (labels[column] != roles["unscored"].get(column)).to_numpy()

@@ -157,16 +157,18 @@ class FakeCodabench:
         return {key: shown, "count": len(rows), "next": more if rows[page * size :] else None}
 
     def organizers(self):
-        (competition,) = self.state.competitions.values()
+        competition = next(iter(self.state.competitions.values()))
         return [competition["created_by"], *(c["username"] for c in competition["collaborators"])]
 
-    def register(self, user, status="approved"):
+    def register(self, user, status="approved", competition=None):
+        competition = competition or next(iter(self.state.competitions))
         person = {"id": self.state.next_id(), "username": user, "status": status}
-        return self.state.participants.setdefault(user, person)
+        return self.state.participants.setdefault((competition, user), person)
 
     def get_participants(self, user, query, **_):
-        people = list(self.state.participants.values()) if user in self.organizers() else []
-        return self.paged(people, query)
+        people = self.state.participants.items() if user in self.organizers() else []
+        wanted = int(query["competition"])
+        return self.paged([person for (number, _), person in people if number == wanted], query)
 
     def patch_participants(self, key, data, **_):
         (person,) = (own for own in self.state.participants.values() if own["id"] == key)
@@ -244,7 +246,7 @@ class FakeCodabench:
             "pages": pages,
             "terms": files[manifest["terms"]].decode().strip(),
         }
-        self.register(user)
+        self.register(user, competition=number)
         state.statuses[status := state.next_id()] = number
         return {"status_id": status}
 
@@ -262,7 +264,7 @@ class FakeCodabench:
         if key not in self.state.competitions:
             raise Refused(404)
         phases = [self._shown(p) for p in self.state.phases.values() if p["competition"] == key]
-        status = self.state.participants.get(user, {}).get("status")
+        status = self.state.participants.get((key, user), {}).get("status")
         return self.state.competitions[key] | {"phases": phases[::-1], "participant_status": status}
 
     def _shown(self, phase):
@@ -343,7 +345,7 @@ class FakeCodabench:
     def send(self, user, phase, content, **more):
         """As a participant who does not use the toolkit."""
         data = {"data": self.dataset("submission", "run.zip", as_bytes(content)), "phase": phase}
-        self.register(user)
+        self.register(user, competition=self.state.phases[phase]["competition"])
         return self._enqueue(user, data | more)["id"]
 
     def score(self, number):

@@ -45,13 +45,7 @@ class Organizer:
 
     def close(self):
         """Move the deadline to just now, and the submissions to before it."""
-        state, past = self.server.state, datetime.now(UTC) - timedelta(hours=1)
-        for own in state.submissions.values():
-            own["created_when"] = past.isoformat()
-            for holder, key in (state.datasets[own["data"]], "path"), (own, "output"):
-                folder, _, *rest = holder[key].strip("/").split("/")
-                moved = "/" + "/".join([folder, f"{past:%Y-%m-%d}-{int(past.timestamp())}", *rest])
-                state.storage[moved], holder[key] = state.storage[holder[key]], moved
+        backdate(self.server)
         self.configure(opens=-24, closes=-0.5)
 
     def send(self, user, share, **more):
@@ -63,9 +57,7 @@ class Organizer:
         return list(self.server.state.phases)[index]
 
     def holds(self, secret):
-        """Whether any file on the server has these bytes, attached or not."""
-        zips = {own for own in self.server.state.storage.values() if own.startswith(b"PK")}
-        return any(secret in content for own in zips for _, content in leaves(own))
+        return holds(self.server, secret)
 
     @property
     def holds_gold(self):
@@ -111,3 +103,20 @@ class Organizer:
 
 def in_hours(hours):
     return (datetime.now(UTC) + timedelta(hours=hours)).replace(microsecond=0).isoformat()
+
+
+def backdate(server):
+    """Move every submission to an hour ago."""
+    state, past = server.state, datetime.now(UTC) - timedelta(hours=1)
+    for run in state.submissions.values():
+        run["created_when"] = past.isoformat()
+        for holder, key in (state.datasets[run["data"]], "path"), (run, "output"):
+            folder, _, *rest = holder[key].strip("/").split("/")
+            moved = "/" + "/".join([folder, f"{past:%Y-%m-%d}-{int(past.timestamp())}", *rest])
+            state.storage[moved], holder[key] = state.storage[holder[key]], moved
+
+
+def holds(server, secret):
+    """Whether any file on the server has these bytes, attached or not."""
+    zips = {content for content in server.state.storage.values() if content.startswith(b"PK")}
+    return any(secret in content for zipped in zips for _, content in leaves(zipped))

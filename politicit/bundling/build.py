@@ -7,19 +7,19 @@ from datetime import UTC, datetime
 
 import yaml
 
-from politicit.archives import list_files
 from politicit.bundling.held_back import held_back_files, stages_after
 from politicit.bundling.kit import KIT, KIT_FILES, SAMPLE_TABLE
-from politicit.bundling.leaks import audit_files
+from politicit.bundling.leaks import LeakSearch
 from politicit.bundling.own_metrics import try_own_metrics
 from politicit.bundling.pages import Pages
 from politicit.bundling.parts import Parts
-from politicit.bundling.template import edited_or_default
+from politicit.bundling.template import edited_or_default, organizers_files
 from politicit.config.competition import Competition
 from politicit.config.phases import Release
 from politicit.config.reader import CONFIG
 from politicit.data.audit import audit_data
 from politicit.data.folder import Data
+from politicit.data.tracks import Track
 from politicit.errors import PoliticitError
 from politicit.platforms import PLATFORMS
 from politicit.platforms.codabench.logo import logo_fault
@@ -41,8 +41,9 @@ class Build:
     notes: list[str]
 
 
-def build(competition: Competition, data: Data, release: Release | None) -> Build:
+def build(track: Track, release: Release | None, search: LeakSearch) -> Build:
     """The output folder's files at a release. By default only synthetic data is all released."""
+    competition, data = track.competition, track.data
     if release is None:
         release = Release.LABELS if data.synthetic else Release.PRACTICE
     _require_due(release, competition, data)
@@ -68,9 +69,11 @@ def build(competition: Competition, data: Data, release: Release | None) -> Buil
         loose |= {f"parts/{platform.name}/{name}": content for name, content in files.items()}
 
     stages = stages_after(release, parts, pages)
-    audit_files(bundles, data, release, parts.vetted(release) | {logo})
+    now = datetime.now(UTC)
+    search.audit(bundles, track, release, now, parts.vetted(release) | {logo})
     for stage in stages:
-        audit_files(stage.files, data, stage.release, parts.vetted(stage.release))
+        when = max(now, competition.due(stage.release))
+        search.audit(stage.files, track, stage.release, when, parts.vetted(stage.release))
     preview = {PREVIEW: pages.preview(release, base64.b64encode(logo).decode())}
     files = bundles | loose | preview | held_back_files(release, stages, parts, bundles)
     return Build(files, release, data, notes)
@@ -87,15 +90,15 @@ def _require_due(release: Release, competition: Competition, data: Data) -> None
     if not data.synthetic and datetime.now(UTC) < due:
         raise PoliticitError(
             f"--release {release} is refused before {competition.when(due)}: participants could "
-            "download what it adds. Build without --release; later/ then holds those files, "
-            "and `politicit dry-run` rehearses them too."
+            f"download what it adds. {competition.why_due(release)}Build without --release; later/ "
+            "then holds those files, and `politicit dry-run` rehearses them too."
         )
 
 
 def _logo(competition: Competition) -> tuple[str, bytes]:
     """The logo's name in the bundles, and its content."""
     folder, named = competition.folder, competition.image
-    path = folder / named if named else edited_or_default(folder, "html/logo.png")
+    path = folder / named if named else edited_or_default(competition, "html/logo.png")
     fault = logo_fault(path.read_bytes()) if path.is_file() else "was not found"
     if fault:
         raise PoliticitError(f"image: {printable(str(path))} {fault}. Name a square PNG.")
@@ -105,7 +108,7 @@ def _logo(competition: Competition) -> tuple[str, bytes]:
 def _remarks(competition: Competition, data: Data) -> Iterator[str]:
     """Notes on files that are left out, and on settings that a platform will not follow."""
     kit = competition.folder / KIT
-    in_kit = [file.name for file in list_files(kit)] if kit.is_dir() else []
+    in_kit = [file.name for file in organizers_files(competition, KIT)]
     unknown = [name for name in in_kit if name not in (*KIT_FILES, SAMPLE_TABLE)]
     for folder, names in {str(kit): unknown, "the data folder": list(data.strays)}.items():
         if names:

@@ -22,7 +22,7 @@ def write_dist(out: Path, files: Mapping[str, bytes]) -> None:
     first and come last, so a folder that has them holds one whole build.
     """
     bundles = [platform.bundle for platform in PLATFORMS]
-    with drafted(out, files, secret=True, check=partial(_require_ours, files=files)) as draft:
+    with drafted(out, files, secret=True, check=partial(require_ours, files=files)) as draft:
         earlier = _recorded(out)
         lines = [_line(name, data) for name, data in files.items()]
         _record(out, draft, [*earlier, *lines])  # Before the files, in case we are killed.
@@ -36,7 +36,7 @@ def write_dist(out: Path, files: Mapping[str, bytes]) -> None:
         _record(out, draft, lines)
 
 
-def _require_ours(out: Path, files: Mapping[str, bytes]) -> None:
+def require_ours(out: Path, files: Mapping[str, bytes]) -> None:
     """Stop if the folder has a configuration, or a file in the way, that no build wrote."""
     # The first build records its files before it places them, so look in that order.
     present = [name for name in (CONFIG, *files) if (out / name).exists()]

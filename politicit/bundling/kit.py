@@ -21,8 +21,8 @@ def guide_files(competition: Competition) -> dict[str, bytes]:
 
     Nothing else is taken from starting_kit/: other files may hide what no audit can read.
     """
-    folder = competition.folder
-    return {name: edited_or_default(folder, f"{KIT}/{name}").read_bytes() for name in KIT_FILES}
+    paths = {name: edited_or_default(competition, f"{KIT}/{name}") for name in KIT_FILES}
+    return {name: path.read_bytes() for name, path in paths.items()}
 
 
 def sample_predictions(split: Split) -> Labels:

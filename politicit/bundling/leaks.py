@@ -5,7 +5,8 @@ import json
 import re
 import string
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
 from functools import cached_property
 
 from politicit.archives import File, list_files
@@ -15,6 +16,7 @@ from politicit.bundling.mentions import Mention, Phrases, Reader, Words
 from politicit.config.phases import Release
 from politicit.data.audit import STOPPED
 from politicit.data.folder import Data
+from politicit.data.tracks import Track
 from politicit.errors import CheckError, Problem
 from politicit.tables.texts import INVISIBLE, Texts, text_key
 from politicit.wording import printable, quote
@@ -114,27 +116,64 @@ class Secrets:
         return b" ".join(_letters(text) for table in self._public for text in table.texts)
 
 
-def audit_files(
-    files: Mapping[str, bytes], data: Data, release: Release, vetted: Collection[bytes]
-) -> None:
-    """Raise CheckError if a file holds a secret.
+class LeakSearch:
+    """The search for every track's secrets. A file that several tracks have is searched once."""
 
-    The `vetted` files are passed over: released tables, and our own code.
-    """
-    if release is Release.LABELS:
-        return
-    secrets = Secrets(data, release)
-    seen = set(vetted)
-    fix = "Remove it from your own copy of that file, and from a notebook's outputs too."
-    problems = []
-    for top, content in files.items():
-        for name, leaf in _leaves(top, content, seen):
-            secret = secrets.found_in(leaf)
-            if secret:
-                found = f"{printable(name)} holds what is not released yet: {secret}."
-                problems.append(Problem(found, fix))
-    if problems:
-        raise CheckError(STOPPED, problems)
+    def __init__(self, tracks: Iterable[Track]) -> None:
+        self._tracks = list(tracks)
+        self._secrets: dict[tuple[Track, Release], Secrets] = {}
+        self._clean: dict[Secrets, set[bytes]] = defaultdict(set)
+
+    def audit(
+        self,
+        files: Mapping[str, bytes],
+        track: Track,
+        release: Release,
+        when: datetime,
+        vetted: Collection[bytes],
+    ) -> None:
+        """Raise CheckError if a file holds a secret. They are a track's, and may be out by `when`.
+
+        The `vetted` files are passed over: released tables, and our own code.
+        """
+        searches = dict(self._still_secret(track, release, when))
+        if not searches:
+            return
+        seen = set(vetted)
+        fix = "Remove it from your own copy of that file, and from a notebook's outputs too."
+        problems = []
+        for top, content in files.items():
+            for name, leaf in _leaves(top, content, seen):
+                secret = self._found_in(leaf, searches)
+                if secret:
+                    found = f"{printable(name)} holds what is not released yet: {secret}."
+                    problems.append(Problem(found, fix))
+        if problems:
+            raise CheckError(STOPPED, problems)
+
+    def _still_secret(
+        self, track: Track, release: Release, when: datetime
+    ) -> Iterator[tuple[Secrets, str]]:
+        """Each track's secrets, with words for whose they are. Another track may be behind."""
+        for owner in self._tracks:
+            reached = release
+            while owner is not track and owner.competition.due(reached) > when:
+                reached = Release(reached - 1)
+            if reached is Release.LABELS:
+                continue
+            if (owner, reached) not in self._secrets:
+                self._secrets[owner, reached] = Secrets(owner.data, reached)
+            whose = "" if owner is track else f", of the track {owner.name}"
+            yield self._secrets[owner, reached], whose
+
+    def _found_in(self, content: bytes, searches: Mapping[Secrets, str]) -> str:
+        for secrets, whose in searches.items():
+            if content not in self._clean[secrets]:
+                found = secrets.found_in(content)
+                if found:
+                    return found + whose
+                self._clean[secrets].add(content)
+        return ""
 
 
 def _leaves(name: str, content: bytes, seen: set[bytes]) -> Iterator[tuple[str, bytes]]:

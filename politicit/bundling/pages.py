@@ -10,12 +10,12 @@ from jinja2.bccache import Bucket
 from jinja2.loaders import split_template_path
 from markupsafe import escape
 
-from politicit.archives import File, list_files
+from politicit.archives import File
 from politicit.bundling.kit import sample_predictions
-from politicit.bundling.template import edited_or_default
+from politicit.bundling.template import edited_or_default, organizers_files
 from politicit.bundling.worked_examples import WorkedExample, invented_confusion, worked_examples
 from politicit.config.competition import DEFAULT_IMAGE, Competition
-from politicit.config.phases import Release
+from politicit.config.phases import SECOND, Release
 from politicit.config.subtask import Subtask
 from politicit.config.task import Task
 from politicit.data.folder import Data
@@ -82,11 +82,11 @@ class Pages:
 
     def remarks(self) -> Iterator[str]:
         """Notes on files that are no page, and on an edited page that the task has outgrown."""
-        logo = (self.competition.folder / (self.competition.image or "html/logo.png")).resolve()
+        logo = (self.competition.folder / self.competition.image).resolve()
         others = [
             file.name
             for file in self._organizers_files
-            if file.suffix not in SUFFIXES and file.origin != logo
+            if file.suffix not in SUFFIXES and file.origin != logo and file.name != "logo.png"
         ]
         if others:
             yield f"Left out of the bundles, from html/: {listing(others)}. A page must be HTML."
@@ -98,10 +98,8 @@ class Pages:
 
     @cached_property
     def _organizers_files(self) -> list[File]:
-        folder = self.competition.folder / "html"
-        if not folder.is_dir():
-            return []
-        return [file for file in list_files(folder) if not file.name.startswith(".")]
+        files = organizers_files(self.competition, "html")
+        return [file for file in files if not file.name.startswith(".")]
 
     def _further(self) -> dict[str, str]:
         """The files of the pages that the organizer has added, by page name.
@@ -124,9 +122,7 @@ class Pages:
         return pages
 
     def _source(self, name: str) -> str | None:
-        path = edited_or_default(
-            self.competition.folder, "/".join(["html", *split_template_path(name)])
-        )
+        path = edited_or_default(self.competition, "/".join(["html", *split_template_path(name)]))
         return path.read_text("utf-8-sig") if path.is_file() else None
 
     def preview(self, release: Release, logo: str) -> bytes:
@@ -164,6 +160,7 @@ class Pages:
             "decimals": DECIMALS,
             "packages": PACKAGES if self.competition.docker_image == DEFAULT_IMAGE else {},
             "has_dev": data.has_dev,
+            "gold_follows": self.competition.due(Release.LABELS) - SECOND,
             "queue_limit": None if self.competition.queue else PUBLIC_QUEUE_LIMIT,
             "several_texts": len(practice.train.ids) > 1.5 * len(practice.train.labels),
             "parts": f"the {' and '.join(parts) or 'parts'}",

@@ -106,6 +106,8 @@ class Parts:
         due = {practice.train, practice.test, practice.gold, practice.sample}
         if release >= Release.TEST:
             due |= {evaluation.train, evaluation.test, evaluation.ids, evaluation.sample}
+        if release >= Release.LABELS:
+            due |= set(evaluation.gold_files.values())
         phase = self.competition.evaluation
         if phase.mode(release) is Mode.LIVE:
             for platform in PLATFORMS:

@@ -1,9 +1,11 @@
 """The files that a competition starts from: configuration, pages, kit and sample."""
 
 import hashlib
+from dataclasses import replace
 from pathlib import Path
 
-from politicit.archives import list_files
+from politicit.archives import File, list_files
+from politicit.config.competition import Competition
 from politicit.config.reader import CONFIG
 from politicit.folders import GITIGNORE, write_new_folder
 from politicit.ingestion.toolkit import PACKAGE
@@ -18,12 +20,28 @@ TO_EDIT = ("html/logo.png", "html/overview.html", "html/terms.html", "reference_
 # since would say what no longer holds, so today's takes its place.
 OUTDATED = """8ee65ffeb9f4 6700a3d50c1a 6b65b8535037 663b28d8c7bc 1fafc9bad5c5 4f0098915616
     8f59cb0f2ca2 428c187204fd 240ac3ceca2b 0ebd5d810ce1 04326544b530 e9c1c91e72fe
-    ecbdd2b899ff 2ce86df46238 6ab5448d724d b46c82eb796e 8cf2fa1afde2"""
+    ecbdd2b899ff 2ce86df46238 6ab5448d724d b46c82eb796e 8cf2fa1afde2 323ae6a75805"""
 
 
-def edited_or_default(folder: Path, name: str) -> Path:
-    """The organizer's own file if there is one, or else the toolkit's."""
-    edited = folder / name
+def organizers_files(competition: Competition, top: str) -> list[File]:
+    """The files in one of the organizer's folders, with those of the track's subfolder on top."""
+    folder = competition.folder / top
+    shared, own = {}, {}
+    for file in list_files(folder) if folder.is_dir() else []:
+        first, _, rest = file.name.partition("/")
+        if not rest or first not in competition.tracks:
+            shared[file.name] = file
+        elif first == competition.track:
+            own[rest] = replace(file, name=rest)
+    return list((shared | own).values())
+
+
+def edited_or_default(competition: Competition, name: str) -> Path:
+    """The track's own file if there is one, or else the organizer's, or else the toolkit's."""
+    top, _, rest = name.partition("/")
+    edited = competition.folder / top / competition.track / rest
+    if not edited.is_file():
+        edited = competition.folder / name
     if edited.is_file():
         digest = hashlib.sha256(edited.read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:12]
         if digest not in OUTDATED.split() or not (TEMPLATE / name).is_file():

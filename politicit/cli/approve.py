@@ -8,9 +8,9 @@ examples:
 
 from argparse import ArgumentParser, Namespace
 
-from politicit.cli.organizing import add_url, site_of
+from politicit.cli.organizing import add_url, running, sites_of
+from politicit.cli.tracks import chosen_tracks
 from politicit.deployment.approval import answer_requests
-from politicit.deployment.record import read_record
 from politicit.errors import PoliticitError
 from politicit.wording import printable
 
@@ -25,8 +25,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     if args.all == bool(args.accounts):
         raise PoliticitError("Either name accounts or give --all. `status` lists who waits.")
-    with site_of(args, read_record(args.config.parent)) as site:
-        site.require_organizer()
+    chosen = chosen_tracks(args)
+    with sites_of(args, chosen) as sites:
         status = "denied" if args.deny else "approved"
-        for line in answer_requests(site, args.accounts or None, status):
+        for line in answer_requests(running(sites, chosen), args.accounts, status):
             print(printable(line))

@@ -36,7 +36,7 @@ def add_training(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    task = load_task(args.config)
+    task = load_task(args.config, args.track)
     require_not_input([args.out], [Path(args.model), *files_in(args.train, args.test, args.config)])
     train = load_texts(args.train, task)
     test = load_texts(args.test, task, labelled=False)

@@ -1,6 +1,7 @@
 """Audit the data, then build codabench.zip and codalab.zip.
 
 A bundle holds only what participants may already see. The rest goes to later/, with a checklist.
+Each track has a subfolder of its name, in the data folder and in the output.
 
 example:
   %(prog)s --data data
@@ -10,16 +11,17 @@ from argparse import ArgumentParser, Namespace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from politicit.bundling.build import PREVIEW, build
-from politicit.bundling.dist import write_dist
+from politicit.bundling.build import PREVIEW, Build, build
+from politicit.bundling.dist import require_ours, write_dist
 from politicit.bundling.held_back import CHECKLIST, LATER
+from politicit.bundling.leaks import LeakSearch
 from politicit.cli.printing import print_notes
-from politicit.config.competition import Competition, parse_competition
+from politicit.cli.tracks import chosen_tracks, load_competitions, print_heading, print_notes_of
+from politicit.config.competition import Competition
 from politicit.config.mode import Mode
-from politicit.config.phases import Release
-from politicit.config.reader import Config
-from politicit.corpus.settings import parse_settings
-from politicit.data.folder import read_data
+from politicit.config.phases import SECOND, Release
+from politicit.config.tracks import in_track
+from politicit.data.tracks import Track, read_tracks
 from politicit.platforms import PLATFORMS
 from politicit.saving import files_in, require_not_input
 from politicit.wording import printable
@@ -43,19 +45,45 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     try:
-        competition = load_competition(args.config)
-        release = Release[args.release.upper()] if args.release else None
-        data = args.data or competition.data
-        built = build(competition, read_data(data, competition.task), release)
-        require_not_input([args.out / name for name in built.files], files_in(args.config, data))
-        write_dist(args.out, built.files)
+        builds = _build_all(args)
+        for track, built in builds.items():
+            write_dist(args.out / track.name, built.files)
     except BaseException as error:
-        if any((args.out / platform.bundle).exists() for platform in PLATFORMS):
+        patterns = [f"{below}{platform.bundle}" for below in ("", "*/") for platform in PLATFORMS]
+        if any(any(args.out.glob(pattern)) for pattern in patterns):
             out = printable(str(args.out))
             error.add_note(f"Nothing was built: the old bundles are still in {out}.")
         raise
-    print_notes(built.notes)
-    out = printable(args.out.as_posix())
+    for track, built in builds.items():
+        print_notes_of(track.name, built.notes)
+        print_heading(track.name)
+        _print_build(built, track.competition, printable((args.out / track.name).as_posix()))
+
+
+def _build_all(args: Namespace) -> dict[Track, Build]:
+    """Every chosen track is built and checked before any is written."""
+    chosen = chosen_tracks(args)
+    audited = read_tracks(load_competitions(args, chosen), chosen)
+    print_notes(audited.notes)
+    release = Release[args.release.upper()] if args.release else None
+    search = LeakSearch(audited.by_name.values())
+    inputs = files_in(args.config, *(track.competition.data for track in audited.by_name.values()))
+    builds = {}
+    for name in chosen:
+        track = audited.by_name[name]
+        with in_track(name):
+            builds[track] = build(track, release, search)
+    require_not_input(
+        [args.out / track.name / file for track, built in builds.items() for file in built.files],
+        inputs,
+    )
+    if len(builds) > 1:  # A folder is checked again under its lock.
+        for track, built in builds.items():
+            require_ours(args.out / track.name, built.files)
+    return builds
+
+
+def _print_build(built: Build, competition: Competition, out: str) -> None:
     source = "synthetic data" if built.data.synthetic else "your data"
     print(f"Built from {source}, release {built.release}. The audit passed.")
     print(_schedule(competition, built.release))
@@ -77,16 +105,6 @@ def run(args: Namespace) -> None:
         print("--release test or --release labels puts them into the bundles instead.")
 
 
-def load_competition(file: Path) -> Competition:
-    """The competition in a configuration file, checked against both platforms' limits."""
-    with Config(file) as config:
-        competition = parse_competition(config)
-        for platform in PLATFORMS:
-            platform.check_limits(competition, config)
-        parse_settings(config, None)  # So that its mistakes are reported too.
-    return competition
-
-
 def _schedule(competition: Competition, release: Release) -> str:
     """Each phase's dates, and how it treats submissions at this release."""
     lines = []
@@ -94,6 +112,10 @@ def _schedule(competition: Competition, release: Release) -> str:
         lines.append(f"  {printable(phase.name)}: {STATES[phase.mode(release)]}")
         lines.append(f"    from {competition.when(phase.start)}")
         lines.append(f"    to   {competition.when(phase.end)}" if phase.end else "    stays open")
+    gold_is_due = competition.due(Release.LABELS)
+    if gold_is_due > competition.deadline + SECOND:
+        reason = competition.why_due(Release.LABELS).strip()
+        lines.append(f"The gold waits until {competition.when(gold_is_due)}. {reason}")
     last = competition.phases[-1]
     if (last.end or last.start) < datetime.now(UTC):
         lines.append("All of these dates are past. For a new competition, edit `phases`.")

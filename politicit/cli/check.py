@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    check(args.submission, args.test, load_task(args.config))
+    check(args.submission, args.test, load_task(args.config, args.track))
 
 
 def check(submission: Source, test: Path, task: Task) -> Labels:

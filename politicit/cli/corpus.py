@@ -37,7 +37,8 @@ def run(args: Namespace) -> None:
     from politicit.corpus.masking.review import review_page
     from politicit.corpus.pipeline import build_corpus, funnel_text
 
-    with Config(args.config) as config:
+    folder = args.out / args.track
+    with Config(args.config, args.track) as config:
         task = parse_task(config)
         settings = parse_settings(config, task)
         if task.input_columns != [task.text_column]:
@@ -46,7 +47,7 @@ def run(args: Namespace) -> None:
         if task.listed_columns != task.columns:
             found = "`corpus` gives labels, and no numbers."
             config.complain("task", found, "Remove the subtasks with `range`, or use `import`.")
-    require_new_folder(args.out)
+    require_new_folder(folder)
     language = load_language(settings.language)
     if not language.words:
         print_notes(
@@ -74,11 +75,11 @@ def run(args: Namespace) -> None:
         print_notes(
             [f"Topics were proposed in {TOPICS}; edit them into competition.yaml to steer."]
         )
-    write_new_folder(args.out, files)
+    write_new_folder(folder, files)
     print(funnel_text(corpus.figures.stages), end="\n\n")
-    print_data_folder(args.out, data.labels())
+    print_data_folder(args.out, data.labels(), args.track)
     masks = count(sum(form.count for form in corpus.masked.values()), "name")
     print(
         f"Masked {masks} and left {count(len(corpus.suspects), 'suspect')}. "
-        f"Review them in {printable(str(args.out / REVIEW))}, which is private."
+        f"Review them in {printable(str(folder / REVIEW))}, which is private."
     )

@@ -36,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    data = load_texts(args.train, load_task(args.config))
+    data = load_texts(args.train, load_task(args.config, args.track))
     folds = deal(data.labels, args.folds)
     runs = {}
     for name, system in find_systems(args.models, args.set, relay).items():

@@ -14,13 +14,15 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from politicit.cli.bundle import load_competition
-from politicit.cli.organizing import EDITED, print_list, site_of
+from politicit.cli.organizing import EDITED, print_list, sites_of
 from politicit.cli.printing import print_notes
+from politicit.cli.tracks import chosen_tracks, load_competitions, print_heading, print_notes_of
 from politicit.config.phases import Release
+from politicit.config.tracks import in_track
 from politicit.deployment.creation import take_up_creation
 from politicit.deployment.plan import Options, Plan
-from politicit.deployment.record import RECORD, locked_record
+from politicit.deployment.record import RECORD, locked
+from politicit.deployment.tracks import Deployment
 from politicit.errors import PoliticitError
 from politicit.wording import printable
 
@@ -31,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--data", metavar="DIR", type=Path, help="the data folder")
     about = "how much of the data is out (the first time: practice); it never goes back"
     parser.add_argument("--release", choices=list(map(str, Release)), help=about)
-    about = "a ranking.json: put its scores on the leaderboard, and publish a Results page"
+    about = "ranking.json, or its folder: put the scores on the leaderboard and a Results page"
     parser.add_argument("--ranking", metavar="FILE", type=Path, help=about)
     parser.add_argument("--public", action="store_true", help="publish the competition")
     about = "also replace what was edited on the site"
@@ -40,26 +42,41 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    competition = load_competition(args.config)
+    chosen = chosen_tracks(args)
+    competitions = load_competitions(args, chosen)
     release = Release[args.release.upper()] if args.release else None
-    options = Options(args.data, release, args.ranking, args.public, args.overwrite)
-    with locked_record(competition.folder) as record, site_of(args, record) as site:
-        take_up_creation(site)
-        site.require_creator()
-        plan = Plan(site, competition, options)
-        print_notes(plan.notes)
-        lines, edits, by_hand = plan.lines(), plan.edits(), plan.by_hand()
-        print_list(EDITED, edits)
-        print_list("The plan:", lines)
-        if not lines and (edits or not plan.compares_everything):
-            print("There is nothing else to do.")
-        elif not lines:
-            print("The server already matches this folder.")
-        elif not (args.yes or _agreed()):
+    options = Options(bool(args.data), release, args.ranking, args.public, args.overwrite)
+    with locked(args.config.parent), sites_of(args, chosen) as sites:
+        for track, site in sites.items():
+            with in_track(track):
+                take_up_creation(site)
+                if track in chosen:
+                    site.require_creator()
+        deployment = Deployment(sites, competitions, chosen, options)
+        print_notes(deployment.notes)
+        has_steps = [_print_plan(track, plan) for track, plan in deployment.plans.items()]
+        by_hand = {track: plan.by_hand() for track, plan in deployment.plans.items()}
+        if any(has_steps) and not (args.yes or _agreed()):
             raise PoliticitError("Nothing was changed. To go ahead without a question, add --yes.")
-        for line in plan.carry_out():
-            print(printable(line, 1000))
-        print_list("To do by hand, on the competition's page:", by_hand)
+        for track in chosen:
+            print_heading(track)
+            for line in deployment.carry_out(track):
+                print(printable(line, 1000))
+            print_list("To do by hand, on the competition's page:", by_hand[track])
+
+
+def _print_plan(track: str, plan: Plan) -> bool:
+    """Returns whether it has any step."""
+    print_notes_of(track, plan.notes)
+    print_heading(track)
+    lines, edits = plan.lines(), plan.edits()
+    print_list(EDITED, edits)
+    print_list("The plan:", lines)
+    if not lines and (edits or not plan.compares_everything):
+        print("There is nothing else to do.")
+    elif not lines:
+        print("The server already matches this folder.")
+    return bool(lines)
 
 
 def _agreed() -> bool:

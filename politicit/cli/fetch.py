@@ -9,10 +9,12 @@ example:
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from politicit.cli.organizing import add_url, site_of
-from politicit.cli.printing import print_notes
+from politicit.cli.organizing import add_url, running, sites_of
+from politicit.cli.tracks import chosen_tracks, print_notes_of
+from politicit.config.tracks import in_track, of_track
 from politicit.deployment.fetch import fetch
-from politicit.deployment.record import locked_record
+from politicit.deployment.record import locked
+from politicit.deployment.site import Site
 from politicit.wording import count, listing, printable
 
 
@@ -23,24 +25,31 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    chosen = chosen_tracks(args)
+    with locked(args.config.parent), sites_of(args, chosen) as sites:
+        for site in running(sites, chosen):
+            with in_track(site.track):
+                _fetch(site, args.out)
+
+
+def _fetch(site: Site, out: Path) -> None:
     from tqdm import tqdm
 
-    with locked_record(args.config.parent) as record, site_of(args, record) as site:
-        site.require_organizer()
-        saved = fetch(
-            site.api,
-            site.hosted,
-            args.out,
-            lambda saving, total: tqdm(saving, "Fetching", total, unit=" submissions"),
-        )
-        record.fetched = sorted({*record.fetched, *saved.ended, *saved.running})
-        site.save()
+    saved = fetch(
+        site.api,
+        site.hosted,
+        out / site.track,
+        lambda saving, total: tqdm(saving, "Fetching", total, unit=" submissions"),
+    )
+    site.record.fetched = sorted({*site.record.fetched, *saved.ended, *saved.running})
+    site.save()
     remarks = {
         "Not ended, so fetch again if they are code": saved.running,
         "The server has no file for": saved.without_file,
     }
     for remark, ids in remarks.items():
         if ids:
-            print_notes([f"{remark}: {listing(list(map(str, ids)), 20)}."])
+            print_notes_of(site.track, [f"{remark}: {listing(list(map(str, ids)), 20)}."])
     total = count(len(saved.ended) + len(saved.running), "submission")
-    print(f"Saved {total} in {printable(str(args.out))}. Pass that folder to `politicit rank`.")
+    line = f"Saved {total} in {printable(str(out))}. Pass that folder to `politicit rank`."
+    print(of_track(site.track, line))

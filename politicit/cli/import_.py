@@ -2,6 +2,7 @@
 
 Each FILE is a table with one row for each text: CSV, tab-separated, JSON Lines or a workbook.
 NAME=FILE puts its rows in the test set NAME. --test may follow later, by itself.
+With --track, the folder is that track's subfolder of DIR.
 
 examples:
   %(prog)s --train train.csv --test test.csv --out data
@@ -9,13 +10,19 @@ examples:
   %(prog)s --test ts=ts_test.tsv twi=twi_test.tsv --new-ids --out data
 """
 
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from politicit.cli.printing import print_data_folder, print_notes
-from politicit.config.task_block import load_task
-from politicit.data.importing import add_test_set, create_folder, require_no_test_set
-from politicit.data.released import read_released
+from politicit.config.reader import Config
+from politicit.config.task_block import load_task, parse_task
+from politicit.config.tracks import data_folder, in_track, track_names
+from politicit.data.folder import Data, read_data
+from politicit.data.importing import add_test_set, create_folder, id_lines, require_no_test_set
+from politicit.data.released import Layout, parse_renames, read_released
+from politicit.data.track_repeats import Repeat
+from politicit.deployment.record import read_record
 from politicit.errors import PoliticitError
 from politicit.folders import require_new_folder
 
@@ -32,6 +39,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     about = "a new folder; with --test alone, one that has no test set yet"
     parser.add_argument("--out", metavar="DIR", type=Path, required=True, help=about)
     parser.add_argument("--columns", metavar="A,B", help="the names for files without a header")
+    about = "read a column under another name, in any file that has it; repeatable"
+    parser.add_argument("--rename", metavar="OLD=NEW", action="append", default=[], help=about)
     about = "give random ids; the way back stays in the folder"
     parser.add_argument("--new-ids", action="store_true", help=about)
     about = "remove training and development rows that repeat a text of a later set"
@@ -39,28 +48,61 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    task = load_task(args.config)
-    if not args.train and (args.dev or not args.test or not args.out.is_dir()):
+    task, folder = load_task(args.config, args.track), args.out / args.track
+    if not args.train and (args.dev or not args.test or not folder.is_dir()):
         raise PoliticitError(
             "Give --train. Only a folder from an earlier import takes --test alone."
         )
     if args.train:
-        require_new_folder(args.out)
+        require_new_folder(folder)
     else:
-        require_no_test_set(args.out)
+        require_no_test_set(folder)
     header = [name.strip() for name in args.columns.split(",")] if args.columns else []
+    layout = Layout(header, parse_renames(args.rename, task), args.new_ids)
     sides = {}
     for side in SIDES:
-        names = getattr(args, side) or ()
-        sides[side] = [read_released(name, task, header, args.new_ids) for name in names]
+        sides[side] = [read_released(name, task, layout) for name in getattr(args, side) or ()]
     for files in sides.values():
         for file in files:
             print_notes(f"{file.path}: {note}" for note in file.notes)
+    others = _other_tracks(args, folder)
     if args.train:
-        data, notes = create_folder(args.out, sides, drop_repeats=args.drop_repeats)
+        imported = create_folder(folder, sides, others, drop_repeats=args.drop_repeats)
     else:
-        data, notes = add_test_set(args.out, task, sides)
-    print_notes(notes)
-    print_data_folder(args.out, data.labels())
-    if data.evaluation is None:
+        imported = add_test_set(folder, task, sides, others)
+    print_notes(imported.notes)
+    print_data_folder(args.out, imported.data.labels(), args.track)
+    if imported.data.evaluation is None:
         print("It has no test set yet. Add that later with `import --test FILE --out DIR`.")
+    for repeat in imported.repeats:
+        _print_repeat(repeat, args.config)
+
+
+def _other_tracks(args: Namespace, own: Path) -> dict[str, Data]:
+    """The data of each other track that has been imported."""
+    others = {}
+    for track in track_names(args.config):
+        if track in ("", args.track):
+            continue
+        with in_track(track):
+            with Config(args.config, track) as config:
+                task, folder = parse_task(config), data_folder(config, args.out)
+            if (
+                folder.is_dir()
+                and any(folder.glob("*/*.csv"))
+                and folder.resolve() != own.resolve()
+            ):
+                others[track] = read_data(folder, task)
+    return others
+
+
+def _print_repeat(repeat: Repeat, config: Path) -> None:
+    """The folder is written all the same, so that the other track's import can see it."""
+    print_notes([f"{repeat.problem.found} `bundle` stops until that is mended."])
+    if any(read_record(config.parent, track).competition for track in repeat.labelled_in):
+        fix = (
+            f"Those files are out, so list these ids in {repeat.track}'s evaluation/withdrawn.csv:"
+        )
+        print(fix, id_lines(repeat.ids), sep="\n", file=sys.stderr)
+    else:
+        print_notes([repeat.problem.fix])

@@ -30,7 +30,7 @@ def run(args: Namespace) -> None:
     for source in args.data, args.submission:
         if args.output.resolve().is_relative_to(source.resolve()):
             raise PoliticitError("OUTPUT lies in INPUT or SUBMISSION. Name a folder of its own.")
-    task = load_task(args.config)
+    task = load_task(args.config, args.track)
     error = ingest(args.data, args.output, args.submission, task, limits, relay)
     # A refusal exits with 0 too: after any other status, CodaLab never starts the scorer.
     if error:

@@ -40,6 +40,7 @@ COMMANDS = {
 MODULES = {"import": "import_", "dry-run": "dry_run"}
 KIT_COMMANDS = ("check", "score", "pack", "submit", "baseline", "crossval")
 WITHOUT_CONFIG = ("init", "dry-run")
+FOR_ALL_TRACKS = ("sample", "bundle", "deploy", "status", "approve", "fetch", "rank")
 
 
 def main(commands: Sequence[str] = tuple(COMMANDS), config: Path = Path(CONFIG)) -> int:
@@ -103,6 +104,12 @@ def _parse_and_run(name: str, arguments: Sequence[str], config: Path, prog: str 
     if name not in WITHOUT_CONFIG:
         about = f"the task's configuration (default: {CONFIG})"
         parser.add_argument("--config", type=Path, default=config, metavar="FILE", help=about)
+    if name in FOR_ALL_TRACKS:
+        about = "if the configuration has tracks: only this one; repeatable (default: all)"
+        parser.add_argument("--track", metavar="NAME", action="append", default=[], help=about)
+    elif name not in WITHOUT_CONFIG:
+        about = "required if the configuration has tracks"
+        parser.add_argument("--track", metavar="NAME", default="", help=about)
     configure_streams()
     command.run(parser.parse_intermixed_args(arguments))
 

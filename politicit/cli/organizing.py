@@ -1,14 +1,16 @@
 """What an organizer's commands for a live competition share."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from politicit.cli.printing import print_notes
 from politicit.cli.signing_in import signed_in
+from politicit.config.tracks import in_track, track_names
 from politicit.deployment.address import PAGE
-from politicit.deployment.record import RECORD, Record
-from politicit.deployment.site import Site, aim_record
-from politicit.wording import printable
+from politicit.deployment.record import RECORD
+from politicit.deployment.site import Site, aimed_records
+from politicit.wording import listing, printable
 
 EDITED = "Edited on the site, and kept until the folder says the same or you give --overwrite:"
 
@@ -18,11 +20,24 @@ def add_url(parser: ArgumentParser) -> None:
 
 
 @contextmanager
-def site_of(args: Namespace, record: Record) -> Iterator[Site]:
-    """The competition that `--url` or the record names, once signed in."""
-    aim_record(record, args.url)
-    with signed_in(record.url) as api:
-        yield Site(api, record, args.config.parent)
+def sites_of(args: Namespace, chosen: Sequence[str]) -> Iterator[dict[str, Site]]:
+    """Every track's competition, as `--url` or the record names it, once signed in."""
+    folder = args.config.parent
+    records = aimed_records(folder, track_names(args.config), chosen, args.url)
+    with signed_in(records[chosen[0]].url) as api:
+        yield {track: Site(api, record, folder, track) for track, record in records.items()}
+
+
+def running(sites: Mapping[str, Site], chosen: Sequence[str]) -> list[Site]:
+    """The chosen tracks that are on the server. The account must be an organizer of each."""
+    found = [sites[track] for track in chosen if sites[track].exists] or [sites[chosen[0]]]
+    for site in found:
+        with in_track(site.track):
+            site.require_organizer()
+    absent = [track for track in chosen if not sites[track].exists]
+    if absent:
+        print_notes([f"By {RECORD}, these tracks are not on the server yet: {listing(absent)}."])
+    return found
 
 
 def print_list(heading: str, lines: Sequence[object]) -> None:

@@ -52,12 +52,12 @@ def run(args: Namespace) -> None:
 
 def packed(args: Namespace, without: Path | None = None) -> bytes:
     """The submission as a checked zip. The file `without` is left out of it."""
-    task = load_task(args.config)
+    task = load_task(args.config, args.track)
     with reported_as(SubmissionError, REFUSED):
         files = list_files(args.submission)
         if without:
             files = [file for file in files if file.origin != without]
-        code = find_code(files)
+        code = find_code(files, task.track)
     if not code:
         return predictions_zip(check.check(files, args.test, task))
     train = _train(args)
@@ -65,7 +65,7 @@ def packed(args: Namespace, without: Path | None = None) -> bytes:
         raise PoliticitError(f"{printable(str(train))} was not found. Pass --train FILE.")
     test = load_texts(args.test, task, labelled=False)
     zipped, needs = pack_code(code, load_texts(train, task), test, relay)
-    image = Config(args.config).text("docker_image", DEFAULT_IMAGE)
+    image = Config(args.config, args.track).text("docker_image", DEFAULT_IMAGE)
     if image == DEFAULT_IMAGE:  # Another image may have files of its own.
         inputs = args.submission, args.test, train
         folders = [path if path.is_dir() else path.parent for path in inputs]

@@ -23,9 +23,10 @@ def print_notes(notes: Iterable[str]) -> None:
         print(f"Note: {printable(note, 1000)}", file=sys.stderr)
 
 
-def print_data_folder(folder: Path, sets: Mapping[str, Labels]) -> None:
+def print_data_folder(out: Path, sets: Mapping[str, Labels], track: str) -> None:
     print(columns(distribution(sets), left=2))
-    print(f"Wrote {printable(str(folder))}. Name it as `data` in competition.yaml, or with --data.")
+    written, named = printable(str(out / track)), printable(str(out)) if track else "it"
+    print(f"Wrote {written}. Name {named} as `data` in competition.yaml, or with --data.")
 
 
 def relay(text: str) -> None:

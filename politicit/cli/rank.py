@@ -1,34 +1,46 @@
 """Turn the submissions into the official results, with intervals and paired tests.
 
 RUNS are what `fetch` saved, Codabench bulk downloads, CodaLab results downloads, folders with one
-run in each file, or single runs. Submitted code is never run.
+run in each file, or single runs. Submitted code is never run. Each track has a subfolder of its
+name, in those folders and in the output.
 
 example:
   %(prog)s submissions --out results
 """
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from politicit.cli.printing import print_notes
-from politicit.config.competition import DEFAULT_DATA, OTHER_KEYS, parse_competition, parse_counting
+from politicit.cli.tracks import chosen_tracks, print_heading, print_notes_of, require_one
+from politicit.config.competition import OTHER_KEYS, parse_competition, parse_counting
 from politicit.config.reader import Config
 from politicit.config.task import Task
 from politicit.config.task_block import parse_task
+from politicit.config.tracks import (
+    RANKING,
+    data_folder,
+    in_track,
+    ranking_file,
+    title_of,
+    track_names,
+    track_title,
+)
 from politicit.data.corpus_figures import corpus_tables
 from politicit.data.folder import EVALUATION, beside_the_gold, withdrawn_in
 from politicit.deployment.record import read_record
 from politicit.errors import PoliticitError
 from politicit.folders import replace_files
-from politicit.ranking.changes import changes_since, read_previous
-from politicit.ranking.exports import read_exports
+from politicit.ranking.changes import Places, changes_since, read_previous
+from politicit.ranking.exports import Export, read_exports, sources_of
 from politicit.ranking.outputs.plain import as_text
 from politicit.ranking.result import rank
 from politicit.ranking.rules import Rules, dated
+from politicit.ranking.summary import TrackResults, read_track
+from politicit.ranking.teams import rows_in_use
 from politicit.ranking.teams_table import TeamsTable, read_teams
-from politicit.saving import files_in, require_not_input
+from politicit.saving import files_in, require_not_input, save
 from politicit.scoring.reference import load_gold
 from politicit.scoring.withdrawn import WITHDRAWN
 from politicit.tables.labels import Labels
@@ -36,6 +48,26 @@ from politicit.tables.locate import GOLD
 from politicit.wording import printable
 
 BOARD_FILES = ("ranking", "classes", "confusion")
+FOR_ONE_TRACK = ("gold", "submissions", "phase_id", "choose")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What the configuration says of ranking one track."""
+
+    title: str
+    track_title: str
+    task: Task
+    rules: Rules
+    data: Path
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """One track's results, not yet written."""
+
+    files: dict[str, bytes]
+    text: str
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -58,19 +90,63 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    chosen, settings = chosen_tracks(args), {}
+    for option in FOR_ONE_TRACK:
+        if getattr(args, option):
+            require_one(chosen, f"--{option.replace('_', '-')}")
+    for source in args.runs:
+        if source.is_file():
+            require_one(chosen, f"A file such as {printable(str(source))}")
+    for track in track_names(args.config):
+        with in_track(track):
+            settings[track] = _settings(args, track)
+    teams = read_teams(args.teams) if args.teams else TeamsTable()
+    exports = _exports(args, chosen, settings)
+    if len(exports) > 1:
+        entries = [entry for export in exports.values() for entry in export.entries]
+        teams.in_other_tracks = rows_in_use(entries, teams)
+
+    ranked = {}
+    for track, export in exports.items():
+        with in_track(track):
+            ranked[track] = _rank(args, settings[track], export, teams)
+    tracks = [] if "" in ranked else _all_results(args.out, settings, ranked)
+    for track, results in ranked.items():
+        _write(args.out / track, results, track)
+    if tracks:
+        _write_summary(args, tracks)
+
+
+def _exports(
+    args: Namespace, chosen: Sequence[str], settings: Mapping[str, Settings]
+) -> dict[str, Export]:
+    """The runs of each chosen track. One that has none yet is left out, if another has some."""
+    not_runs = [args.gold, args.submissions, args.teams, args.out, args.config, args.previous]
+    exports = {}
+    for track in chosen:
+        own = settings[track]
+        spare = [path for path in (*not_runs, own.data / EVALUATION / GOLD) if path]
+        sources = sources_of(track, args.runs, list(settings), spare)
+        with in_track(track):
+            export = read_exports(sources, own.task, spare)
+            entries = dated(export.entries, args.submissions, own.rules)
+        exports[track] = replace(export, entries=entries)
+    with_runs = {track: export for track, export in exports.items() if export.entries} or exports
+    for track in chosen:
+        if track not in with_runs:
+            print_notes_of(track, ["There is no run, so it is not ranked."])
+    return with_runs
+
+
+def _rank(args: Namespace, settings: Settings, export: Export, teams: TeamsTable) -> Ranked:
     from tqdm import tqdm
 
-    title, task, rules = _settings(args)
-    data = args.data or _data_folder(args.config)
-    gold_file = args.gold or _gold_in(data)
+    task, rules, track = settings.task, settings.rules, settings.task.track
+    gold_file = args.gold or _gold_in(settings.data, track)
     gold = load_gold(gold_file, task)
-    _require_none_withdrawn(gold, gold_file, data)
+    _require_none_withdrawn(gold, gold_file, settings.data)
     splits, texts = beside_the_gold(gold_file, task)
-    previous = read_previous(args.previous) if args.previous else None
-    teams = read_teams(args.teams) if args.teams else TeamsTable()
-    not_runs = [gold_file, args.submissions, args.teams, args.out, args.config, args.previous]
-    export = read_exports(args.runs, task, spare=[path for path in not_runs if path])
-    export = replace(export, entries=dated(export.entries, args.submissions, rules))
+    previous = _previous(args.previous, track) if args.previous else None
 
     with tqdm(desc="Resampling", unit=" resamples", delay=1, mininterval=0.5) as bar:
 
@@ -85,14 +161,50 @@ def run(args: Namespace) -> None:
     from politicit.ranking.outputs.paper import corpus_files
 
     changes = [] if previous is None else changes_since(previous, ranking)
-    files = ranking_files(ranking, title, splits | {"Test": gold}, texts, changes)
+    files = ranking_files(ranking, settings.title, splits | {"Test": gold}, texts, changes)
     files |= corpus_files(corpus_tables(gold_file))
     inputs = [*export.paths, *files_in(gold_file), args.submissions, args.teams, args.config]
-    require_not_input([args.out / name for name in files], inputs)
-    replace_files(args.out, files, lambda out: _earlier_files(out, files))
-    written = sorted({_top_level(name) for name in files})
-    print(as_text(ranking, changes))
-    print(f"Wrote {', '.join(written)} to {printable(str(args.out))}.")
+    require_not_input([args.out / track / name for name in files], inputs)
+    return Ranked(files, as_text(ranking, changes))
+
+
+def _previous(named: Path, track: str) -> dict[str, Places] | None:
+    """None for a track that was not ranked with the others before."""
+    file = ranking_file(named, track)
+    if track and not file.is_file() and any(file.parent.parent.glob(f"*/{RANKING}")):
+        return None
+    return read_previous(file, track)
+
+
+def _write(out: Path, results: Ranked, track: str) -> None:
+    replace_files(out, results.files, lambda folder: _earlier_files(folder, results.files))
+    written = sorted({_top_level(name) for name in results.files})
+    print_heading(track)
+    print(results.text)
+    print(f"Wrote {', '.join(written)} to {printable(str(out))}.")
+
+
+def _all_results(
+    out: Path, settings: Mapping[str, Settings], ranked: Mapping[str, Ranked]
+) -> list[TrackResults]:
+    """Of the tracks that were ranked just now, or into the same folder before."""
+    found = []
+    for track, own in settings.items():
+        earlier = out / track / RANKING
+        if track in ranked or earlier.is_file():
+            content = ranked[track].files[RANKING] if track in ranked else earlier.read_bytes()
+            with in_track(track):
+                found.append(read_track(own.track_title, own.task, content))
+    return found
+
+
+def _write_summary(args: Namespace, tracks: Sequence[TrackResults]) -> None:
+    from politicit.ranking.outputs.summary import summary_files, summary_text
+
+    files = summary_files(Config(args.config).text("title", ""), tracks)
+    save({args.out / name: content for name, content in files.items()})
+    print(f"== All tracks ==\n{summary_text(tracks)}")
+    print(f"Wrote {', '.join(files)} to {printable(str(args.out))}.")
 
 
 def _top_level(name: str) -> str:
@@ -101,20 +213,14 @@ def _top_level(name: str) -> str:
     return top + slash
 
 
-def _data_folder(config: Path) -> Path:
-    """The one that was deployed, or else the configuration's."""
-    named = read_record(config.parent).data or Config(config).text("data", DEFAULT_DATA)
-    return config.parent / Path(named).expanduser()
-
-
-def _gold_in(data: Path) -> Path:
+def _gold_in(data: Path, track: str) -> Path:
     file = data / EVALUATION / GOLD
     if not file.is_file():
         raise PoliticitError(
             f"{printable(str(file))} was not found. Name the data folder with --data, or the gold "
             "labels with --gold."
         )
-    print_notes([f"The gold is {file}."])
+    print_notes_of(track, [f"The gold is {file}."])
     return file
 
 
@@ -132,17 +238,16 @@ def _earlier_files(out: Path, files: Iterable[str]) -> set[str]:
     return {*files, *(path.relative_to(out).as_posix() for path in tables)}
 
 
-def _settings(args: Namespace) -> tuple[str, Task, Rules]:
-    """The competition's title, its task and the rules for ranking.
-
-    A configuration with phases is checked in full, so that no misspelt key shifts the deadline.
-    """
-    with Config(args.config) as config:
+def _settings(args: Namespace, track: str) -> Settings:
+    """A configuration with phases is checked in full, so that no misspelt key shifts a deadline."""
+    with Config(args.config, track) as config:
         if config.has("phases"):
             competition = parse_competition(config)
             task, counting, phase = competition.task, competition.counting, competition.evaluation
         else:
             task, counting, phase = parse_task(config), parse_counting(config), None
             config.refuse_other_keys(*OTHER_KEYS)
-        title = config.text("title", "")
-    return title, task, Rules(counting, phase, args.phase_id, args.choose, task.partial_entries)
+        titles, data = (title_of(config, ""), track_title(config)), data_folder(config, args.data)
+    deployed = "" if args.data else read_record(args.config.parent, track).data
+    rules = Rules(counting, phase, args.phase_id, args.choose, task.partial_entries)
+    return Settings(*titles, task, rules, args.config.parent / deployed if deployed else data)

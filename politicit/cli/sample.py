@@ -8,9 +8,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from politicit.cli.printing import print_data_folder, print_notes
+from politicit.cli.tracks import chosen_tracks, print_heading
 from politicit.config.task_block import load_task
+from politicit.config.tracks import in_track
 from politicit.data.folder import SAMPLE_NOTE, Data
-from politicit.folders import write_new_folder
+from politicit.folders import require_new_folder, write_new_folder
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,9 +22,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from politicit.corpus.synthetic import README, sample
 
-    train, test = sample(load_task(args.config))
-    data = Data.of(train, None, test)
-    note = README.format(hash=data.texts_hash())
-    write_new_folder(args.out, data.files() | {SAMPLE_NOTE: note.encode()}, secret=False)
+    samples = {}
+    for track in chosen_tracks(args):
+        with in_track(track):
+            require_new_folder(args.out / track)
+            train, test = sample(load_task(args.config, track))
+            samples[track] = Data.of(train, None, test)
     print_notes(["This data is synthetic."])
-    print_data_folder(args.out, data.labels())
+    for track, data in samples.items():
+        note = README.format(hash=data.texts_hash()).encode()
+        write_new_folder(args.out / track, data.files() | {SAMPLE_NOTE: note}, secret=False)
+        print_heading(track)
+        print_data_folder(args.out, data.labels(), track)

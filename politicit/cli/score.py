@@ -66,7 +66,7 @@ def run(args: Namespace) -> None:
         verdict = judge(
             reference,
             submission,
-            load_task(args.config),
+            load_task(args.config, args.track),
             beside_code=args.platform != "codalab",
             takes_code=not args.no_code,
         )

@@ -10,14 +10,16 @@ example:
 import json
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
+from functools import cache, partial
 from pathlib import Path
 
-from politicit.cli.bundle import load_competition
-from politicit.cli.organizing import EDITED, add_url, print_list, site_of
-from politicit.cli.printing import print_notes
-from politicit.deployment.plan import Options
-from politicit.deployment.record import read_record
+from politicit.cli.organizing import EDITED, add_url, print_list, running, sites_of
+from politicit.cli.tracks import chosen_tracks, load_competitions, print_heading, print_notes_of
+from politicit.config.tracks import in_track
+from politicit.deployment.plan import Options, Plan
 from politicit.deployment.status import Status, read_status
+from politicit.deployment.tracks import Deployment
+from politicit.errors import PoliticitError
 from politicit.wording import columns, count, listing, printable
 
 MOST_ACCOUNTS = 20  # On the screen. Those without a valid run are all shown.
@@ -31,14 +33,46 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    competition = load_competition(args.config)
-    with site_of(args, read_record(competition.folder)) as site:
-        site.require_organizer()
-        status = read_status(site, competition, Options(data=args.data))
-    print_notes(status.notes)
+    statuses = _read_all(args)
+    for track, status in statuses.items():
+        print_notes_of(track, status.notes)
+        if not args.json:
+            print_heading(track)
+            _print_status(status)
     if args.json:
-        print(json.dumps(asdict(status), indent=2))
-        return
+        content = {track: asdict(status) for track, status in statuses.items()}
+        asked_for_one = "" in content or len(args.track) == 1
+        print(json.dumps(content.popitem()[1] if asked_for_one else content, indent=2))
+
+
+def _read_all(args: Namespace) -> dict[str, Status]:
+    chosen = chosen_tracks(args)
+    competitions = load_competitions(args, chosen)
+    with sites_of(args, chosen) as sites:
+        tracks = [site.track for site in running(sites, chosen)]
+
+        @cache
+        def deployment() -> Deployment | PoliticitError:
+            try:
+                return Deployment(sites, competitions, tracks, Options(bool(args.data)))
+            except PoliticitError as error:
+                return error
+
+        def plan_of(track: str) -> Plan:
+            made = deployment()
+            if isinstance(made, PoliticitError):
+                raise made
+            return made.plans[track]
+
+        statuses = {}
+        for track in tracks:
+            with in_track(track):
+                make_plan = partial(plan_of, track)
+                statuses[track] = read_status(sites[track], competitions[track], make_plan)
+        return statuses
+
+
+def _print_status(status: Status) -> None:
     print(f"{printable(status.url)} is at the release {status.release}.")
     print(f"Open now: {listing(status.open_phases) or 'no phase'}.")
     if status.pending:

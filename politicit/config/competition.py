@@ -10,10 +10,10 @@ from politicit.config.phases import SECOND, UNKNOWN, Phase, Release, parse_phase
 from politicit.config.reader import Config, Section
 from politicit.config.task import Task
 from politicit.config.task_block import parse_task
+from politicit.config.tracks import data_folder, title_of
 from politicit.wording import quote
 
 DEFAULT_IMAGE = "codalab/codalab-legacy:py312"
-DEFAULT_DATA = "reference_data"
 EMAIL = r"[\w.%+-]+@(?:[\w-]+\.)+[A-Za-z]{2,}"
 UUID = r"[0-9a-fA-F]{8}(?:-?[0-9a-fA-F]{4}){3}-?[0-9a-fA-F]{12}"
 # What a file without phases may have, besides the task and the rules for counting.
@@ -29,6 +29,16 @@ class Counting:
 
     rule: str = "last"
     runs: int = 1
+
+
+@dataclass(frozen=True)
+class Hold:
+    """A release that waits until another track has closed, as it would tell of that one's gold."""
+
+    release: Release
+    track: str
+    deadline: datetime
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -49,6 +59,14 @@ class Competition:
     zone: tzinfo
     counting: Counting
     phases: tuple[Phase, ...]
+    tracks: tuple[str, ...] = ()
+    """The names of all tracks, if this is one."""
+    holds: tuple[Hold, ...] = ()
+    """What the audit across tracks has found."""
+
+    @property
+    def track(self) -> str:
+        return self.task.track if self.tracks else ""
 
     @property
     def counted_run(self) -> str:
@@ -70,7 +88,15 @@ class Competition:
             Release.TEST: self.evaluation.start,
             Release.LABELS: self.deadline + SECOND,
         }
-        return times[release]
+        held = [hold.deadline + SECOND for hold in self.holds if hold.release <= release]
+        return max([times[release], *held])
+
+    def why_due(self, release: Release) -> str:
+        """Why a release is due no sooner, if another track is the cause. It ends in a space."""
+        for hold in self.holds:
+            if hold.release <= release and hold.deadline + SECOND == self.due(release):
+                return f"{hold.reason} "
+        return ""
 
     @property
     def board_keeps_best(self) -> bool:
@@ -92,12 +118,13 @@ def parse_counting(config: Section) -> Counting:
     return Counting(rule, config.integer("runs_per_team", 1))
 
 
-def parse_competition(config: Config) -> Competition:
+def parse_competition(config: Config, data: Path | None = None) -> Competition:
+    """`data` is the value of --data."""
     zone = parse_zone(config, "timezone")
     competition = Competition(
         folder=config.file.parent,
         task=parse_task(config),
-        title=config.text("title", longest=100),
+        title=title_of(config),
         description=config.text("description", ""),
         image=config.text("image", ""),
         contact_email=_matching(config, "contact_email", EMAIL, "an e-mail address"),
@@ -106,10 +133,11 @@ def parse_competition(config: Config) -> Competition:
         queue=_matching(config, "queue", UUID, "a queue's vhost, which is a UUID"),
         registration_auto_approve=config.flag("registration_auto_approve", False),
         forum_enabled=config.flag("forum_enabled", True),
-        data=config.file.parent / Path(config.text("data", DEFAULT_DATA)).expanduser(),
+        data=data_folder(config, data),
         zone=zone,
         counting=parse_counting(config),
         phases=parse_phases(config, zone),
+        tracks=config.tracks,
     )
     config.refuse_other_keys("corpus")
     return competition

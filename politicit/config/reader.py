@@ -1,5 +1,6 @@
 """Reading competition.yaml: values stay text as typed, and all mistakes are reported together."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,8 @@ CONFIG = "competition.yaml"
 TOKEN_VARIABLE = "CODABENCH_TOKEN"  # The one setting that never stands in a file.
 MAX_BYTES = 1 << 20
 LARGEST_NUMBER = 1e9
+MAX_TRACKS = 50
+TRACK_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,29}")
 FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -169,11 +172,37 @@ class Section:
 
 
 class Config(Section):
-    """The whole file. Leaving a `with` block raises the mistakes found inside it."""
+    """The whole file, or what holds for one of its tracks.
 
-    def __init__(self, file: Path) -> None:
-        self.file = file
+    Leaving a `with` block raises the mistakes found inside it.
+    """
+
+    def __init__(self, file: Path, track: str = "") -> None:
         super().__init__(_compose(file), "", [])
+        self.file, self.track = file, track
+        listed = self.section("tracks")
+        self.tracks = _track_names(listed) if "tracks" in self._nodes else ()
+        self.own = Section(None, "", self.problems)
+        """The track's own keys. All but `title` and `data` have replaced the shared ones."""
+        if track in self.tracks:
+            self.own = listed.section(track)
+            self._take_own_keys()
+        elif track and (self.tracks or track != self.section("task").word("track")):
+            known = f"{did_you_mean(track, self.tracks)}The tracks are {listing(self.tracks, 20)}."
+            fix = known if self.tracks else "It has no `tracks`, so name none."
+            raise PoliticitError(f"{printable(str(file))} has no track {quote(track)}. {fix}")
+
+    def _take_own_keys(self) -> None:
+        shared_task, own_task = self.section("task"), self.own.section("task")
+        for key, node in self.own._nodes.items():
+            if key == "tracks":
+                self.own.complain(key, "a track cannot have tracks.", "List them all side by side.")
+            elif key == "task":
+                merged = shared_task._nodes | own_task._nodes
+                pairs = [(yaml.ScalarNode("", name), value) for name, value in merged.items()]
+                self._nodes[key] = yaml.MappingNode("", pairs, node.start_mark, node.end_mark)
+            elif key not in ("title", "data"):
+                self._nodes[key] = node
 
     def __enter__(self) -> "Config":
         return self
@@ -183,6 +212,20 @@ class Config(Section):
             raise PoliticitError(
                 f"{printable(str(self.file))} cannot be used", list(dict.fromkeys(self.problems))
             )
+
+
+def _track_names(listed: Section) -> tuple[str, ...]:
+    names = tuple(listed)
+    if not 1 <= len(names) <= MAX_TRACKS:
+        fix = "Give each a line like `detection: {title: Detection}`, or remove the key."
+        listed.complain("", f"needs 1 to {MAX_TRACKS} tracks.", fix)
+    for name in names:
+        if not TRACK_NAME.fullmatch(name):
+            fix = "Use up to 30 letters, digits, hyphens and underscores: it becomes a folder."
+            listed.complain(name, "this name cannot be used.", fix)
+    for name in repeated(names):
+        listed.complain(name, "another track is spelt alike.", "Rename one.")
+    return names
 
 
 def repeated(names: Sequence[str]) -> list[str]:

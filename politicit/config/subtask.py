@@ -1,7 +1,7 @@
 """A subtask: its keys in competition.yaml, and the kind of answer that follows from them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from politicit.kinds.kind import Kind
@@ -35,6 +35,8 @@ class Subtask:
     """A further value. Items that have it in the gold do not count here."""
     range: tuple[float, ...] = ()
     column_aliases: tuple[str, ...] = ()
+    not_asked: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For a test set's name, the columns that it does without."""
 
     @cached_property
     def kind(self) -> Kind:
@@ -45,6 +47,22 @@ class Subtask:
         if self.columns:
             return LabelSet(name, self.columns, scored)
         return Label(name, self.labels, self.aliases, scored, self.unscored, other_names)
+
+    def asked_in(self, test_set: str) -> "Subtask":
+        """The subtask as one test set has it: without the columns that are not asked there."""
+        left_out = self.not_asked.get(test_set)
+        if not left_out:
+            return self
+        columns = tuple(name for name in self.columns if name not in left_out)
+        scored = tuple(name for name in self.scored_labels if name not in left_out)
+        return replace(self, columns=columns, scored_labels=scored, not_asked={})
+
+    def roles(self) -> dict[str, dict[str, object]]:
+        """What a model is told of the columns: for a key of `train.attrs`, a value for each."""
+        if self.range or not self.not_asked:
+            return self.kind.roles()
+        # A cell that is not asked is empty in training, and no model should predict that.
+        return {"unscored": {name: "" for names in self.not_asked.values() for name in names}}
 
     @property
     def column(self) -> str:

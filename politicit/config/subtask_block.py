@@ -20,11 +20,12 @@ LEAST_WIDTH = 0.01
 OF_A_LABEL = ("labels", "aliases", "implies", "unscored")
 
 
-def parse_subtasks(listed: Section, folder: Path) -> tuple[Subtask, ...]:
+def parse_subtasks(listed: Section, folder: Path, test_sets: Sequence[str]) -> tuple[Subtask, ...]:
     """`folder` is the configuration's, in which own metrics are looked for."""
     sections = {name: listed.section(name) for name in listed}
     subtasks = [_subtask(name, section, folder) for name, section in sections.items()]
     subtasks = [_with_implies(subtask, sections[subtask.name], subtasks) for subtask in subtasks]
+    subtasks = [_with_not_asked(subtask, sections[subtask.name], test_sets) for subtask in subtasks]
     for section in sections.values():
         section.refuse_other_keys()
     _require_one_direction(listed, subtasks)
@@ -96,7 +97,7 @@ def _require_one_direction(listed: Section, subtasks: Sequence[Subtask]) -> None
             f"higher is better for {listing(higher)} and lower for {listing(lower)}, so their "
             "scores have no mean."
         )
-        fix = "Give them metrics that point the same way, or run them as separate competitions."
+        fix = "Give them metrics that point the same way, or make them `tracks`."
         listed.complain("", found, fix)
 
 
@@ -166,3 +167,26 @@ def _with_implies(subtask: Subtask, section: Section, subtasks: Sequence[Subtask
                 require_label(pairs, label, implied, values[other])
     rules.refuse_other_keys()
     return replace(subtask, implies=implies)
+
+
+def _with_not_asked(subtask: Subtask, section: Section, test_sets: Sequence[str]) -> Subtask:
+    if not section.has("not_asked"):
+        return subtask
+    if not (subtask.columns and test_sets):
+        found = "is for a subtask with `columns`, in a task with `test_sets`."
+        section.complain("not_asked", found, "Add those, or remove the key.")
+        return subtask
+    listed, not_asked = section.section("not_asked"), {}
+    for test_set in test_sets:
+        names = listed.texts(test_set)
+        for name in names:
+            if name not in subtask.columns:
+                fix = f"{did_you_mean(name, subtask.columns)}They are {listing(subtask.columns)}."
+                listed.complain(test_set, f"{quote(name)} is not one of the `columns`.", fix)
+        if set(names).issuperset(subtask.scored_labels or subtask.columns):
+            fix = "Ask for one column at least, or make this subtask a track without that test set."
+            listed.complain(test_set, "leaves nothing to score.", fix)
+        elif names:
+            not_asked[test_set] = tuple(name for name in subtask.columns if name in names)
+    listed.refuse_other_keys()
+    return replace(subtask, not_asked=not_asked)

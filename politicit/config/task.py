@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from politicit.config.subtask import Subtask
 from politicit.kinds.codes import Codes, Floats
@@ -70,6 +71,8 @@ class Task:
     context_columns: tuple[str, ...] = ()
     test_sets: TestSets | None = None
     partial_entries: bool = False
+    track: str = ""
+    """The name of the track whose task this is. Without tracks it is empty."""
 
     @property
     def items(self) -> str:
@@ -135,6 +138,32 @@ class Task:
         each = [subtask.kind.strata(codes[:, self.span(subtask)]) for subtask in self.subtasks]
         columns = [column for strata in each for column in strata.columns]
         return Strata(columns, np.hstack([strata.codes for strata in each]).astype(np.int16))
+
+    @cached_property
+    def by_test_set(self) -> tuple["Task", ...]:
+        """The task as each test set has it: without the columns that are not asked there."""
+        tasks = []
+        for name in self.set_names:
+            subtasks = tuple(subtask.asked_in(name) for subtask in self.subtasks)
+            tasks.append(self if subtasks == self.subtasks else replace(self, subtasks=subtasks))
+        return tuple(tasks)
+
+    @cached_property
+    def asked(self) -> NDArray[np.bool_]:
+        """For each test set, whether each of `columns` is asked there."""
+        names = self.label_columns
+        kept = [set(task.label_columns) for task in self.by_test_set]
+        return np.array([[name in in_set for name in names] for in_set in kept], bool)
+
+    @cached_property
+    def partly_asked(self) -> list[str]:
+        """The columns that some test set does without."""
+        by_column = zip(self.label_columns, self.asked.T, strict=True)
+        return [name for name, in_sets in by_column if not in_sets.all()]
+
+    def subtask_in(self, cell: Cell) -> Subtask:
+        """A cell's subtask, as its test set has it."""
+        return self.by_test_set[cell.test_set].subtasks[cell.subtask]
 
     def unlabelled(self) -> "Task":
         """The task as a test file has it: no subtask."""

@@ -11,26 +11,34 @@ import yaml
 from politicit.config.reader import CONFIG, Config, Section, repeated
 from politicit.config.subtask_block import parse_subtasks
 from politicit.config.task import DEFAULT_ITEM, Task, TestSets
+from politicit.errors import PoliticitError
 from politicit.metrics.metric import Metric
-from politicit.wording import quote
+from politicit.wording import listing, printable, quote
 
 MAX_TEST_SETS = 100
 NAME = re.compile(r"\w[\w .-]*")
 NAME_FIX = "Use letters, digits and underscores: it becomes part of a score's key."
 
 
-def load_task(file: str | Path = CONFIG) -> Task:
+def load_task(file: str | Path = CONFIG, track: str | None = None) -> Task:
     """Read the `task` block of a competition.yaml. Raises PoliticitError with every mistake.
+
+    If the file has tracks, `track` names one.
 
     Example:
         task = politicit.load_task("competition.yaml")
         task.label_columns, task.subtasks[0].labels
     """
-    with Config(Path(file)) as config:
+    with Config(Path(file), track or "") as config:
         return parse_task(config)
 
 
 def parse_task(config: Config) -> Task:
+    if config.tracks and not config.track:
+        raise PoliticitError(
+            f"{printable(str(config.file))} has the tracks {listing(config.tracks, 20)}. Name one "
+            "with --track NAME, or in Python with load_task(FILE, track=NAME)."
+        )
     if not config.has("task"):
         config.complain("task", "is missing.", "Add it, with `id_column` and `subtasks`.")
         return Task("", ())
@@ -38,15 +46,18 @@ def parse_task(config: Config) -> Task:
     listed = block.section("subtasks")
     if not list(listed):
         block.complain("subtasks", "names no subtask.", "Add `column: {labels: [a, b]}` under it.")
+    test_sets = _test_sets(block.section("test_sets")) if block.has("test_sets") else None
     task = Task(
-        subtasks=parse_subtasks(listed, config.file.parent),
+        subtasks=parse_subtasks(listed, config.file.parent, test_sets.names if test_sets else ()),
         id_column=block.text("id_column"),
         id_aliases=block.texts("id_aliases"),
         text_column=block.text("text_column", "tweet"),
         item=block.text("item", DEFAULT_ITEM),
         context_columns=block.texts("context_columns"),
-        test_sets=_test_sets(block.section("test_sets")) if block.has("test_sets") else None,
+        test_sets=test_sets,
         partial_entries=block.flag("partial_entries", False),
+        # The programs and the kit have no `tracks`, and are told their track's name here.
+        track=config.track if config.tracks else block.text("track", ""),
     )
     block.refuse_other_keys()
     if not re.fullmatch(r"\w[\w -]{0,29}", task.item):

@@ -6,6 +6,7 @@ The pairing is arbitrary and says nothing about any real group.
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, cycle, product
 from math import prod
 
@@ -102,7 +103,16 @@ SAMPLE_SETTINGS = Settings(
 
 
 def sample(task: Task) -> tuple[Texts, Texts]:
-    """Training and test texts. Plain clusters go through the corpus pipeline, as real ones do."""
+    """Training and test texts. A track's start with its name, so that no other track has them."""
+    train, test = _sample(task)
+    if not task.track:
+        return train, test
+    train = replace(train, texts=[f"#{task.track} {text}" for text in train.texts])
+    return train, replace(test, texts=[f"#{task.track} {text}" for text in test.texts])
+
+
+def _sample(task: Task) -> tuple[Texts, Texts]:
+    """Plain clusters go through the corpus pipeline, as real ones do."""
     sizes = [len(column.values) for column in task.listed_columns]
     plain = task.input_columns == [task.text_column] and len(sizes) == len(task.columns)
     few = len(sizes) == len(task.subtasks) and prod(sizes) <= MOST_COMBINATIONS

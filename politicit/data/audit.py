@@ -39,7 +39,7 @@ def audit_data(data: Data, headline: str = STOPPED, names: Mapping[str, str] = {
         if faults:
             findings += faults
             continue  # The other checks need a test file that matches its gold.
-        findings += _shared_texts(split, repeated_texts(data, split), names)
+        findings += shared_texts(split, repeated_texts(data, split), names, "are in training too")
         findings += _absent_from_gold(split, data)
         if split is data.splits[-1]:
             findings += context_findings(split)
@@ -88,10 +88,10 @@ def repeated_texts(data: Data, split: Split) -> Counter[str]:
     return Counter(compress(test.ids, find_repeats(test, seen).rows_of(test)))
 
 
-def _shared_texts(
-    split: Split, repeats: Counter[str], names: Mapping[str, str]
+def shared_texts(
+    split: Split, repeats: Counter[str], names: Mapping[str, str], elsewhere: str
 ) -> Iterator[Problem | str]:
-    """Findings on the test texts that are in training too.
+    """Findings on the test texts that have labels somewhere else. `elsewhere` says where.
 
     Each test set is judged alone, so that a large one cannot hide a small one's leak.
     """
@@ -104,7 +104,7 @@ def _shared_texts(
         items = list(compress(test.ids, test.sets == code))
         total = sum(repeats[item] for item in items)
         size = sum(sizes[item] for item in items)
-        found = f"{where}: {total:,} of {size:,} texts are in training too"
+        found = f"{where}: {total:,} of {size:,} texts {elsewhere}"
         repeating = [item for item in items if repeats[item]]
         copies = [item for item in repeating if repeats[item] > max(TRIVIAL_COUNT, sizes[item] / 2)]
         examples = sorted(names.get(item, item) for item in copies or repeating)

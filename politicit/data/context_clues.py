@@ -12,7 +12,7 @@ from politicit.config.task import Task
 from politicit.data.character_clues import Groups, evidence
 from politicit.data.folder import Split
 from politicit.errors import Problem
-from politicit.kinds.codes import Codes
+from politicit.kinds.codes import Codes, Positions
 from politicit.kinds.number_codes import number_in
 from politicit.metrics.ranks import Ranks
 from politicit.tables.texts import Texts
@@ -33,8 +33,13 @@ class Items:
 
     cells: list[str]
     codes: Codes
+    sets: Codes
     tested: int
     """How many of them are test items."""
+
+    def only(self, rows: Positions) -> "Items":
+        cells, tested = [self.cells[row] for row in rows], int((rows < self.tested).sum())
+        return Items(cells, self.codes[rows], self.sets[rows], tested)
 
 
 def context_findings(split: Split) -> Iterator[Problem]:
@@ -52,10 +57,10 @@ def context_findings(split: Split) -> Iterator[Problem]:
     sets = np.concatenate([test.labels.sets, train.labels.sets])
     for name in names:
         cells = _first_cells(test, name) + _first_cells(train, name)
-        items = Items(cells, codes, len(test.labels))
+        items = Items(cells, codes, sets, len(test.labels))
         found = _telling(name, items, task, bar=-math.inf)
         if not found and len(task.set_names) > 1 and name in task.context_columns:
-            found = _telling_in_a_set(name, items, sets, task)
+            found = _telling_in_a_set(name, items, task)
         if found:
             key = "context_columns" if name in task.context_columns else "test_sets"
             yield Problem(found, f"Participants would see it. Remove it from `{key}`.")
@@ -68,16 +73,14 @@ def _first_cells(texts: Texts, name: str) -> list[str]:
     return [cells[row] for row in first_rows]
 
 
-def _telling_in_a_set(name: str, items: Items, sets: Codes, task: Task) -> str:
+def _telling_in_a_set(name: str, items: Items, task: Task) -> str:
     """What the column gives away within one test set, in words."""
     # Among many small test sets, one would pass the limit by chance.
     bar = math.log(len(task.set_names) * len(task.columns) / FALSE_ALARMS)
     for code, test_set in enumerate(task.set_names):
-        rows = np.flatnonzero(sets == code)
-        tested = int((rows < items.tested).sum())
-        if not tested:
+        within = items.only(np.flatnonzero(items.sets == code))
+        if not within.tested:
             continue
-        within = Items([items.cells[row] for row in rows], items.codes[rows], tested)
         found = _telling(name, within, task, bar)
         if found:
             return f"In the test set {test_set}: {found}"
@@ -89,6 +92,8 @@ def _telling(name: str, items: Items, task: Task, bar: float) -> str:
     views = [groups for cells in (items.cells, *_parts(items.cells)) for groups in _groups(cells)]
     strata, tested = task.strata(items.codes), items.tested
     for position, column in enumerate(task.columns):
+        if not task.asked[items.sets, position].all():
+            continue  # It is judged within the test sets that ask for it.
         codes, classes = items.codes[:, position], strata.codes[:, position]
         truth = codes[:tested]
         usual_errors = column.errors(truth, np.full(tested, column.usual(truth)))

@@ -20,7 +20,7 @@ LEAST_GROUP = 100  # Items on average; in smaller groups a leak could go unseen.
 def id_findings(split: Split) -> Iterator[Problem]:
     """What the test ids and their order give away: the first finding of each kind."""
     found: dict[str, Problem] = {}
-    for ids in _public_groups(split):
+    for ids in public_groups(split):
         labels = split.gold.only(ids)
         rows = range(len(ids))
         orders = {
@@ -42,7 +42,7 @@ def id_findings(split: Split) -> Iterator[Problem]:
     yield from found.values()
 
 
-def _public_groups(split: Split) -> list[list[str]]:
+def public_groups(split: Split) -> list[list[str]]:
     """The ids by test set and by context. An id that says only what those say is no leak."""
     test = split.test
     # The columns to group by, each with a cell for every row.

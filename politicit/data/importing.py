@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from politicit.config.task import Task
@@ -10,6 +10,7 @@ from politicit.data.audit import audit_data, repeated_texts
 from politicit.data.folder import EVALUATION, ORIGINAL_IDS, Data, Split, has_test_set, read_data
 from politicit.data.released import Released, joined, require_distinct_ids
 from politicit.data.repeats import without_repeats
+from politicit.data.track_repeats import Repeat, matcher_of, repeats_across, without_secrets_of
 from politicit.errors import CheckError, PoliticitError
 from politicit.folders import drafted, write_new_folder
 from politicit.saving import csv_bytes
@@ -25,15 +26,27 @@ Sides = Mapping[str, Sequence[Released]]
 """The files for "train", "dev" and "test"."""
 
 
-def create_folder(folder: Path, sides: Sides, *, drop_repeats: bool) -> tuple[Data, list[str]]:
-    """Audit the files and write a new data folder. Returns the data as written, and notes."""
+@dataclass(frozen=True)
+class Imported:
+    """A data folder as it was written."""
+
+    data: Data
+    notes: list[str]
+    repeats: list[Repeat]
+    """Its secret items that have labels in other tracks. Only those tracks' import can mend it."""
+
+
+def create_folder(
+    folder: Path, sides: Sides, others: Mapping[str, Data], *, drop_repeats: bool
+) -> Imported:
+    """Audit the files and write a new data folder. `others` is the other tracks' data."""
     tables = {}
     for side, files in sides.items():
         require_distinct_ids([(file.name, file.texts.labels.ids) for file in files])
         table = joined(files)
         if table:
             tables[side] = table
-    notes = _drop_repeats(tables) if drop_repeats else []
+    notes = _drop_repeats(tables, others) if drop_repeats else []
 
     # Between the sides, only the ids that are left can collide.
     ids_by_file = []
@@ -45,11 +58,16 @@ def create_folder(folder: Path, sides: Sides, *, drop_repeats: bool) -> tuple[Da
 
     data = Data.of(tables["train"], tables.get("dev"), tables.get("test"))
     notes += audit_data(data, STOPPED, _old_names(sides))
+    track, repeats = data.training.labels.task.track, _repeats_with(others, data)
+    fix = "Add --drop-repeats, which removes them from this track."
+    problems = [replace(found.problem, fix=fix) for found in repeats if track in found.labelled_in]
+    if problems:
+        raise CheckError(STOPPED, problems)
     write_new_folder(folder, data.files() | _id_maps(sides))
-    return data, notes
+    return Imported(data, notes, repeats)
 
 
-def add_test_set(folder: Path, task: Task, sides: Sides) -> tuple[Data, list[str]]:
+def add_test_set(folder: Path, task: Task, sides: Sides, others: Mapping[str, Data]) -> Imported:
     """Complete a folder whose other files may have been released, and so must not change."""
     require_no_test_set(folder)
     earlier, test = read_data(folder, task), joined(sides["test"])
@@ -70,7 +88,7 @@ def add_test_set(folder: Path, task: Task, sides: Sides) -> tuple[Data, list[str
         for name in files:
             (folder / name).parent.mkdir(exist_ok=True)
             (draft / name).replace(folder / name)
-    return data, notes
+    return Imported(data, notes, _repeats_with(others, data))
 
 
 def require_no_test_set(folder: Path) -> None:
@@ -81,10 +99,25 @@ def require_no_test_set(folder: Path) -> None:
         )
 
 
-def _drop_repeats(tables: dict[str, Texts]) -> list[str]:
-    """Take out of each side the rows that a later side repeats. Returns notes."""
+def _repeats_with(others: Mapping[str, Data], data: Data) -> list[Repeat]:
+    """The repeats across tracks in which this data has a part."""
+    if not others:
+        return []
+    track = data.training.labels.task.track
+    tracks = {**others, track: data}
+    repeats = repeats_across(tracks, matcher_of(tracks))
+    return [found for found in repeats if track in (found.track, *found.labelled_in)]
+
+
+def _drop_repeats(tables: dict[str, Texts], others: Mapping[str, Data]) -> list[str]:
+    """Take out of each side the rows that a later side or another track keeps secret.
+
+    Returns notes.
+    """
     sizes = {side: len(table.ids) for side, table in tables.items()}
     earlier = [side for side in ("train", "dev") if side in tables]
+    for side in earlier:
+        tables[side] = without_secrets_of(others, tables[side])
     before = None
     while before != tables:  # One side's loss may change what the other's texts give away.
         before = dict(tables)
@@ -100,7 +133,9 @@ def _drop_repeats(tables: dict[str, Texts]) -> list[str]:
             raise PoliticitError(f"Every {name} row repeats another side's text. Check the files.")
         dropped = count(sizes[side] - len(tables[side].ids), f"{name} row")
         if len(tables[side].ids) < sizes[side]:
-            notes.append(f"Dropped {dropped} for repeating {later}.")
+            notes.append(
+                f"Dropped {dropped} for repeating {later}{' of any track' if others else ''}."
+            )
     return notes
 
 
@@ -117,9 +152,13 @@ def _with_ids_to_remove(
     stopped = CheckError(STOPPED, problems)
     if tuple(problems) != error.problems:
         repeating = sorted(names.get(item, item) for item in repeated_texts(data, split))
-        ids = ", ".join(printable(name) for name in repeating)
-        stopped.add_note(textwrap.fill(ids, 100, break_long_words=False, break_on_hyphens=False))
+        stopped.add_note(id_lines(repeating))
     return stopped
+
+
+def id_lines(ids: Sequence[str]) -> str:
+    listed = ", ".join(map(printable, ids))
+    return textwrap.fill(listed, 100, break_long_words=False, break_on_hyphens=False)
 
 
 def _file_names(files: Sequence[Released]) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 import secrets
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, combinations
 from pathlib import Path
@@ -41,10 +41,38 @@ class Released:
         return printable(str(self.path))
 
 
-def read_released(argument: str, task: Task, header: Sequence[str], new_ids: bool) -> Released:
+@dataclass(frozen=True)
+class Layout:
+    """How to read the files, as the options of `import` say."""
+
+    header: Sequence[str]
+    """The names for files that have none."""
+    renames: Mapping[str, str]
+    """For a column's name in a file, its name in the task. Both are folded."""
+    new_ids: bool
+
+
+def parse_renames(typed: Sequence[str], task: Task) -> dict[str, str]:
+    """The values of --rename, each OLD=NEW."""
+    names = [column.name for column in text_columns(task)]
+    renames: dict[str, str] = {}
+    for option in typed:
+        old, equals, new = option.rpartition("=")
+        if not equals or fold(new) not in map(fold, names):
+            raise PoliticitError(
+                f"--rename {printable(option)}: write OLD=NEW, where NEW is a column of the task. "
+                f"{did_you_mean(new, names)}They are {listing(names, 20)}."
+            )
+        if renames.setdefault(fold(old), fold(new)) != fold(new):
+            raise PoliticitError(f"--rename gives {quote(old)} two names. Keep one of them.")
+    return renames
+
+
+def read_released(argument: str, task: Task, layout: Layout) -> Released:
     """Read one file. `argument` is FILE, or NAME=FILE to put its rows in a test set."""
     test_set, path = _set_and_path(argument, task)
-    id_column, *columns = text_columns(task)
+    header, new_ids = layout.header, layout.new_ids
+    id_column, *columns = [replace(column, renames=layout.renames) for column in text_columns(task)]
     columns.insert(0, replace(id_column, required=False, stand_in="line {}".format))
     if test_set and task.test_sets:
         position = [column.name for column in columns].index(task.test_sets.column)
@@ -134,6 +162,9 @@ def _with_options(problems: Sequence[Problem], task: Task, path: Path) -> Iterat
             problem = Problem(
                 problem.found, f"Add it, or name the file's test set, as in {example}."
             )
+        elif problem.found.endswith('" is missing.'):
+            option = "If the file has it under another name, add --rename OLD=NEW."
+            problem = replace(problem, fix=f"{option} {problem.fix}")
         yield problem
 
 

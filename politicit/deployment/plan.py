@@ -3,25 +3,23 @@
 Making a plan changes nothing on the server, and raises if the deployment is refused.
 """
 
-import hashlib
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from politicit.config.competition import Competition
+from politicit.bundling.leaks import LeakSearch
 from politicit.config.mode import Mode
 from politicit.config.phases import Release
-from politicit.data.folder import read_data
+from politicit.data.tracks import Track
 from politicit.deployment import releases
 from politicit.deployment.by_hand import require_scored_columns, to_do_by_hand
 from politicit.deployment.creation import Create
 from politicit.deployment.files import REFERENCE, AttachFiles, Uploads
 from politicit.deployment.holdings import SYNTHETIC, ids_digest, read_holdings
 from politicit.deployment.leaderboard import GiveLines, WriteScores, check_leaderboard
-from politicit.deployment.official import Official, read_official
 from politicit.deployment.publishing import CheckVisitors, Publish, check_visitors, is_public
 from politicit.deployment.queue import CancelStuckRuns, RerunCode
+from politicit.deployment.ranking import new_ranking, published_ranking, record_ranking
 from politicit.deployment.record import RECORD
 from politicit.deployment.results_page import published_title, results_page, results_title
 from politicit.deployment.samples import TrySamples
@@ -31,7 +29,7 @@ from politicit.deployment.step import Edit, Step
 from politicit.deployment.target import Target
 from politicit.errors import PoliticitError
 from politicit.platforms.codabench.hosted import EVALUATION
-from politicit.wording import listing, printable
+from politicit.wording import printable
 
 UNKNOWN_DATA = (
     f"Neither the server nor {RECORD} tells which data the competition holds, so no file and no "
@@ -43,7 +41,7 @@ UNKNOWN_DATA = (
 class Options:
     """What the command line asks for. Whatever is None stays as it is."""
 
-    data: Path | None = None
+    data_named: bool = False
     release: Release | None = None
     ranking: Path | None = None
     public: bool = False
@@ -51,21 +49,21 @@ class Options:
 
 
 class Plan:
-    """One deployment: its steps, of which each knows whether it is needed."""
+    """One competition's steps, of which each knows whether it is needed."""
 
-    def __init__(self, site: Site, competition: Competition, options: Options) -> None:
-        self._site, self._competition, self._options = site, competition, options
+    def __init__(self, site: Site, track: Track, options: Options, search: LeakSearch) -> None:
+        self._site, self._options, self._data = site, options, track.data
+        self.competition = track.competition
         self.notes: list[str] = []
         if site.exists:
-            require_scored_columns(site.hosted, competition.task)
-        if options.data:
-            site.record.data = _relative(options.data, competition.folder)
-        folder = competition.folder / site.record.data if site.record.data else competition.data
-        self._data, self._source = read_data(folder, competition.task), printable(str(folder))
-        self._target = self._choose_target()
-        self._official = (
-            self._read_ranking(options.ranking) if options.ranking else self._published()
+            require_scored_columns(site.hosted, self.competition.task)
+        self._target = self._choose_target(track, search)
+        self._official, notes = (
+            new_ranking(site, track, options.ranking)
+            if options.ranking
+            else published_ranking(site, track)
         )
+        self.notes += notes
         self._attachments = list(self._attach_files())
         self.steps = [*self._competition_steps(), *self._closing_steps()]
         if site.exists:
@@ -90,6 +88,16 @@ class Plan:
         site, target = self._site, self._target
         return list(to_do_by_hand(site, target)) if site.exists and target else []
 
+    def going_out(self) -> list[Release]:
+        """The releases that it would newly give to a phase."""
+        if not self._site.exists:
+            return [self._target.release] if self._target else []
+        return [step.wanted.release for step in self._attachments if step.releases_more()]
+
+    def saved_runs(self) -> set[int]:
+        """The submissions that the organizer has: those that were fetched, or ranked."""
+        return {*self._site.record.fetched, *(self._official.senders if self._official else ())}
+
     def carry_out(self) -> Iterator[str]:
         """Make the steps, with a line as each ends."""
         site = self._site
@@ -104,67 +112,39 @@ class Plan:
                 yield f"Done: {description}"
                 yield from news
         self._record_the_end()
-        deadline = releases.last_deadline(site, self._competition)
+        deadline = releases.last_deadline(site, self.competition)
         if self._official and deadline:
             yield from check_leaderboard(site, self._official, deadline)
         state = "public" if is_public(site) else "private until `deploy --public`"
         yield f"{site.page} is at the release {read_holdings(site).release}, and {state}."
 
-    def _choose_target(self) -> Target | None:
+    def _choose_target(self, track: Track, search: LeakSearch) -> Target | None:
         """What the server should hold. None if its files must be left as they are."""
         options, holdings, data = self._options, read_holdings(self._site), self._data
-        vouched = options.overwrite and options.data and options.release is not None
+        source = printable(str(self.competition.data))
+        vouched = options.overwrite and options.data_named and options.release is not None
         if not (holdings.is_known or vouched):
             if options.release is not None and options.release > holdings.release:
                 raise PoliticitError(f"--release {options.release} is refused. {UNKNOWN_DATA}")
             self.notes.append(UNKNOWN_DATA)
             return None
-        releases.require_fitting(data, self._source, holdings)
+        releases.require_fitting(data, source, holdings)
         reached = holdings.release_of(data) if holdings.is_known else holdings.release
         if not holdings.is_known and options.release is not None and options.release < reached:
             raise PoliticitError(
                 f"The server is at the release `{reached}`, and a release never goes back. If this "
                 f"is the data that is out, give --release {reached}."
             )
-        releases.require_not_undone(self._competition, reached)
+        releases.require_not_undone(self.competition, reached)
         release = max(reached, options.release or reached)
         if options.release is not None and options.release < reached:
             self.notes.append(f"The release `{reached}` is out, and a release never goes back.")
-        releases.require_due(self._competition, release, f"--release {release}")
-        target = Target.built(self._competition, data, release)
-        source = f"{self._source}, which is synthetic" if data.synthetic else self._source
+        releases.require_due(self.competition, release, f"--release {release}")
+        target = Target.built(track, release, search)
+        if data.synthetic:
+            source += ", which is synthetic"
         self.notes += [*target.notes, f"The data folder is {source}. Name another with --data."]
         return target
-
-    def _read_ranking(self, path: Path) -> Official:
-        if not (self._site.exists and self._data.evaluation):
-            raise PoliticitError("--ranking needs a running competition, and its test set.")
-        official = read_official(path, self._data.evaluation.counted().gold)
-        people = self._site.api.participants(self._site.hosted.id)
-        denied = {person["username"] for person in people if person["status"] == "denied"}
-        ranked = [line.account for line in official.lines if line.account in denied]
-        if ranked:
-            self.notes.append(
-                f"The ranking has the denied accounts {listing(ranked)}. If it should not, run "
-                "`politicit fetch` and `politicit rank` again."
-            )
-        return official
-
-    def _published(self) -> Official | None:
-        """The ranking that is out, if its file is as it was. The leaderboard is kept to it."""
-        site, record = self._site, self._site.record
-        path = self._competition.folder / record.ranking
-        if not (site.exists and self._data.evaluation and path.is_file()):
-            return None
-        if _digest(path) != record.ranking_digest or not releases.has_closed(
-            site, self._competition
-        ):
-            return None
-        try:
-            return read_official(path, self._data.evaluation.counted().gold)
-        except PoliticitError as error:
-            self.notes.append(f"The published ranking no longer fits: {error}")
-            return None
 
     def _attach_files(self) -> Iterator[AttachFiles]:
         uploads, options = Uploads(self._site), self._options
@@ -176,13 +156,13 @@ class Plan:
                 self._target,
                 index,
                 overwrite=options.overwrite,
-                data_named=bool(options.data),
+                data_named=options.data_named,
             )
 
     def _competition_steps(self) -> list[Step]:
         """From the first upload to the last release."""
         site, target, options = self._site, self._target, self._options
-        settings = list(plain_settings(site, self._competition, options.overwrite))
+        settings = list(plain_settings(site, self.competition, options.overwrite))
         publish: list[Step] = [Publish(site)] if options.public else []
         if target is None:
             return [*settings, *publish]
@@ -191,7 +171,7 @@ class Plan:
         files = self._attachments
         start: list[Step] = [Create(site, target, [*settings, *pages]), *settings]
         end = [*pages, TrySamples(site, target), *publish]
-        if self._competition.evaluation.blind or target.release is Release.LABELS:
+        if self.competition.evaluation.blind or target.release is Release.LABELS:
             return [*start, *files, *end]
 
         # Secret gold goes up only once a public competition has shown that it is safe there.
@@ -215,17 +195,17 @@ class Plan:
     def _closing_steps(self) -> list[Step]:
         """Once Evaluation has closed: its stuck runs, and its official results."""
         site, official = self._site, self._official
-        deadline = releases.last_deadline(site, self._competition) if site.exists else None
-        if deadline is None or not releases.has_closed(site, self._competition):
+        deadline = releases.last_deadline(site, self.competition) if site.exists else None
+        if deadline is None or not releases.has_closed(site, self.competition):
             return []
         steps: list[Step] = [CancelStuckRuns(site, deadline)]
         if official is None:
             # Once the results are out, a rerun would only take its account's line.
-            reruns = [] if published_title(site) else [RerunCode(site, self._competition, deadline)]
+            reruns = [] if published_title(site) else [RerunCode(site, self.competition, deadline)]
             return [*steps, *reruns]
         pages = self._target.manifest["pages"] if self._target else ()
         title = results_title(site, [page["title"] for page in pages])
-        page = results_page(official, self._competition.task)
+        page = results_page(official, self.competition.task)
         return [
             *steps,
             GiveLines(site, official, deadline),
@@ -235,10 +215,10 @@ class Plan:
 
     def _require_allowed(self) -> None:
         """The checks of what would newly go out, against the server as it is now."""
-        site, competition = self._site, self._competition
+        site, competition = self._site, self.competition
         if not site.exists:
             return
-        going_out = [step.wanted.release for step in self._attachments if step.releases_more()]
+        going_out = self.going_out()
         if Release.TEST in going_out and self._start_was_edited():
             releases.require_begun(site, competition)
         if self._official and self._options.ranking:
@@ -246,8 +226,7 @@ class Plan:
             releases.require_ranked(site, competition, self._official)
         if Release.LABELS in going_out:
             deadline = releases.require_closed(site, competition, "--release labels")
-            ranked = self._official.senders if self._official else ()
-            releases.require_fetched(site, deadline, {*site.record.fetched, *ranked})
+            releases.require_fetched(site, deadline, self.saved_runs())
             if any(isinstance(step, RerunCode) and step.unrun() for step in self.steps):
                 raise PoliticitError(
                     "--release labels is refused while code that came on time has not run. Deploy "
@@ -255,8 +234,8 @@ class Plan:
                 )
 
     def _start_was_edited(self) -> bool:
-        start, overwrite = self._competition.evaluation.start, self._options.overwrite
-        setting = PhaseSetting(self._site, self._competition, EVALUATION, "start", start, overwrite)
+        start, overwrite = self.competition.evaluation.start, self._options.overwrite
+        setting = PhaseSetting(self._site, self.competition, EVALUATION, "start", start, overwrite)
         setting.adopt()
         return bool(setting.edits())
 
@@ -268,20 +247,7 @@ class Plan:
             origin = SYNTHETIC if target.data.synthetic else ""
             record.release, record.test_ids = str(target.release), origin + ids_digest(target.data)
             record.logo = target.logo
-        ranking = self._options.ranking
-        if ranking:
-            record.ranking = _relative(ranking, self._competition.folder)
-            record.ranking_digest = _digest(ranking)
+        if self._options.ranking:
+            record_ranking(self._site, self._options.ranking)
         record.attaching = []
         self._site.save()
-
-
-def _digest(file: Path) -> str:
-    return hashlib.sha256(file.read_bytes()).hexdigest()[:16]
-
-
-def _relative(path: Path, folder: Path) -> str:
-    try:
-        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
-    except ValueError:  # On another drive.
-        return str(path.resolve())

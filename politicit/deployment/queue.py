@@ -139,7 +139,8 @@ class RerunCode(Step):
             api = self._site.api
             sent = api.connection.download(api.details(number)["data_file"])
             try:
-                self._is_code[number] = bool(find_model(unpack(File.holding("run.zip", sent))))
+                files = unpack(File.holding("run.zip", sent), track=self._competition.task.track)
+                self._is_code[number] = bool(find_model(files))
             except InputError:
                 self._is_code[number] = False
         return self._is_code[number]

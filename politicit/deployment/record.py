@@ -1,10 +1,12 @@
 """codabench.json: which competition a folder is, and what was last deployed from it.
 
 It is a convenience, and holds no secret. The server itself tells its release and its data, so a
-record that is lost, old or written by hand only makes more differences count as edits.
+record that is lost, old or written by hand only makes more differences count as edits. With tracks,
+the key `tracks` has a record for each.
 """
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
@@ -21,7 +23,7 @@ RECORD = "codabench.json"
 
 @dataclass
 class Record:
-    """The file's contents."""
+    """What the file says of one competition."""
 
     url: str = ""
     competition: int | None = None
@@ -45,34 +47,61 @@ class Record:
     creating: dict[str, Any] = field(default_factory=dict)
     """While the first upload is under way, what it takes to find its competition."""
 
-    def save(self, folder: Path) -> None:
-        save({folder / RECORD: (json.dumps(asdict(self), indent=2) + "\n").encode()})
-
 
 @contextmanager
-def locked_record(folder: Path) -> Iterator[Record]:
-    """The folder's record, for a command that saves it. A scheduled run and one by hand queue."""
+def locked(folder: Path) -> Iterator[None]:
+    """For a command that saves records. A scheduled run and one by hand queue."""
     from filelock import FileLock
 
     with FileLock(folder / LOCK):
-        yield read_record(folder)
+        yield
 
 
-def read_record(folder: Path) -> Record:
-    """The folder's record, or a new one. A key that is unknown or of another type is left out."""
+def read_record(folder: Path, track: str) -> Record:
+    """A track's record, or a new one."""
+    return read_records(folder).get(track, Record())
+
+
+def read_records(folder: Path) -> dict[str, Record]:
+    """The folder's records by track."""
     path = folder / RECORD
     if not path.is_file():
-        return Record()
-    kinds = {name: type(value) for name, value in vars(Record(competition=0)).items()}
+        return {}
     try:
         stored = json.loads(path.read_bytes())
-        if isinstance(stored.get("competition"), str):
-            stored["competition"] = int(stored["competition"])
-        return Record(
-            **{key: value for key, value in stored.items() if type(value) is kinds.get(key)}
-        )
-    except (ValueError, AttributeError, RecursionError):
+        by_track = {"": stored, **stored.get("tracks", {})}
+        records = {track: _record(fields) for track, fields in by_track.items()}
+    except (ValueError, TypeError, AttributeError, RecursionError):
         raise PoliticitError(
             f"{printable(str(path))} is damaged. Delete it. Where a command then asks, name the "
             "data folder with --data, and the competition's page with --url."
         ) from None
+    return {track: record for track, record in records.items() if record != Record()}
+
+
+def save_record(folder: Path, track: str, record: Record) -> None:
+    """Replace one track's record, and any that has its competition under an earlier name."""
+    stored = {}
+    for name, other in (read_records(folder) | {track: record}).items():
+        if name == track or other.competition is None or other.competition != record.competition:
+            stored[name] = asdict(other)
+    content = stored.pop("", {})
+    if stored:
+        content["tracks"] = stored
+    save({folder / RECORD: (json.dumps(content, indent=2) + "\n").encode()})
+
+
+def relative_path(path: Path, folder: Path) -> str:
+    """A path as a record in this folder has it."""
+    try:
+        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+    except ValueError:  # On another drive.
+        return str(path.resolve())
+
+
+def _record(stored: dict[str, Any]) -> Record:
+    """A key that is unknown or of another type is left out."""
+    kinds = {name: type(value) for name, value in vars(Record(competition=0)).items()}
+    if isinstance(stored.get("competition"), str):
+        stored["competition"] = int(stored["competition"])
+    return Record(**{key: value for key, value in stored.items() if type(value) is kinds.get(key)})

@@ -36,18 +36,26 @@ def require_fitting(data: Data, source: str, holdings: Holdings) -> None:
 
 def require_not_undone(competition: Competition, reached: Release) -> None:
     due = competition.due(reached)
-    if datetime.now(UTC) < due:
-        raise PoliticitError(
-            f"The release `{reached}` has gone out, but by this folder's dates it is not due until "
-            f"{competition.when(due)}. Put the dates back. Participants may have its files."
-        )
+    if datetime.now(UTC) >= due:
+        return
+    fix = "Put the dates back."
+    if competition.why_due(reached):
+        fix = f"{competition.why_due(reached)}Put its dates back, or withdraw those items there."
+    raise PoliticitError(
+        f"The release `{reached}` has gone out, but by this folder's dates it is not due until "
+        f"{competition.when(due)}. {fix} Participants may have its files."
+    )
 
 
 def require_due(competition: Competition, release: Release, option: str) -> None:
     due = competition.due(release)
     if datetime.now(UTC) < due:
+        others = (
+            ", and name any track that is due sooner with --track" if competition.tracks else ""
+        )
         raise PoliticitError(
-            f"{option} is refused before {competition.when(due)}. Deploy again then."
+            f"{option} is refused before {competition.when(due)}. {competition.why_due(release)}"
+            f"Deploy again then{others}."
         )
 
 

@@ -1,16 +1,41 @@
 """The competition that a folder stands for on a server."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
+from politicit.config.tracks import in_track
 from politicit.deployment.address import PAGE, parse_address
-from politicit.deployment.record import RECORD, Record
+from politicit.deployment.record import RECORD, Record, read_records, save_record
 from politicit.errors import PoliticitError
 from politicit.platforms.codabench.api import Api
 from politicit.platforms.codabench.hosted import EVALUATION, Hosted
 from politicit.wording import listing, printable
 
 
-def aim_record(record: Record, url: str | None) -> None:
+def aimed_records(
+    folder: Path, tracks: Sequence[str], chosen: Sequence[str], url: str | None
+) -> dict[str, Record]:
+    """Each track's record, pointed at the one server. The page in `url` is the chosen track's."""
+    stored = read_records(folder)
+    records = {track: stored.get(track, Record()) for track in tracks}
+    number = parse_address(url).competition if url else None
+    if number and len(chosen) > 1:
+        raise PoliticitError("A competition's page is one track's. Name that with --track.")
+    for track, record in stored.items():
+        if number and record.competition == number and track not in chosen:
+            if track in tracks:
+                raise PoliticitError(f"That is the page of the track {track}. Check the address.")
+            if records[chosen[0]].competition is None:  # It has a new name.
+                records[chosen[0]] = record
+    known = url or next((record.url for record in stored.values() if record.url), None)
+    server = parse_address(known).server if known else None
+    for track, record in records.items():
+        with in_track(track):
+            _aim(record, url if url and track in chosen else server)
+    return records
+
+
+def _aim(record: Record, url: str | None) -> None:
     """Point the record at `--url`, unless it stands for another competition already."""
     if not (url or record.url):
         raise PoliticitError(
@@ -31,8 +56,8 @@ def aim_record(record: Record, url: str | None) -> None:
 class Site:
     """The server, the competition as it was last read there, and the folder's record of it."""
 
-    def __init__(self, api: Api, record: Record, folder: Path) -> None:
-        self.api, self.record, self._folder = api, record, folder
+    def __init__(self, api: Api, record: Record, folder: Path, track: str) -> None:
+        self.api, self.record, self.folder, self.track = api, record, folder, track
         self._hosted: Hosted | None = None
 
     @property
@@ -65,7 +90,7 @@ class Site:
         self._hosted = None
 
     def save(self) -> None:
-        self.record.save(self._folder)
+        save_record(self.folder, self.track, self.record)
 
     def require_organizer(self) -> None:
         """Anybody else would be shown only their own submissions, and no error."""

@@ -1,5 +1,6 @@
 """How a live competition stands. Nothing here changes anything."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -8,7 +9,7 @@ from politicit.config.competition import Competition
 from politicit.config.phases import Release
 from politicit.deployment import releases
 from politicit.deployment.holdings import Holdings, read_holdings
-from politicit.deployment.plan import Options, Plan
+from politicit.deployment.plan import Plan
 from politicit.deployment.publishing import is_public
 from politicit.deployment.queue import stuck_runs
 from politicit.deployment.results_page import published_title
@@ -55,7 +56,7 @@ class Status:
     notes: list[str]
 
 
-def read_status(site: Site, competition: Competition, options: Options) -> Status:
+def read_status(site: Site, competition: Competition, make_plan: Callable[[], Plan]) -> Status:
     """The folder is compared with the site while the server is asked for the rest."""
     hosted, holdings = site.hosted, read_holdings(site)
     shown = _phase_of_interest(site, holdings)
@@ -63,7 +64,14 @@ def read_status(site: Site, competition: Competition, options: Options) -> Statu
         participants = pool.submit(site.api.participants, hosted.id)
         listings = [pool.submit(site.api.submissions, phase["id"]) for phase in hosted.phases]
         accounts = pool.submit(lambda: _accounts(site, listings[shown].result()))
-        steps, edited, notes = _compare(site, competition, options)
+        try:
+            plan = make_plan()
+            competition = plan.competition
+            steps, edited, notes = plan.lines(), plan.edits(), plan.notes
+        except ServerError:
+            raise
+        except PoliticitError as error:
+            steps, edited, notes = _without_a_plan(site, competition, error)
         stuck = [
             run["id"]
             for phase, listing in zip(hosted.phases, listings, strict=True)
@@ -94,21 +102,15 @@ def _phase_of_interest(site: Site, holdings: Holdings) -> int:
     return EVALUATION if has_begun[EVALUATION] else PRACTICE
 
 
-def _compare(
-    site: Site, competition: Competition, options: Options
+def _without_a_plan(
+    site: Site, competition: Competition, error: PoliticitError
 ) -> tuple[list[str], list[Edit], list[str]]:
-    """The plan's lines, the edits and notes. A co-organizer may not have the data folder."""
-    try:
-        plan = Plan(site, competition, options)
-        return plan.lines(), plan.edits(), plan.notes
-    except ServerError:
-        raise
-    except PoliticitError as error:
-        settings = list(plain_settings(site, competition, overwrite=False))
-        lines = list(filter(None, (setting.description() for setting in settings)))
-        edits = [edit for setting in settings for edit in setting.edits()]
-        cause = " ".join(str(error).split())
-        return lines, edits, [f"Pages and files were not compared, as `deploy` would stop: {cause}"]
+    """The lines, the edits and notes for the settings alone. A co-organizer may lack the data."""
+    settings = list(plain_settings(site, competition, overwrite=False))
+    lines = list(filter(None, (setting.description() for setting in settings)))
+    edits = [edit for setting in settings for edit in setting.edits()]
+    cause = " ".join(str(error).split())
+    return lines, edits, [f"Pages and files were not compared, as `deploy` would stop: {cause}"]
 
 
 def _accounts(site: Site, submissions: list[Json]) -> dict[str, Account]:
@@ -143,20 +145,23 @@ def _cause(api: Api, failed: Json) -> str:
 
 def _next_step(site: Site, competition: Competition, release: Release) -> str:
     now, hosted = datetime.now(UTC), site.hosted
+    deploy = f"politicit deploy --track {site.track}" if site.track else "politicit deploy"
     if not is_public(site):
-        return "The competition is private. To open it: `politicit deploy --public`."
+        return f"The competition is private. To open it: `{deploy} --public`."
     warnings = releases.date_warnings(site)
     if warnings:
         return warnings[-1]
     if release is Release.PRACTICE:
         start = max(competition.evaluation.start, hosted.time(EVALUATION, "start") or now)
         when = f"At {competition.when(start.astimezone(UTC))}" if now < start else "Now"
-        return f"{when}: `politicit deploy --release test`."
+        return f"{when}: `{deploy} --release test`."
     if published_title(site):
         if release is Release.LABELS:
             return "Nothing: the results and the labels are out."
-        return "To open Post-evaluation: `politicit deploy --release labels`."
-    commands = "`politicit fetch`, `politicit rank`, then `politicit deploy --ranking FILE`."
+        due = competition.due(Release.LABELS)
+        when = f", from {competition.when(due)}" if now < due else ""
+        return f"To open Post-evaluation{when}: `{deploy} --release labels`."
+    commands = f"`politicit fetch`, `politicit rank`, then `{deploy} --ranking FILE`."
     deadline = releases.last_deadline(site, competition)
     if deadline is None:
         return f"Evaluation has no end on the site. Once it has closed: {commands}"

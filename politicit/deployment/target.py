@@ -7,12 +7,14 @@ from functools import cached_property, lru_cache
 import yaml
 
 from politicit.bundling.build import build
+from politicit.bundling.leaks import LeakSearch
 from politicit.bundling.pages import Pages
 from politicit.config.competition import Competition
 from politicit.config.mode import Mode
 from politicit.config.phases import Release
 from politicit.config.reader import CONFIG
 from politicit.data.folder import Data
+from politicit.data.tracks import Track
 from politicit.platforms.codabench import CODABENCH
 from politicit.platforms.upload import EMPTY, PUBLIC_SLOTS, Files, Manifest, Upload, contents
 from politicit.saving import zip_bytes
@@ -31,8 +33,8 @@ class Target:
     notes: list[str]
 
     @classmethod
-    def built(cls, competition: Competition, data: Data, release: Release) -> "Target":
-        made = build(competition, data, release)
+    def built(cls, track: Track, release: Release, search: LeakSearch) -> "Target":
+        competition, data, made = track.competition, track.data, build(track, release, search)
         files = {name: file.read() for name, file in contents(made.files[CODABENCH.bundle]).items()}
         return cls(competition, data, release, yaml.safe_load(files[CONFIG]), files, made.notes)
 

@@ -125,10 +125,10 @@ def phases_for(trial: Trial, phases: list[HostedPhase]) -> list[HostedPhase]:
     """The phases that a submission is meant for; all if it fits none, so that they say why."""
     meant = []
     with suppress(PoliticitError):
-        files = unpack(File.holding("submission.zip", trial.submission))
+        task = _task(phases[0])
+        files = unpack(File.holding("submission.zip", trial.submission), track=task.track)
         if any(file.path.name == MODEL for file in files):
             return [phase for phase in phases if _takes_code(phase)] or phases
-        task = _task(phases[0])
         columns = prediction_columns(task)
         tables = named_tables(files, task) or [find_table(files, RESULTS, columns)]
         ids: set[str] = set()

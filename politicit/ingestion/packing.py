@@ -29,11 +29,11 @@ def code_zip(files: Mapping[str, bytes]) -> bytes:
     return zip_bytes({**files, "metadata": METADATA})
 
 
-def find_code(files: list[File]) -> list[File]:
+def find_code(files: list[File], track: str = "") -> list[File]:
     """The files of a code submission; none if it is not one. A lone .py file is the model."""
     if len(files) == 1 and files[0].suffix == ".py":
         return [replace(files[0], name=MODEL)]
-    files = unpack(files)
+    files = unpack(files, track=track)
     model = find_model(files)
     if model is None:
         return []

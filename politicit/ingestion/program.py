@@ -65,7 +65,7 @@ def _predict_or_pass_on(
 ) -> Labels | None:
     """A model's predictions. A submission without a model is copied to `output` instead."""
     with reported_as(SubmissionError, REFUSED):
-        files = unpack(submission)
+        files = unpack(submission, track=task.track)
         if any(file.name.startswith(RESERVED) for file in list_files(submission)):
             found = f"Names that start with {RESERVED} are reserved."
             raise InputError(Problem(found, "Remove those files from your zip."))

@@ -106,7 +106,7 @@ class Kind(ABC):
 
     @abstractmethod
     def distribution(self, codes: Codes) -> dict[str, int]:
-        """How many items have which answer, for the table of the data."""
+        """How many items have which answer, for the table of the data. Some may be NOT_ENTERED."""
 
     @abstractmethod
     def strata(self, codes: Codes) -> Strata:

@@ -67,7 +67,7 @@ class LabelSet(Classes):
         return " + ".join(compress(self.classes, answer)) or "(no class)"
 
     def distribution(self, codes: Codes) -> dict[str, int]:
-        return dict(zip(self.classes, codes.sum(axis=0).tolist(), strict=True))
+        return dict(zip(self.classes, (codes == 1).sum(axis=0).tolist(), strict=True))
 
     @property
     def grid(self) -> Grid:

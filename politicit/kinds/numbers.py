@@ -79,9 +79,8 @@ class Numbers(Scale):
 
     def distribution(self, codes: Codes) -> dict[str, int]:
         sizes = {}
-        for name, bands in zip(
-            self.column_names, self._bands.codes_of(decode(codes)).T, strict=True
-        ):
+        for name, numbers in zip(self.column_names, decode(codes).T, strict=True):
+            bands = self._bands.codes_of(numbers[~np.isnan(numbers)])
             prefix = f"{name}: " if len(self.columns) > 1 else ""
             for code, band in enumerate(self._bands.values):
                 sizes[prefix + band] = int((bands == code).sum())

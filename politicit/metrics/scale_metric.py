@@ -42,9 +42,10 @@ class ScaleMetric(Metric):
 
     def score(self, question: Question, truth: Codes, said: Codes) -> float:
         tables = [truth[:, question.span], said[:, question.span]]
-        answers = Answers(np.stack(tables, axis=1), np.ones(len(truth), np.intp))
         if question.kind.classes:  # Few pairs of them can occur, and each is then scored once.
             answers = Answers.of(tables)
+        else:
+            answers = Answers(np.stack(tables, axis=1), np.ones(len(truth), np.intp))
         scorer = ScaleScorer(self, Question.alone(question.kind), answers)
         return float(scorer.scores(answers.sizes[:, None].astype(np.float64))[0, 0])
 

@@ -1,6 +1,7 @@
 """What differs from an earlier ranking.json, as after a corrected gold file."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,16 @@ Places = dict[str, tuple[int | None, float]]
 OVERALL = ""
 
 
-def read_previous(path: Path) -> dict[str, Places]:
+def read_previous(path: Path, track: str) -> dict[str, Places]:
     """Each team's place, overall and on each board by its key."""
     try:
         content = json.loads(path.read_bytes())
+        other = re.search(r"\|track:([^|]+)", content.get("signature", ""))
+        if other and other[1] != track:
+            raise PoliticitError(
+                f"{printable(str(path))} is the ranking of the track {printable(other[1])}. Name "
+                "the folder that `rank` wrote, or that track with --track."
+            )
         boards = {OVERALL: content["teams"], **content.get("boards", {})}
         return {key: _places(rows) for key, rows in boards.items()}
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):

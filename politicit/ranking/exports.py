@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from politicit.archives import File, list_files
+from politicit.archives import File, is_clutter, list_files
 from politicit.config.task import Task
+from politicit.config.tracks import subfolder
 from politicit.errors import InputError, PoliticitError, reported_as
 from politicit.platforms import PLATFORMS
 from politicit.platforms.codabench import export as codabench_export
@@ -15,7 +16,7 @@ from politicit.platforms.codabench.fetched import is_fetched, read_fetched
 from politicit.platforms.codalab import export as codalab_export
 from politicit.platforms.entry import Entry
 from politicit.ranking.plain_files import Place, beside_a_run, is_nameless, with_parts_joined
-from politicit.tables.locate import MODEL, TABLES
+from politicit.tables.locate import MODEL, TABLES, in_folder_of
 from politicit.wording import listing, printable
 
 SIDE_FILE = re.compile(r"failed\.txt|(readme|licen[cs]e)(\..*)?|\..*|.*\.(md|pdf|html)", re.I)
@@ -78,6 +79,39 @@ def read_exports(sources: Sequence[Path], task: Task, spare: Sequence[Path] = ()
     paths = [*sources, *(file.origin for file in places if file.origin)]
     reasons = {names[file]: reason for file, reason in others.items()}
     return Export(list(distinct.values()), reasons, paths)
+
+
+def sources_of(
+    track: str, sources: Sequence[Path], tracks: Sequence[str], spare: Sequence[Path]
+) -> list[Path]:
+    """A track's part of what was given to `rank`: its subfolder of each folder, and any file."""
+    if not track:
+        return list(sources)
+    found = []
+    for source in sources:
+        if not source.is_dir():
+            found.append(source)
+            continue
+        owner = next((name for name in tracks if subfolder(source, name) == source), None)
+        if owner is None:
+            _require_only_tracks(source, tracks, [path.resolve() for path in spare])
+        if owner in (None, track) and subfolder(source, track).is_dir():
+            found.append(subfolder(source, track))
+    return found
+
+
+def _require_only_tracks(folder: Path, tracks: Sequence[str], spare: Sequence[Path]) -> None:
+    """Stop if the folder has what may be a run beside the tracks' subfolders."""
+    strays = []
+    for path in sorted(folder.iterdir()):
+        is_side_file = SIDE_FILE.fullmatch(path.name) or is_clutter(path.name)
+        if not (path.name in tracks or is_side_file or path.resolve() in spare):
+            strays.append(path.name)
+    if strays:
+        raise PoliticitError(
+            f"{printable(str(folder))} has {listing(strays)} in no track's subfolder. Move each "
+            f"run into one of {listing(tracks, 20)}. A zip for several tracks goes into each."
+        )
 
 
 def _require_one_file_each(entries: Sequence[Entry]) -> None:
@@ -157,7 +191,7 @@ def _runs_inside(file: File, place: Place, task: Task, *, alone: bool) -> dict[F
     }
     if any(map(_exported, inside)):
         return places
-    if not alone or _is_one_run(inside):
+    if not alone or _is_one_run(inside) or in_folder_of(task.track, inside):
         return {}
     places = with_parts_joined(places, task)
     runs = [member for member in places if member.suffix in RUN_SUFFIXES]

@@ -36,13 +36,19 @@ def assign_teams(entries: Sequence[Entry], table: TeamsTable) -> Roster:
         teams = _teams(entries, named, table, excluded)
     remarks = [*table.remarks, *_lookalikes(set(teams.values()))]
     used = {*rows.values(), *excluding_rows.values()}
-    unused = sorted({*table.teams, *table.excluded} - used)
+    unused = sorted({*table.teams, *table.excluded} - used - table.in_other_tracks)
     if unused:
         remarks.append(f"The teams table names accounts without a run: {listing(unused, 100)}.")
     unnamed = {
         entry: teams[entry] for entry in entries if entry not in rows and entry not in excluded
     }
     return Roster(teams, excluded, remarks, list(_joined_by_path(unnamed)))
+
+
+def rows_in_use(entries: Sequence[Entry], table: TeamsTable) -> set[str]:
+    """The table's rows that may name one of these entries."""
+    names = {name.casefold() for entry in entries for name in _names(entry) if name}
+    return {row for row in (*table.teams, *table.excluded) if row.casefold() in names}
 
 
 def _teams(

@@ -38,6 +38,8 @@ class TeamsTable:
     teams: dict[str, Team] = field(default_factory=dict)
     excluded: set[str] = field(default_factory=set)
     remarks: list[str] = field(default_factory=list)
+    in_other_tracks: set[str] = field(default_factory=set)
+    """The rows that name a run there, and so need none here."""
 
 
 def read_teams(path: Path) -> TeamsTable:

@@ -9,7 +9,7 @@ def gold_gaps(gold: Labels) -> list[str]:
     """A sentence for each gap. They tell of the gold, so they go only to those who may see it."""
     task, gaps = gold.task, []
     for cell in gold.entered:
-        subtask, where = task.subtasks[cell.subtask], task.in_test_set(cell.test_set)
+        subtask, where = task.subtask_in(cell), task.in_test_set(cell.test_set)
         if cell not in gold.counting:
             gaps.append(f"No {task.item} counts for {subtask.name}{where}, so no mean includes it.")
             continue

@@ -30,9 +30,9 @@ class Patterns:
 
 def find_patterns(gold: Labels, runs: Sequence[Labels]) -> dict[int, Patterns]:
     """By the position of each test set that has items."""
-    task, found = gold.task, {}
-    for test_set, rows in enumerate(gold.set_rows):
-        tables = [labels.codes[rows] for labels in (gold, *runs)]
+    found = {}
+    for test_set, task in enumerate(gold.task.by_test_set):
+        tables = [labels.in_set(test_set) for labels in (gold, *runs)]
         if len(tables[0]):
             answers = Answers.of(tables)
             scorers = [

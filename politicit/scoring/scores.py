@@ -123,9 +123,9 @@ def compare(gold: Labels, predictions: Labels) -> Scores:
     for cell in predictions.entered:
         if cell not in gold.counting:
             continue
-        subtask, rows = task.subtasks[cell.subtask], gold.set_rows[cell.test_set]
-        truth, said = gold.codes[rows], predictions.codes[rows]
-        cells[cell] = subtask.metric.score(task.question(subtask), truth, said)
+        subtask, as_asked = task.subtask_in(cell), task.by_test_set[cell.test_set]
+        truth, said = gold.in_set(cell.test_set), predictions.in_set(cell.test_set)
+        cells[cell] = subtask.metric.score(as_asked.question(subtask), truth, said)
         matrix = subtask.kind.matrix(gold.cell(cell), predictions.cell(cell))
         confusions.append(Confusion(subtask, matrix, task.set_names[cell.test_set]))
     return Scores(task, cells, tuple(confusions), gold.counting, predictions.notes)

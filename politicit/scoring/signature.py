@@ -8,6 +8,8 @@ from politicit.version import SEED, VERSION
 
 def signature(task: Task, reference: Labels) -> str:
     fields = [f"politicit:{VERSION}", f"subtasks:{','.join(map(_rules, task.subtasks))}"]
+    if task.track:
+        fields.append(f"track:{task.track}")
     fields += [f"test_sets:{','.join(column.values)}" for column in task.set_columns]
     fields += [f"reference:{reference.digest()}", f"{task.items}:{len(reference)}", f"seed:{SEED}"]
     return "|".join(fields)
@@ -20,6 +22,8 @@ def _rules(subtask: Subtask) -> str:
         rules += f"[{'+'.join(subtask.scored_labels)}]"
     if subtask.unscored:
         rules += f"[without {subtask.unscored}]"
+    for test_set, columns in subtask.not_asked.items():
+        rules += f"[{test_set} without {'+'.join(columns)}]"
     if rules == DEFAULT_METRIC.name and len(subtask.kind.columns) == 1:
         return subtask.name
     return f"{subtask.name}={rules}"

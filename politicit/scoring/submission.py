@@ -49,7 +49,7 @@ class Submission:
         run, task = self.predictions, self.predictions.task
         notes = [*run.notes, *contradiction_notes(run)]
         for cell in run.entered:
-            subtask = task.subtasks[cell.subtask]
+            subtask = task.subtask_in(cell)
             note = subtask.metric.note(subtask.kind, run.cell(cell))
             if note:
                 notes.append(f"{task.cell_title(cell)}: {note}")
@@ -59,7 +59,7 @@ class Submission:
 def read_submission(source: Source, task: Task, asked: Labels) -> Submission:
     """Read a folder, zip or table as a participant sent it."""
     with reported_as(SubmissionError, REFUSED):
-        files = unpack(source)
+        files = unpack(source, track=task.track)
         if find_model(files):
             raise CodeNotRunError(NOT_RUN, public=[NOT_RUN])
         tables = named_tables(files, task)
@@ -74,7 +74,18 @@ def read_submission(source: Source, task: Task, asked: Labels) -> Submission:
         notes.insert(0, f"Read {quote(read[0].name)}.")
     if unread:
         notes.append(f"Not read: {listing(unread, 20)}.")
+    outside = _outside_the_track(source, files) if task.track else []
+    if outside:
+        notes.append(f"Not read, as only the folder {task.track} counts: {listing(outside)}.")
     return Submission(replace(run, notes=tuple(notes)), unread=unread)
+
+
+def _outside_the_track(source: Source, inside: Sequence[File]) -> list[str]:
+    """The names of the files that were sent beside the track's folder."""
+    read = {"metadata"}
+    for file in inside:
+        read.update([file.name, *map(str, file.path.parents)])
+    return [file.name for file in list_files(source) if file.name not in read]
 
 
 def _is_itself(table: File, source: Source) -> bool:

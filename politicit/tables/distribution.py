@@ -30,7 +30,8 @@ def _counts(labels: Labels) -> list[tuple[str, dict[str, int]]]:
     """Under a title, the counts of each subtask's answers, and then of any named test sets."""
     groups = []
     for subtask in labels.task.subtasks:
-        groups.append((subtask.title, subtask.kind.distribution(labels.of(subtask))))
+        codes = labels.blanked[:, labels.task.span(subtask)]
+        groups.append((subtask.title, subtask.kind.distribution(codes)))
     for column in labels.task.set_columns:
         sizes = np.bincount(labels.sets, minlength=len(column.values)).tolist()
         groups.append((column.name, dict(zip(column.values, sizes, strict=True))))

@@ -2,8 +2,8 @@
 
 import csv
 import re
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 
@@ -36,6 +36,8 @@ class Column:
     """Gives a row's cell from its line number, if the file lacks the column."""
     is_answer: bool = False
     """Whether it is scored. It may then not be there under two of its names."""
+    renames: Mapping[str, str] = field(default_factory=dict)
+    """For a name in the file, the one to take it for. Both are folded."""
 
 
 @dataclass(frozen=True)
@@ -258,7 +260,8 @@ def _places(names: Sequence[str], columns: Sequence[Column]) -> dict[Column, lis
         own_name, aliases = {fold(column.name)}, set(map(fold, column.aliases))
         # Beside an id's own name, an alias is just an extra column.
         for accepted in [own_name | aliases] if column.is_answer else [own_name, aliases]:
-            found = [place for place, name in enumerate(folded) if name in accepted]
+            renamed = map(column.renames.get, folded, folded)
+            found = [place for place, name in enumerate(renamed) if name in accepted]
             if found:
                 places[column] = found
                 break

@@ -25,7 +25,10 @@ class Labels:
     task: Task
     ids: Ids
     codes: Codes
-    """A row for each id and a column for each of the task's. A run may have NOT_ENTERED."""
+    """A row for each id and a column for each of the task's. A run may have NOT_ENTERED.
+
+    Where a column is not asked, some answer stands in, and means nothing.
+    """
     sets: Codes
     """The position of each id's test set."""
     notes: tuple[str, ...] = ()
@@ -78,9 +81,24 @@ class Labels:
         """The codes of one subtask."""
         return self.codes[:, self.task.span(subtask)]
 
+    def in_set(self, test_set: int) -> Codes:
+        """The codes of one test set, in the columns that are asked there."""
+        codes, asked = self.codes[self.set_rows[test_set]], self.task.asked[test_set]
+        return codes if asked.all() else codes[:, asked]
+
     def cell(self, cell: Cell) -> Codes:
-        """The codes of one subtask in one test set."""
-        return self.of(self.task.subtasks[cell.subtask])[self.set_rows[cell.test_set]]
+        """The codes of one subtask in one test set, in the columns that are asked there."""
+        span = self.task.span(self.task.subtasks[cell.subtask])
+        codes = self.codes[self.set_rows[cell.test_set], span]
+        asked = self.task.asked[cell.test_set, span]
+        return codes if asked.all() else codes[:, asked]
+
+    @cached_property
+    def blanked(self) -> Codes:
+        """The codes, with NOT_ENTERED where a column is not asked."""
+        if self.task.asked.all():
+            return self.codes
+        return np.where(self.task.asked[self.sets], self.codes, NOT_ENTERED)
 
     def column(self, name: str) -> Codes:
         return self.codes[:, self.task.label_columns.index(name)]
@@ -105,14 +123,18 @@ class Labels:
 
     def as_text(self) -> dict[str, NDArray[np.object_]]:
         """The answers, and then any test-set column. What was not entered is empty."""
-        answers = zip(self.task.columns, self.codes.T, strict=True)
+        answers = zip(self.task.columns, self.blanked.T, strict=True)
         texts = {column.name: column.texts(codes) for column, codes in answers}
-        return texts | {column.name: column.texts(self.sets) for column in self.task.set_columns}
+        return texts | self._set_names()
 
     def as_data(self) -> dict[str, NDArray[np.object_]]:
-        """The answers as a model gets them: labels as text, and numbers as floats."""
-        answers = zip(self.task.columns, self.codes.T, strict=True)
-        return {column.name: column.data(codes).astype(object) for column, codes in answers}
+        """The same as a model gets it: labels as text, and numbers as floats."""
+        answers = zip(self.task.columns, self.blanked.T, strict=True)
+        data = {column.name: column.data(codes).astype(object) for column, codes in answers}
+        return data | self._set_names()
+
+    def _set_names(self) -> dict[str, NDArray[np.object_]]:
+        return {column.name: column.texts(self.sets) for column in self.task.set_columns}
 
     def rows(self, *, with_sets: bool = True) -> list[tuple[str, ...]]:
         """The header and one row for each item, sorted by id so that order tells nothing."""

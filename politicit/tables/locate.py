@@ -7,7 +7,7 @@ from politicit.archives import MAX_ENTRIES, TOO_MANY, File, Source, list_files, 
 from politicit.errors import InputError, Problem
 from politicit.tables.header import Column, has_header
 from politicit.tables.workbooks import AS_CSV, with_workbooks_opened
-from politicit.wording import count, listing
+from politicit.wording import count, fold, listing
 
 TRAIN, TEST, GOLD, RESULTS = "train.csv", "test.csv", "gold.csv", "results.csv"
 MODEL = "model.py"
@@ -18,12 +18,16 @@ WORKBOOK_PARTS = ("xl/workbook.xml", "content.xml", "Index/Document.iwa")
 WORKBOOK = Problem("This is a spreadsheet workbook, not a text table.", AS_CSV)
 
 
-def unpack(source: Source, wanted: str = RESULTS) -> list[File]:
-    """List the files, opening zips inside for as long as the wanted file is not in sight."""
+def unpack(source: Source, wanted: str = RESULTS, track: str = "") -> list[File]:
+    """List the files, opening zips inside for as long as the wanted file is not in sight.
+
+    If a folder is named after the `track`, only its files are listed.
+    """
     files = list_files(source)
     opened: list[File] = []
     for depth in range(MAX_NESTING + 1):
         require_small(opened + files)
+        files = in_folder_of(track, files) or files
         inner = [file for file in files if file.suffix == ".zip"]
         if not inner or any(file.path.name.lower() in (wanted, MODEL) for file in files):
             break
@@ -39,6 +43,22 @@ def unpack(source: Source, wanted: str = RESULTS) -> list[File]:
                 raise InputError(TOO_MANY)
     # The platforms add a file of this name, and CodaLab's holds private links.
     return [file for file in files if file.name != "metadata"]
+
+
+def in_folder_of(track: str, files: Sequence[File]) -> list[File]:
+    """The files in a folder or zip of the track's name, unless that belongs to a model above it."""
+    if not track:
+        return []
+    beside_a_model = {file.path.parent for file in files if file.path.name == MODEL}
+    found = []
+    for file in files:
+        folders = [file.path] if file.suffix == ".zip" else []
+        for folder in [*folders, *file.path.parents]:
+            is_named = fold(folder.name.removesuffix(".zip")) == fold(track)
+            if is_named and beside_a_model.isdisjoint(folder.parents):
+                found.append(file)
+                break
+    return found
 
 
 def find_model(files: Sequence[File]) -> File | None:

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from politicit.config.task import Task
 from politicit.errors import reading
@@ -45,8 +46,11 @@ class Texts:
 
     def columns(self) -> dict[str, list[str]]:
         """The id first, then any labels, any test set and any context, and the text last."""
+        return self._columns(self.labels.as_text())
+
+    def _columns(self, of_items: Mapping[str, NDArray[np.object_]]) -> dict[str, list[Any]]:
         task, items = self.labels.task, self.labels.ids.find(self.ids)
-        coded = {name: cells[items].tolist() for name, cells in self.labels.as_text().items()}
+        coded = {name: cells[items].tolist() for name, cells in of_items.items()}
         return {task.id_column: self.ids, **coded, **self.context, task.text_column: self.texts}
 
     def as_csv(self) -> bytes:
@@ -61,10 +65,8 @@ class Texts:
         """The table as a model gets it. Its `attrs` say what the columns are."""
         import pandas as pd
 
-        task, frame = self.labels.task, pd.DataFrame(self.columns())
-        items = self.labels.ids.find(self.ids)
-        for name, answers in self.labels.as_data().items():
-            frame[name] = answers[items].tolist()
+        task = self.labels.task
+        frame = pd.DataFrame(self._columns(self.labels.as_data()))
         frame.attrs = {
             "id_column": task.id_column,
             "label_columns": task.label_columns,
@@ -78,7 +80,7 @@ class Texts:
         for subtask in task.subtasks:
             rules = {other: dict(pairs) for other, pairs in subtask.implies.items()}
             frame.attrs["implies"][subtask.name] = rules
-            for role, columns in subtask.kind.roles().items():
+            for role, columns in subtask.roles().items():
                 frame.attrs[role].update(columns)
         return frame
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from politicit.kinds.column import AnswerColumn, CellCheck
 from politicit.tables.header import Column
 from politicit.tables.id_checks import IdCheck
 from politicit.tables.labels import Labels
+from politicit.tables.not_asked import Asking
 from politicit.tables.partial import partial_problems
 from politicit.tables.reader import Table
 from politicit.tables.rows import Rows
@@ -23,12 +25,13 @@ Checks = Mapping[str, CellCheck]
 
 
 def prediction_columns(task: Task) -> list[Column]:
-    answers = [_wanted(column, required=not task.partial_entries) for column in task.columns]
+    answers = _answer_columns(task, required=not task.partial_entries)
     return [Column(task.id_column, task.id_aliases), *answers]
 
 
 def gold_columns(task: Task) -> list[Column]:
-    coded = [_wanted(column, required=True) for column in task.columns + task.set_columns]
+    coded = _answer_columns(task, required=True)
+    coded += [_wanted(column, required=True) for column in task.set_columns]
     return [Column(task.id_column, task.id_aliases), *coded]
 
 
@@ -39,13 +42,13 @@ def read_predictions(file: File, task: Task, asked: Labels) -> Labels:
 
 def validate_predictions(table: Table, task: Task, asked: Labels) -> Labels:
     asked = asked.without_labels()  # So that no refusal can depend on a gold label.
-    ids = IdCheck(task, task.columns, asked.ids)
+    ids, asking = IdCheck(task, task.columns, asked.ids), Asking(task, asked)
     checks = {
         column.name: column.check(is_gold=False, may_be_empty=task.partial_entries)
         for column in task.columns
     }
     for rows in table:
-        _check_rows(rows.without(task.id_column, asked.withdrawn), ids, checks)
+        _check_rows(rows.without(task.id_column, asked.withdrawn), ids, checks, asking)
     run = Labels(task, asked.ids, ids.labels(), asked.sets, _notes(table, ids, checks))
     problems = table.problems + ids.problems()
     wrong_cells = [problem for check in checks.values() for problem in check.problems()]
@@ -55,6 +58,7 @@ def validate_predictions(table: Table, task: Task, asked: Labels) -> Labels:
         problems += wrong_cells
         problems += partial_problems(run, ids, table, sound=not problems)
     else:
+        problems += asking.missing_columns()
         problems += ids.missing(np.ones(len(asked), bool)) + wrong_cells
     if problems:
         raise InputError(*problems)
@@ -64,13 +68,13 @@ def validate_predictions(table: Table, task: Task, asked: Labels) -> Labels:
 def read_gold(table: Table, task: Task, on_rows: Callable[[Rows], None] | None = None) -> Labels:
     """Labels for whatever ids the table has. `on_rows` sees the rows, with any further columns."""
     columns = task.columns + task.set_columns
-    ids = IdCheck(task, columns, None)
+    ids, asking = IdCheck(task, columns, None), Asking(task)
     checks = {column.name: column.check(is_gold=True) for column in columns}
     for rows in table:
-        _check_rows(rows, ids, checks)
+        _check_rows(rows, ids, checks, asking)
         if on_rows and not table.problems:
             on_rows(rows)
-    problems = table.problems + ids.problems()
+    problems = table.problems + asking.missing_columns() + ids.problems()
     problems += [problem for check in checks.values() for problem in check.problems()]
     if problems:
         raise InputError(*problems)
@@ -104,11 +108,28 @@ def _wanted(column: AnswerColumn, *, required: bool) -> Column:
     return Column(column.name, column.other_names, column.spellings, required, is_answer=True)
 
 
-def _check_rows(rows: Rows, ids: IdCheck, checks: Checks) -> None:
-    codes = np.empty((len(rows.lines), len(checks)), ids.task.code_type)
+def _answer_columns(task: Task, *, required: bool) -> list[Column]:
+    columns = []
+    for column in task.columns:
+        wanted = _wanted(column, required=required)
+        if column.name in task.partly_asked:
+            labels = [*wanted.labels, ""] if wanted.labels else []
+            wanted = replace(wanted, required=False, labels=labels)
+        columns.append(wanted)
+    return columns
+
+
+def _check_rows(rows: Rows, ids: IdCheck, checks: Checks, asking: Asking) -> None:
+    codes = np.full((len(rows.lines), len(checks)), BLANK, ids.task.code_type)
+    asked = asking.rows_by_column(rows)
     for position, (name, check) in enumerate(checks.items()):
         cells = rows.cells.get(name)
-        codes[:, position] = check.encode(cells, rows.lines) if cells else BLANK
+        if cells and name not in asked:
+            codes[:, position] = check.encode(cells, rows.lines)
+        elif cells and asked[name].any():
+            lines = list(compress(rows.lines, asked[name]))
+            codes[asked[name], position] = check.encode(list(compress(cells, asked[name])), lines)
+    asking.fill_in(codes, asked)
     items = rows.cells.get(ids.task.id_column)
     if items:
         ids.add(items, codes, rows.lines)

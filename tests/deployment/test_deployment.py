@@ -6,10 +6,10 @@ import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
+import yaml
 from organizer import CODE
 from support import SAMPLE, noisy, scores, write
 
-from politicit.cli.bundle import load_competition
 from politicit.deployment.target import Target
 
 
@@ -87,7 +87,9 @@ def release_labels(organizer):
     organizer.send("bea", 0.1)
     organizer.server.hold = False
     organizer.close()
-    organizer.on_site(1)["end"] = load_competition(organizer.config).deadline.isoformat()
+    end = yaml.safe_load(organizer.config.read_text())["phases"][1]["end"]
+    deadline = datetime.fromisoformat(end).replace(microsecond=0) - timedelta(seconds=1)
+    organizer.on_site(1)["end"] = deadline.isoformat()
     ranking = organizer.rank()
     return lambda: organizer.deploy("--release", "labels", "--ranking", ranking)
 
@@ -124,7 +126,7 @@ def test_a_failure_at_any_request_is_made_good(organizer, monkeypatch, step, whe
     deploy, server, record = step(organizer), organizer.server, organizer.folder / "codabench.json"
     built, build = {}, Target.built
     monkeypatch.setattr(
-        Target, "built", lambda c, d, r: built.get(r) or built.setdefault(r, build(c, d, r))
+        Target, "built", lambda t, r, s: built.get(r) or built.setdefault(r, build(t, r, s))
     )
     state, recorded = copy.deepcopy(server.state), record.read_bytes() if record.exists() else None
     server.requests.clear()

@@ -10,6 +10,7 @@ from itertools import combinations
 
 import pandas as pd
 import pytest
+import yaml
 from support import PLATFORMS, dry_run, leaves, politicit, scores, task_file, write
 
 FEATURES = [
@@ -30,6 +31,8 @@ FEATURES = [
     "dev_set",
     "withdrawn",
     "numbers",
+    "not_asked",
+    "tracks",
 ]
 OWN = """def both(gold, said):
     columns = ["coarse", "fine"]
@@ -55,11 +58,12 @@ def draws():
 DRAWS = draws()
 
 
-def make_data(features, folder, config):
+def make_data(features, folder, config, track):
     """Write the data folder. Returns its gold."""
 
     def table(name):
-        return pd.read_csv(folder / name, dtype=str, keep_default_na=False)
+        top, _, rest = name.partition("/")
+        return pd.read_csv(folder / top / track / rest, dtype=str, keep_default_na=False)
 
     politicit(
         "sample", "--out", folder / ("sample" if "dev_set" in features else "data"), *config
@@ -75,7 +79,7 @@ def make_data(features, folder, config):
         politicit("import", *files, "--drop-repeats", "--out", folder / "data", *config).ok()
     gold = table("data/evaluation/gold.csv")
     if "withdrawn" in features:
-        write(folder / "data/evaluation/withdrawn.csv", "\n".join(gold["id"][::20]))
+        write(folder / "data" / track / "evaluation/withdrawn.csv", "\n".join(gold["id"][::20]))
     return gold
 
 
@@ -105,6 +109,9 @@ def task_with(features, folder):
         coarse["title"], fine["title"] = "Task #1: <b>", "50% & $x_1$:"
     if "test_sets" in features:
         keys["test_sets"] = {"column": "lang", "names": ["en", "it"]}
+        for subtask in subtasks.values():
+            if "not_asked" in features and "columns" in subtask:
+                subtask["not_asked"] = {"it": subtask["columns"][:1]}
     if "context" in features:
         keys["context_columns"] = ["topic"]
     keys["item"] = "cluster" if "clusters" in features else "post"
@@ -112,17 +119,21 @@ def task_with(features, folder):
     top["counted_run"] = "best" if "best" in features else "last"
     top["runs_per_team"] = 2 if "several_runs" in features else 1
     config = task_file(folder, subtasks, top, **keys)
-    if "live" in features:
-        write(config, config.read_text().replace("blind: true", "blind: false"))
-        assert "blind: false" in config.read_text()
+    content = yaml.safe_load(config.read_text())
+    content["phases"][1]["blind"] = "live" not in features
+    if "tracks" in features:  # The second has the first's data, and one of its subtasks.
+        side = {"data": "data/main", "task": {"subtasks": {"coarse": coarse}}}
+        content["tracks"] = {"main": {}, "side": side}
+    write(config, yaml.safe_dump(content, sort_keys=False))
     return config, groups
 
 
 def spoilt(gold, columns, share, seed):
     run = gold[["id", *columns]].copy()
     for number, column in enumerate(columns):
-        rows = run.sample(frac=share, random_state=seed + number).index
-        run.loc[rows, column] = run[column].sample(len(rows), random_state=seed + 9).to_numpy()
+        asked = run.loc[run[column] != "", column]
+        rows = asked.sample(frac=share, random_state=seed + number).index
+        run.loc[rows, column] = asked.sample(len(rows), random_state=seed + 9).to_numpy()
     return run
 
 
@@ -151,11 +162,13 @@ def test_a_combination(tmp_path, monkeypatch, draw):
     monkeypatch.setattr("politicit.ranking.board.OWN_RESAMPLES", 100)
     features = DRAWS[draw]
     file, groups = task_with(features, tmp_path)
-    config, gold_file = ("--config", file), tmp_path / "data/evaluation/gold.csv"
-    gold = make_data(features, tmp_path, config)
+    track = "main" if "tracks" in features else ""
+    config = ("--config", file, "--track", track) if track else ("--config", file)
+    gold_file, runs = tmp_path / "data" / track / "evaluation/gold.csv", tmp_path / "runs" / track
+    gold = make_data(features, tmp_path, config, track)
     columns = [column for group in groups for column in group]
     run = spoilt(gold, columns, 0.4, draw)
-    sent = write(tmp_path / "runs/whole/run.csv", run.to_csv(index=False))
+    sent = write(runs / "whole/run.csv", run.to_csv(index=False))
 
     # The gold is never beaten.
     perfect, found = scores(gold_file, gold_file, *config), scores(gold_file, sent, *config)
@@ -166,7 +179,7 @@ def test_a_combination(tmp_path, monkeypatch, draw):
     secret_rows = gold_file.read_bytes().splitlines()[1:]
     key, mean = next(iter(found.items()))
     for platform in PLATFORMS:
-        bundle = tmp_path / f"dist/{platform}.zip"
+        bundle = tmp_path / "dist" / track / f"{platform}.zip"
         for name, content in leaves(bundle.read_bytes()):
             if not ("live" in features and re.match(r"evaluation_\w+_gold\.zip/", name)):
                 assert sum(row in content for row in secret_rows) < 0.6 * len(secret_rows), name
@@ -182,21 +195,22 @@ def test_a_combination(tmp_path, monkeypatch, draw):
     parts = in_parts(run, gold, groups if "partial_entries" in features else [columns])
     if "partial_entries" in features:
         for number, table in enumerate(parts.values()):
-            write(tmp_path / f"runs/parts/upload{number}.csv", table)
-            assert (
-                scores(gold_file, tmp_path / f"runs/parts/upload{number}.csv", *config)[key] <= mean
-            )
+            write(runs / f"parts/upload{number}.csv", table)
+            assert scores(gold_file, runs / f"parts/upload{number}.csv", *config)[key] <= mean
     else:
-        write(
-            tmp_path / "runs/parts.zip", {f"pred_{name}.csv": t for (name, _), t in parts.items()}
-        )
-    write(tmp_path / "runs/gold.csv", gold_file.read_bytes())
+        write(runs / "parts.zip", {f"pred_{name}.csv": t for (name, _), t in parts.items()})
+    write(runs / "gold.csv", gold_file.read_bytes())
     if "partial_entries" in features and features & {"best", "several_runs"}:
         for seed in 1, 2:
             worse = spoilt(gold, columns, 0.9, 10 * seed)
-            write(tmp_path / f"runs/twice/{seed}.csv", worse.to_csv(index=False))
-    politicit("rank", tmp_path / "runs", "--out", tmp_path / "results", *config).ok()
-    boards = places(json.loads((tmp_path / "results/ranking.json").read_text()))
+            write(runs / f"twice/{seed}.csv", worse.to_csv(index=False))
+    if track:
+        write(tmp_path / "runs/side/all.zip", {"side/run.csv": sent.read_text(), "main/x.csv": ""})
+    politicit("rank", tmp_path / "runs", "--out", tmp_path / "results", *config[:2]).ok()
+    boards = places(json.loads((tmp_path / "results" / track / "ranking.json").read_text()))
+    if track:
+        side = places(json.loads((tmp_path / "results/side/ranking.json").read_text()))
+        assert side["overall"] == {"all": (1, round(list(found.values())[1], 9))}
     # One quantity has one winner: a mean's board agrees with the boards of its parts.
     subtasks = [name for name in list(found)[1:] if not name.endswith(("_en", "_it"))]
     for team, (_, score) in boards["overall"].items():

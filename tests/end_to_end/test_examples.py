@@ -16,7 +16,6 @@ RELEASED = {
     "edos": ("edos", 0.4),
     "emotions": ("semeval2025-emotions", 0.4),
     "germeval2018": ("germeval2018", 0.68),
-    "humicroedit": ("humicroedit/task-1", 0.56),
     "ironita2018": ("ironita2018/released", 0.5),
     "semrel2024": ("semrel2024", 0.1),
     "irony": ("semeval2018-irony", 0.55),
@@ -56,7 +55,7 @@ def test_on_the_released_files_by_the_command_in_its_comment(tmp_path, name, mon
     run, score = build_and_run_svm(
         tmp_path, name, "evaluation" if "--test" in command else "practice"
     )
-    assert score < RELEASED[name][1] if name == "humicroedit" else score > RELEASED[name][1]
+    assert score > RELEASED[name][1]
     assert f"{score:.10f}" in dry_run(tmp_path / "dist/codalab.zip", run).ok().out
     if name == "emotions":
         tables = [

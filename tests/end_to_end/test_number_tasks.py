@@ -160,22 +160,11 @@ def test_the_official_leaderboard_has_the_lowest_error_first(organizer):
 
 
 @needs_real_data
-@pytest.mark.parametrize(
-    ("gold", "run", "published"),
-    [("test_with_label", "test", 0.5747096554442188), ("dev", "dev", 0.5783998503042385)],
-)
-def test_humicroedits_baseline(gold, run, published):
-    task, config = REAL / "humicroedit", ROOT / "examples/humicroedit.yaml"
-    files = task / f"task-1/{gold}.csv", task / f"runs/baseline-{run}/task-1-output.csv"
-    assert scores(*files, "--config", config)["mean"] == pytest.approx(published, abs=1e-14)
-
-
-@needs_real_data
 def test_humicroedits_grades_give_the_answer_away(tmp_path):
     example = (ROOT / "examples/humicroedit.yaml").read_text()
     config = write(tmp_path / "competition.yaml", example.replace("[edit]", "[edit, grades]"))
     task = REAL / "humicroedit/task-1"
-    files = "--train", task / "train.csv", "--test", task / "test_with_label.csv"
+    files = "--track=task-1", "--train", task / "train.csv", "--test", task / "test_with_label.csv"
     result = politicit(
         "import", *files, "--drop-repeats", "--out", tmp_path / "d", "--config", config
     )

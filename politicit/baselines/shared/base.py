@@ -73,7 +73,8 @@ class Baseline(ABC):
             )
         for name in subtasks:
             if name in ranges:
-                numbers = labels[name].to_numpy(np.float64)
+                # Where a column is not asked, its mean stands in, which teaches nothing.
+                numbers = labels[name].fillna(labels[name].mean()).fillna(0).to_numpy(np.float64)
                 self.scales[name] = Scale(numbers.mean(), numbers.std() or 1.0, *ranges[name])
                 target = (numbers - numbers.mean()) / self.scales[name].spread
             else:
@@ -95,6 +96,9 @@ class Baseline(ABC):
         for name, value in self.unscored.items():  # Predicting it can only be a miss.
             scores[name] = np.where(self.classes[name] == value, -np.inf, scores[name])
         labels = {name: self.classes[name][best] for name, best in self.decode(scores).items()}
+        for name, value in self.unscored.items():
+            if not value:  # A class may be asked only where there is no training data.
+                labels[name] = np.where(labels[name] == "", "0", labels[name])
         return pd.DataFrame({self.id_column: list(items), **labels, **numbers})
 
     def decode(self, scores: dict[str, Floats]) -> Targets:

@@ -46,9 +46,13 @@ def pooled(entrant: Entrant, measure: Measure) -> list[Confusion]:
     for cell in scores.cells_of(measure):
         by_subtask.setdefault(cell.subtask, []).append(scores.confusion(cell))
     sums = []
-    for confusions in by_subtask.values():
-        matrix = np.sum([confusion.matrix for confusion in confusions], axis=0)
-        sums.append(Confusion(confusions[0].subtask, matrix))
+    for position, confusions in by_subtask.items():
+        subtask = scores.task.subtasks[position] if confusions[1:] else confusions[0].subtask
+        rows = {name: row for row, name in enumerate(subtask.kind.grid.down)}
+        matrix = np.zeros((len(rows), confusions[0].matrix.shape[1]), np.intp)
+        for confusion in confusions:  # A test set has no row for a class that is not asked there.
+            matrix[[rows[name] for name in confusion.grid.down]] += confusion.matrix
+        sums.append(Confusion(subtask, matrix))
     return sums
 
 
@@ -62,7 +66,7 @@ def hardest_items(ranking: Ranking, texts: Mapping[str, str]) -> Iterator[list[o
         if len(board.measure.cells) == 1 and board.ranked:
             boards[board.measure.cells[0]] = board
     for cell, board in boards.items():
-        kind, truth = task.subtasks[cell.subtask].kind, gold.cell(cell)
+        kind, truth = task.subtask_in(cell).kind, gold.cell(cell)
         best = {}
         for standing in reversed(board.ranked):  # So that a team's best run is the one that stays.
             best[standing.entrant.team] = standing.entrant.runs[cell]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from politicit.latex import Tabular, document, escape, stacked, wrapped
 from politicit.ranking.board import Board
@@ -34,7 +35,20 @@ def paper_files(ranking: Ranking, labels: Sequence[Sequence[str]]) -> dict[str, 
         if board.ranked and len({cell.subtask for cell in board.measure.cells}) == 1:
             files[f"boards/{key}/classes.tex"] = list(_classes(board))
             files[f"boards/{key}/confusion.tex"] = [_confusion(board)]
-    return {name: document(tables, ranking.signature) for name, tables in files.items() if tables}
+    documents = {}
+    for name, tables in files.items():
+        if tables:
+            named = [_of_track(table, ranking.task.track) for table in tables]
+            documents[name] = document(named, ranking.signature)
+    return documents
+
+
+def _of_track(table: Tabular, track: str) -> Tabular:
+    """One paper has every track's tables, so their captions and labels must differ."""
+    if not track:
+        return table
+    caption = f"Track {escape(track)}. {table.caption}"
+    return replace(table, caption=caption, label=f"{track}-{table.label}")
 
 
 def corpus_files(tables: Mapping[str, Sequence[Sequence[str]]]) -> dict[str, bytes]:
@@ -83,7 +97,7 @@ def _board(ranking: Ranking, board: Board, label: str) -> Tabular:
 
 def _cell(field: Field) -> str:
     is_figure = not field.is_name or field.text == "-"
-    text = _dashes(field.text) if is_figure else escape(field.text)
+    text = dashes(field.text) if is_figure else escape(field.text)
     if field.best:
         text = rf"\textbf{{{text}}}"
     if field.rank:
@@ -93,7 +107,7 @@ def _cell(field: Field) -> str:
     return text
 
 
-def _dashes(figure: str) -> str:
+def dashes(figure: str) -> str:
     """A range's dash, and a minus sign before a number."""
     if figure == "-":
         return "--"

@@ -47,6 +47,8 @@ def _board_text(ranking: Ranking, board: Board, *, titled: bool) -> str:
         text += printable(title) + "\n"
     if board.standings:
         text += columns(*as_strings(fields(ranking, board))) + "\n\n"
+    if not ranking.task.higher_is_better:
+        text += "Lower is better. "
     return text + printable(board.conclusion, 2000)
 
 

@@ -1,0 +1,98 @@
+"""The table of teams against tracks: for the terminal, as a page, and in LaTeX."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from politicit.latex import Tabular, document, escape, stacked, wrapped
+from politicit.markup import Html, table, tag
+from politicit.ranking.outputs.paper import dashes
+from politicit.ranking.summary import TrackResults, split_accounts, teams_and_baselines
+from politicit.scoring.report import html_page
+from politicit.wording import columns, listing, printable
+
+IN_PART = "in part"
+ABOUT = "Each team's best score in each track, with its rank in brackets."
+MOST_ACROSS = 6  # Tracks in one of the paper's tables.
+
+
+def summary_text(tracks: Sequence[TrackResults]) -> str:
+    remarks = [printable(f"Look into this: {remark}", 2000) for remark in split_accounts(tracks)]
+    return "\n".join([columns(_overview(tracks), left=3), *remarks])
+
+
+def summary_files(title: str, tracks: Sequence[TrackResults]) -> dict[str, bytes]:
+    """They have the names that a task without tracks has for its ranking."""
+    groups = [tracks[start : start + MOST_ACROSS] for start in range(0, len(tracks), MOST_ACROSS)]
+    tables = [_tabular(group, number) for number, group in enumerate(groups, 1)]
+    signatures = " ".join(track.signature for track in tracks)
+    return {"ranking.html": _page(title, tracks), "ranking.tex": document(tables, signatures)}
+
+
+def _overview(tracks: Sequence[TrackResults]) -> list[list[str]]:
+    rows = [["Track", "Metric", "Winner", "Teams", "Valid runs"]]
+    for track in tracks:
+        rows.append([track.title, track.metric, _winners(track), *_numbers(track)])
+    return rows
+
+
+def _winners(track: TrackResults) -> str:
+    return listing(track.winners) or "-"
+
+
+def _numbers(track: TrackResults) -> list[str]:
+    return [f"{track.teams:,}", f"{track.runs:,}"]
+
+
+def _score(track: TrackResults, team: str) -> str:
+    result = track.results.get(team)
+    if result is None:
+        return IN_PART if team in track.in_part else "-"
+    return f"{result.score:.4f} ({result.rank})" if result.rank else f"{result.score:.4f}"
+
+
+def _caption(tracks: Sequence[TrackResults]) -> str:
+    if any(track.in_part for track in tracks):
+        return f"{ABOUT} A team that entered a track in part is ranked on that track's own boards."
+    return ABOUT
+
+
+def _page(title: str, tracks: Sequence[TrackResults]) -> bytes:
+    teams, baselines = teams_and_baselines(tracks)
+    rows: list[list[str]] = [["Team", *(track.title for track in tracks)]]
+    for team in teams + baselines:
+        row = [f"{team} (baseline)" if team in baselines else team]
+        for track in tracks:
+            score = _score(track, team)
+            row.append(tag("strong", score) if team in track.winners else score)
+        rows.append(row)
+    overview = _overview(tracks)
+    for row, track in zip(overview[1:], tracks, strict=True):
+        row[0] = tag("a", row[0], href=Path(track.task.track, "ranking.html").as_posix())
+    body: list[Html] = [tag("h1", title or "Official results"), table(overview, 3)]
+    body += [tag("p", remark) for remark in split_accounts(tracks)]
+    body += [tag("h2", "Teams against tracks"), tag("p", _caption(tracks)), table(rows)]
+    body.append(tag("footer", (tag("div", track.signature) for track in tracks)))
+    return html_page(f"{title}: official results" if title else "Official results", body).encode()
+
+
+def _tabular(tracks: Sequence[TrackResults], number: int) -> Tabular:
+    def scores(team: str) -> list[str]:
+        row = [wrapped(team)]
+        for track in tracks:
+            score = dashes(_score(track, team))
+            row.append(rf"\textbf{{{score}}}" if team in track.winners else score)
+        return row
+
+    teams, baselines = teams_and_baselines(tracks)
+    header = [
+        ["", *(stacked(track.title) for track in tracks)],
+        ["Team", *(stacked(track.metric) for track in tracks)],
+    ]
+    totals = [
+        ["Winner", *(stacked(_winners(track)) for track in tracks)],
+        ["Teams", *(_numbers(track)[0] for track in tracks)],
+        ["Valid runs", *(_numbers(track)[1] for track in tracks)],
+    ]
+    groups = [header, list(map(scores, teams)), list(map(scores, baselines)), totals]
+    label = "tracks" if number == 1 else f"tracks-{number}"
+    return Tabular(groups, "l" * (1 + len(tracks)), escape(_caption(tracks)), label)
