@@ -81,7 +81,7 @@ def build(track: Track, release: Release | None, search: LeakSearch) -> Build:
 
 def _require_due(release: Release, competition: Competition, data: Data) -> None:
     """Stop if the release has no test set to give out, or would give out real data early."""
-    if release > Release.PRACTICE and data.evaluation is None:
+    if release >= Release.TEST and data.evaluation is None:
         raise PoliticitError(
             f"--release {release} needs a test set. "
             "Add it with `politicit import --test FILE --out DIR`."

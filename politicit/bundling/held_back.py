@@ -41,10 +41,10 @@ class Stage:
 
 
 def stages_after(release: Release, parts: Parts, pages: Pages) -> list[Stage]:
-    """For each later release, exactly what differs from the one before."""
+    """For each later release that has a date, exactly what differs from the one before."""
     if parts.data.evaluation is None:
         return []
-    releases = [later for later in Release if later >= release]
+    releases = [release, *(later for later in FOLDERS if later > release)]
     return [_stage(before, now, parts, pages) for before, now in pairwise(releases)]
 
 
@@ -95,6 +95,7 @@ def held_back_files(
         TEST=Release.TEST,
         LABELS=Release.LABELS,
         release=release,
+        private_phases=[phase for phase in competition.phases if phase.private_labels],
         has_test_set=parts.data.evaluation is not None,
     )
     if stages:

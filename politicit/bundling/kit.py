@@ -1,19 +1,33 @@
 """The starting kit's files."""
 
+import re
+from collections.abc import Mapping
+
 import numpy as np
 
 from politicit.bundling.template import edited_or_default
 from politicit.config.competition import Competition
 from politicit.data.folder import Split
+from politicit.data.practice import practice_split
 from politicit.ingestion.packing import code_zip
 from politicit.saving import zip_bytes
 from politicit.tables.labels import Labels
-from politicit.tables.locate import MODEL, RESULTS
+from politicit.tables.locate import MODEL, RESULTS, TRAIN
+from politicit.tables.texts import Texts
 
 KIT = "starting_kit"
 KIT_FILES = ("README.md", "kit.py", MODEL, "notebook.ipynb", "requirements.txt")
 SAMPLE_TABLE = f"sample_submission/{RESULTS}"
 SAMPLE_ZIP, SAMPLE_CODE_ZIP = "sample_submission.zip", "sample_code_submission.zip"
+LOCAL = "local"
+SCORING = re.compile(rb"^python kit\.py score practice/gold\.csv results\.csv", re.MULTILINE)
+SCORING_LOCALLY = b"""\
+python kit.py baseline model.py --train local/train.csv --test local/test.csv --out local.csv
+python kit.py score local/gold.csv local.csv"""
+ABOUT_LOCAL = b"""
+**This phase's labels are on the server only**, so `practice/` has no `gold.csv`. To score a model
+here, the commands above use `local/`, which is a part of the training data.
+"""
 
 
 def guide_files(competition: Competition) -> dict[str, bytes]:
@@ -23,6 +37,18 @@ def guide_files(competition: Competition) -> dict[str, bytes]:
     """
     paths = {name: edited_or_default(competition, f"{KIT}/{name}") for name in KIT_FILES}
     return {name: path.read_bytes() for name, path in paths.items()}
+
+
+def local_files(training: Texts) -> dict[str, bytes]:
+    """A part of the training data to score on, for as long as Practice's gold is private."""
+    split = Split.of(LOCAL, *practice_split(training))
+    return {f"{LOCAL}/{TRAIN}": split.train.as_csv()} | split.files()
+
+
+def scoring_locally(guide: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The guide's files, with commands that score on those local files."""
+    readme = SCORING.sub(SCORING_LOCALLY, guide["README.md"])
+    return {**guide, "README.md": readme + ABOUT_LOCAL}
 
 
 def sample_predictions(split: Split) -> Labels:

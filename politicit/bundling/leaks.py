@@ -14,8 +14,8 @@ from politicit.bundling.label_lists import LabelLists
 from politicit.bundling.labelled_items import labelled_items
 from politicit.bundling.mentions import Mention, Phrases, Reader, Words
 from politicit.config.phases import Release
+from politicit.config.timeline import DataFile
 from politicit.data.audit import STOPPED
-from politicit.data.folder import Data
 from politicit.data.tracks import Track
 from politicit.errors import CheckError, Problem
 from politicit.tables.texts import INVISIBLE, Texts, text_key
@@ -62,22 +62,32 @@ class SecretTable:
 class Secrets:
     """What participants may not see at one release."""
 
-    def __init__(self, data: Data, release: Release) -> None:
-        practice, evaluation = data.practice, data.evaluation
-        self._task = practice.gold.task
-        self._public = [practice.train, practice.test]
-        secret = [evaluation.labelled_test()] if evaluation else []
-        if release is Release.PRACTICE and not data.has_dev:
-            secret.append(data.training)
-        else:
+    def __init__(self, track: Track, release: Release) -> None:
+        data, timeline = track.data, track.competition.timeline
+        self._task = data.practice.gold.task
+        self._public = [data.practice.train]
+        self._lists: list[LabelLists] = []
+        secret = []  # Those with a list come first.
+        golds = DataFile.PRACTICE_GOLD, DataFile.GOLD
+        for split, gold in zip(data.splits, golds, strict=False):
+            if timeline.is_public(gold, release):
+                self._public.append(split.test)
+            else:
+                secret.append(split.labelled_test())
+                self._lists.append(LabelLists(split.gold, split.test))
+        if data.has_dev or timeline.is_public(DataFile.TRAIN, release):
             self._public.append(data.training)
-        public_ids = {*practice.train.labels.ids, *practice.gold.ids}
+        else:
+            secret.append(data.training)
+        public_ids = {item for table in self._public for item in table.labels.ids}
         self._tables = [SecretTable(table, public_ids) for table in secret]
-        self._lists = LabelLists(evaluation.gold, evaluation.test) if evaluation else None
         self._openings: dict[int, dict[bytes, str]] = defaultdict(dict)  # By their length.
         for table in self._tables:
             for opening, text in table.openings.items():
                 self._openings[len(opening)][opening] = text
+
+    def __bool__(self) -> bool:
+        return bool(self._tables)
 
     def found_in(self, content: bytes) -> str:
         """A secret that the file holds, in words; nothing if it holds none."""
@@ -95,8 +105,8 @@ class Secrets:
             items = table.items_in(text, mentions)
             if items:
                 return f"the ids or labels of {self._task.items} such as {quote(min(items))}"
-        if self._lists:
-            column = self._lists.found_in(text, mentions_by_table[0])  # The test set's.
+        for lists, mentions in zip(self._lists, mentions_by_table, strict=False):
+            column = lists.found_in(text, mentions)
             if column:
                 return f"the test labels of {column}, as a list"
         return ""
@@ -159,12 +169,11 @@ class LeakSearch:
             reached = release
             while owner is not track and owner.competition.due(reached) > when:
                 reached = Release(reached - 1)
-            if reached is Release.LABELS:
-                continue
             if (owner, reached) not in self._secrets:
-                self._secrets[owner, reached] = Secrets(owner.data, reached)
-            whose = "" if owner is track else f", of the track {owner.name}"
-            yield self._secrets[owner, reached], whose
+                self._secrets[owner, reached] = Secrets(owner, reached)
+            secrets = self._secrets[owner, reached]
+            if secrets:
+                yield secrets, "" if owner is track else f", of the track {owner.name}"
 
     def _found_in(self, content: bytes, searches: Mapping[Secrets, str]) -> str:
         for secrets, whose in searches.items():

@@ -18,6 +18,7 @@ from politicit.config.competition import DEFAULT_IMAGE, Competition
 from politicit.config.phases import SECOND, Release
 from politicit.config.subtask import Subtask
 from politicit.config.task import Task
+from politicit.config.timeline import NEVER, DataFile
 from politicit.data.folder import Data
 from politicit.errors import PoliticitError
 from politicit.ingestion.image import PACKAGES
@@ -137,14 +138,13 @@ class Pages:
     def _context(self, release: Release) -> dict[str, Any]:
         """The templates' variables. Labels are there once released, so no edit can leak them."""
         data, task = self.data, self.competition.task
-        practice = data.practice
-        if data.has_dev:
-            released = {"Training": practice.train.labels, "Development": practice.gold}
-        else:
-            released = {"Practice training": practice.train.labels, "Practice test": practice.gold}
-        if release >= Release.TEST:
+        practice, timeline = data.practice, self.competition.timeline
+        released = {"Training" if data.has_dev else "Practice training": practice.train.labels}
+        if timeline.is_public(DataFile.PRACTICE_GOLD, release):
+            released["Development" if data.has_dev else "Practice test"] = practice.gold
+        if timeline.is_public(DataFile.TRAIN, release):
             released["Training"] = data.training.labels
-        if release >= Release.LABELS and data.evaluation:
+        if timeline.is_public(DataFile.GOLD, release) and data.evaluation:
             released["Test"] = data.evaluation.counted().gold
         parts = []
         if len(task.subtasks) > 1:
@@ -160,7 +160,7 @@ class Pages:
             "decimals": DECIMALS,
             "packages": PACKAGES if self.competition.docker_image == DEFAULT_IMAGE else {},
             "has_dev": data.has_dev,
-            "gold_follows": self.competition.due(Release.LABELS) - SECOND,
+            "arrivals": _arrivals(self.competition, release),
             "queue_limit": None if self.competition.queue else PUBLIC_QUEUE_LIMIT,
             "several_texts": len(practice.train.ids) > 1.5 * len(practice.train.labels),
             "parts": f"the {' and '.join(parts) or 'parts'}",
@@ -194,6 +194,26 @@ class Pages:
         except Exception as error:  # A template is the organizer's code, and can raise anything.
             where, cause = f"html/{name}", f"{type(error).__name__}: {error}"
         raise PoliticitError(f"{where} cannot be rendered: {printable(cause)}\n  {RAW}")
+
+
+def _arrivals(competition: Competition, release: Release) -> list[tuple[str, str]]:
+    """The files that participants get, and from when."""
+    times = {
+        Release.PRACTICE: competition.when(competition.practice.start),
+        Release.TRAIN: competition.when(competition.evaluation.start),  # At the latest.
+        Release.TEST: competition.when(competition.evaluation.start),
+        Release.LABELS: f"after {competition.when(competition.due(Release.LABELS) - SECOND)}",
+        NEVER: "never: it stays on the server",
+    }
+    if release is Release.TRAIN:
+        times[Release.TRAIN] = f"now, in the public data of {competition.evaluation.name}"
+    files: dict[tuple[str, str], list[str]] = {}
+    public = competition.timeline.public
+    for first in times:
+        for file in (file for file in public if public[file] is first):
+            folder, name = file.split("/")
+            files.setdefault((folder, times[first]), []).append(name)
+    return [(f"{folder}/: {', '.join(names)}", time) for (folder, time), names in files.items()]
 
 
 def _results_example(task: Task) -> str:

@@ -1,4 +1,4 @@
-"""The component zips of each phase at each release: the one place that decides who gets what."""
+"""The component zips of each phase at each release, as the competition's timeline has them."""
 
 from functools import cached_property
 
@@ -6,6 +6,7 @@ from politicit.bundling import kit, programs
 from politicit.config.competition import Competition
 from politicit.config.mode import Mode
 from politicit.config.phases import Phase, Release, Role
+from politicit.config.timeline import DataFile
 from politicit.data.folder import EVALUATION, Data, Split
 from politicit.platforms import PLATFORMS
 from politicit.platforms.platform import Platform
@@ -39,27 +40,27 @@ class Tables:
         self.sample = csv_bytes(kit.sample_predictions(split).rows(with_sets=False))
         self.train_zip = training_zip(name, self.train, synthetic)
         self.input_zip = zip_bytes({f"{name}/{TEST}": self.test}, onto=self.train_zip)
-        labels = {f"{name}/{file}": data for file, data in self.gold_files.items()}
-        self.labelled_zip = zip_bytes(labels, onto=self.input_zip)
+        self.labels = {f"{name}/{file}": data for file, data in self.gold_files.items()}
+        self.labelled_zip = zip_bytes(self.labels, onto=self.input_zip)
 
 
 class Parts:
     """The zips that go into the phases' slots, for any platform and release.
 
-    Without a test set, only the release `practice` has parts.
+    Without a test set, only the releases `practice` and `train` have parts.
     """
 
     def __init__(self, competition: Competition, data: Data) -> None:
         self.competition = competition
         self.data = data
         self._tables = [Tables(split, data.synthetic) for split in data.splits]
-        self._synthetic = data.synthetic
+        self._timeline, self._synthetic = competition.timeline, data.synthetic
         self._guide = kit.guide_files(competition)
         self._toolkit = programs.kit_files(competition)
 
     def of(self, platform: Platform, phase: Phase, release: Release) -> dict[str, Part]:
         """A phase's parts by slot, under the names that both platforms give their slots."""
-        mode = phase.mode(release)
+        mode = self._timeline.mode(phase, release)
         tables = self._tables[0 if phase.role is Role.PRACTICE else -1]
         reference = {MARKER: Marker(mode, self._synthetic).to_json()}
         if mode is Mode.BLIND:
@@ -83,11 +84,17 @@ class Parts:
             parts["input_data"] = Part(f"{tables.name}_data.zip", tables.input_zip)
             model = self._guide[MODEL] if phase.takes_code else None
             samples = kit.sample_files(tables.sample, model)
-            zips["starting_kit"] = zip_bytes(samples, onto=self._kit_zip)
-            if phase.role is Role.EVALUATION:
+            has_gold = self._timeline.is_public(DataFile.PRACTICE_GOLD, release)
+            kit_zip = self._kit_zip if has_gold else self._kit_zip_without_gold
+            zips["starting_kit"] = zip_bytes(samples, onto=kit_zip)
+            if phase.role is Role.EVALUATION and self.competition.practice.private_labels:
+                zips["public_data"] = self._test_set_with_practices_gold
+            elif phase.role is Role.EVALUATION or not self._timeline.gold_is_public(phase, release):
                 parts["public_data"] = parts["input_data"]
             else:
                 zips["public_data"] = tables.labelled_zip
+        elif phase.role is Role.EVALUATION and self._timeline.is_public(DataFile.TRAIN, release):
+            parts["public_data"] = Part("training_data.zip", self.full_training())
         # Twins of one name would invite attaching the gold where the ids belong.
         for slot, data in zips.items():
             ending = HOLDS[mode] if slot == _gold_slot(platform) else ""
@@ -98,24 +105,45 @@ class Parts:
         """Evaluation's public data without its test texts."""
         if self.data.evaluation:
             return self._tables[-1].train_zip
-        return training_zip(EVALUATION, self.data.training.as_csv(), self._synthetic)
+        return training_zip(EVALUATION, self._training, self._synthetic)
 
     def vetted(self, release: Release) -> set[bytes]:
         """What the search for leaks may pass over: our own code, and tables that are due."""
         practice, evaluation = self._tables[0], self._tables[-1]
-        due = {practice.train, practice.test, practice.gold, practice.sample}
-        if release >= Release.TEST:
-            due |= {evaluation.train, evaluation.test, evaluation.ids, evaluation.sample}
-        if release >= Release.LABELS:
-            due |= set(evaluation.gold_files.values())
-        phase = self.competition.evaluation
-        if phase.mode(release) is Mode.LIVE:
-            for platform in PLATFORMS:
-                due.add(self.of(platform, phase, release)[_gold_slot(platform)].data)
+        contents = {
+            DataFile.PRACTICE_TRAIN: [practice.train, *self._local.values()],
+            DataFile.PRACTICE_TEST: [practice.test, practice.sample],
+            DataFile.PRACTICE_GOLD: [practice.gold],
+            DataFile.TRAIN: [self._training],
+            DataFile.TEST: [evaluation.test, evaluation.ids, evaluation.sample],
+            DataFile.GOLD: list(evaluation.gold_files.values()),
+        }
+        due = set()
+        for file, tables in contents.items():
+            if self._timeline.is_public(file, release):
+                due.update(tables)
+        for phase in self.competition.phases:
+            if self._timeline.holds_secret_gold(phase, release):
+                for platform in PLATFORMS:
+                    due.add(self.of(platform, phase, release)[_gold_slot(platform)].data)
         task = self.competition.task
         for files in self._toolkit, programs.scoring_files(task), programs.ingestion_files(task):
             due |= {data for name, data in files.items() if name.startswith("politicit/")}
         return due
+
+    @cached_property
+    def _training(self) -> bytes:
+        return self._tables[-1].train if self.data.evaluation else self.data.training.as_csv()
+
+    @cached_property
+    def _local(self) -> dict[str, bytes]:
+        return kit.local_files(self.data.training) if self.data.practice.is_secret else {}
+
+    @cached_property
+    def _test_set_with_practices_gold(self) -> bytes:
+        practice, evaluation = self._tables
+        files = {f"{practice.name}/{TEST}": practice.test, **practice.labels}
+        return zip_bytes(files, onto=evaluation.input_zip)
 
     @cached_property
     def _scoring_zip(self) -> bytes:
@@ -128,6 +156,11 @@ class Parts:
     @cached_property
     def _kit_zip(self) -> bytes:
         return zip_bytes(self._guide | self._toolkit, onto=self._tables[0].labelled_zip)
+
+    @cached_property
+    def _kit_zip_without_gold(self) -> bytes:
+        files = kit.scoring_locally(self._guide) | self._toolkit | self._local
+        return zip_bytes(files, onto=self._tables[0].input_zip)
 
 
 def _gold_slot(platform: Platform) -> str:

@@ -7,6 +7,7 @@ example:
   %(prog)s --data data
 """
 
+import textwrap
 from argparse import ArgumentParser, Namespace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -24,7 +25,7 @@ from politicit.config.tracks import in_track
 from politicit.data.tracks import Track, read_tracks
 from politicit.platforms import PLATFORMS
 from politicit.saving import files_in, require_not_input
-from politicit.wording import printable
+from politicit.wording import columns, listing, printable
 
 STATES = {
     Mode.OPEN: "scores",
@@ -87,6 +88,7 @@ def _print_build(built: Build, competition: Competition, out: str) -> None:
     source = "synthetic data" if built.data.synthetic else "your data"
     print(f"Built from {source}, release {built.release}. The audit passed.")
     print(_schedule(competition, built.release))
+    print(_timeline(competition, built.release))
     for platform in PLATFORMS:
         megabytes = len(built.files[platform.bundle]) / 1e6
         print(f"Wrote {out}/{platform.bundle} ({megabytes:.1f} MB)")
@@ -94,22 +96,38 @@ def _print_build(built: Build, competition: Competition, out: str) -> None:
     if built.data.evaluation is None:
         print(f"There is no test set yet. {out}/{LATER}/{CHECKLIST} says how to add it.")
     elif built.release < Release.LABELS:
-        if built.release is not Release.PRACTICE:
-            held = "the test labels that participants get after the deadline"
-        elif built.data.has_dev:
-            held = "Evaluation's test texts and test labels"
-        else:
-            held = "Evaluation's training data, test texts and test labels"
-        print(f"Held back in {out}/{LATER}/: {held}.")
-        print(f"Attach them as {out}/{LATER}/{CHECKLIST} says. Once their dates have passed,")
-        print("--release test or --release labels puts them into the bundles instead.")
+        print(f"What is held back is in {out}/{LATER}/.")
+        print(f"Attach it as {out}/{LATER}/{CHECKLIST} says. Once its dates have passed,")
+        print("--release test or --release labels puts it into the bundles instead.")
+
+
+def _timeline(competition: Competition, reached: Release) -> str:
+    """What each release adds, and for whom."""
+    timeline = competition.timeline
+    rows = [["Release", "Is", "Participants get", "Only the server gets"]]
+    earlier: set[str] = set()
+    for release in Release:
+        public = [str(file) for file, first in timeline.public.items() if first is release]
+        secret = set()
+        for phase in competition.phases:
+            if timeline.holds_secret_gold(phase, release):
+                secret.add(str(timeline.scorers[phase.role].gold))
+        state = "built" if release <= reached else "held back"
+        rows.append(
+            [str(release), state, listing(public) or "-", listing(sorted(secret - earlier)) or "-"]
+        )
+        earlier |= secret
+    width = 4 if earlier else 3
+    return textwrap.indent(columns([row[:width] for row in rows], left=width), "  ")
 
 
 def _schedule(competition: Competition, release: Release) -> str:
     """Each phase's dates, and how it treats submissions at this release."""
     lines = []
     for phase in competition.phases:
-        lines.append(f"  {printable(phase.name)}: {STATES[phase.mode(release)]}")
+        lines.append(
+            f"  {printable(phase.name)}: {STATES[competition.timeline.mode(phase, release)]}"
+        )
         lines.append(f"    from {competition.when(phase.start)}")
         lines.append(f"    to   {competition.when(phase.end)}" if phase.end else "    stays open")
     gold_is_due = competition.due(Release.LABELS)

@@ -15,11 +15,18 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from politicit.cli.printing import print_data_folder, print_notes
+from politicit.config.phases import has_private_practice
 from politicit.config.reader import Config
-from politicit.config.task_block import load_task, parse_task
+from politicit.config.task_block import parse_task
 from politicit.config.tracks import data_folder, in_track, track_names
 from politicit.data.folder import Data, read_data
-from politicit.data.importing import add_test_set, create_folder, id_lines, require_no_test_set
+from politicit.data.importing import (
+    Setting,
+    add_test_set,
+    create_folder,
+    id_lines,
+    require_no_test_set,
+)
 from politicit.data.released import Layout, parse_renames, read_released
 from politicit.data.track_repeats import Repeat
 from politicit.deployment.record import read_record
@@ -36,6 +43,8 @@ SIDES = {
 def add_arguments(parser: ArgumentParser) -> None:
     for side, about in SIDES.items():
         parser.add_argument(f"--{side}", metavar="FILE", nargs="+", action="extend", help=about)
+    about = "in place of --dev: set this share of the training items aside, such as 0.1"
+    parser.add_argument("--dev-share", metavar="F", type=float, help=about)
     about = "a new folder; with --test alone, one that has no test set yet"
     parser.add_argument("--out", metavar="DIR", type=Path, required=True, help=about)
     parser.add_argument("--columns", metavar="A,B", help="the names for files without a header")
@@ -48,7 +57,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    task, folder = load_task(args.config, args.track), args.out / args.track
+    folder = args.out / args.track
+    with Config(args.config, args.track) as config:
+        task, private_dev = parse_task(config), has_private_practice(config)
+    if args.dev_share is not None and (args.dev or not args.train or not 0 < args.dev_share < 1):
+        raise PoliticitError(
+            "--dev-share goes with --train and without --dev. It lies between 0 and 1, as 0.1 does."
+        )
     if not args.train and (args.dev or not args.test or not folder.is_dir()):
         raise PoliticitError(
             "Give --train. Only a folder from an earlier import takes --test alone."
@@ -65,17 +80,35 @@ def run(args: Namespace) -> None:
     for files in sides.values():
         for file in files:
             print_notes(f"{file.path}: {note}" for note in file.notes)
-    others = _other_tracks(args, folder)
+    setting = Setting(private_dev, _other_tracks(args, folder))
     if args.train:
-        imported = create_folder(folder, sides, others, drop_repeats=args.drop_repeats)
+        imported = create_folder(
+            folder, sides, setting, dev_share=args.dev_share, drop_repeats=args.drop_repeats
+        )
     else:
-        imported = add_test_set(folder, task, sides, others)
+        imported = add_test_set(folder, task, sides, setting)
     print_notes(imported.notes)
     print_data_folder(args.out, imported.data.labels(), args.track)
+    if args.train:
+        print(_what_practice_gives(imported.data))
     if imported.data.evaluation is None:
         print("It has no test set yet. Add that later with `import --test FILE --out DIR`.")
     for repeat in imported.repeats:
         _print_repeat(repeat, args.config)
+
+
+def _what_practice_gives(data: Data) -> str:
+    practice, training = data.practice, data.training.labels
+    if data.has_dev:
+        labels = "without" if practice.is_secret else "with"
+        return (
+            f"Practice will give out the {training.size} for training, and the "
+            f"{len(practice.gold):,} for development {labels} their labels."
+        )
+    return (
+        f"Practice will give out {len(practice.train.labels) + len(practice.gold):,} of the "
+        f"{training.size} for training. To give all before Evaluation, deploy with --release train."
+    )
 
 
 def _other_tracks(args: Namespace, own: Path) -> dict[str, Data]:
@@ -87,19 +120,22 @@ def _other_tracks(args: Namespace, own: Path) -> dict[str, Data]:
         with in_track(track):
             with Config(args.config, track) as config:
                 task, folder = parse_task(config), data_folder(config, args.out)
+                private_dev = has_private_practice(config)
             if (
                 folder.is_dir()
                 and any(folder.glob("*/*.csv"))
                 and folder.resolve() != own.resolve()
             ):
-                others[track] = read_data(folder, task)
+                data = read_data(folder, task)
+                others[track] = data.with_private_dev() if private_dev and data.has_dev else data
     return others
 
 
 def _print_repeat(repeat: Repeat, config: Path) -> None:
     """The folder is written all the same, so that the other track's import can see it."""
     print_notes([f"{repeat.problem.found} `bundle` stops until that is mended."])
-    if any(read_record(config.parent, track).competition for track in repeat.labelled_in):
+    records = [read_record(config.parent, track) for track in repeat.labelled_in]
+    if repeat.ids and any(record.competition for record in records):
         fix = (
             f"Those files are out, so list these ids in {repeat.track}'s evaluation/withdrawn.csv:"
         )

@@ -47,7 +47,14 @@ from politicit.tables.labels import Labels
 from politicit.tables.locate import GOLD
 from politicit.wording import printable
 
-BOARD_FILES = ("ranking", "classes", "confusion")
+# What an earlier run may have written, and this one may not.
+OPTIONAL = (
+    "boards/*/ranking.tex",
+    "boards/*/classes.tex",
+    "boards/*/confusion.tex",
+    "labels.tex",
+    "confusion.pdf",
+)
 FOR_ONE_TRACK = ("gold", "submissions", "phase_id", "choose")
 
 
@@ -161,7 +168,7 @@ def _rank(args: Namespace, settings: Settings, export: Export, teams: TeamsTable
     from politicit.ranking.outputs.paper import corpus_files
 
     changes = [] if previous is None else changes_since(previous, ranking)
-    files = ranking_files(ranking, settings.title, splits | {"Test": gold}, texts, changes)
+    files = ranking_files(ranking, settings.title, splits, texts, changes)
     files |= corpus_files(corpus_tables(gold_file))
     inputs = [*export.paths, *files_in(gold_file), args.submissions, args.teams, args.config]
     require_not_input([args.out / track / name for name in files], inputs)
@@ -234,7 +241,9 @@ def _require_none_withdrawn(gold: Labels, file: Path, data: Path) -> None:
 
 def _earlier_files(out: Path, files: Iterable[str]) -> set[str]:
     """What an earlier run wrote. The table of a board that is gone would reach the paper."""
-    tables = [path for path in out.glob("boards/*/*.tex") if path.stem in BOARD_FILES]
+    tables = [
+        path for name in OPTIONAL for top in ("", "private/") for path in out.glob(top + name)
+    ]
     return {*files, *(path.relative_to(out).as_posix() for path in tables)}
 
 
@@ -244,10 +253,11 @@ def _settings(args: Namespace, track: str) -> Settings:
         if config.has("phases"):
             competition = parse_competition(config)
             task, counting, phase = competition.task, competition.counting, competition.evaluation
+            private = competition.gold_stays_private
         else:
-            task, counting, phase = parse_task(config), parse_counting(config), None
+            task, counting, phase, private = parse_task(config), parse_counting(config), None, False
             config.refuse_other_keys(*OTHER_KEYS)
         titles, data = (title_of(config, ""), track_title(config)), data_folder(config, args.data)
     deployed = "" if args.data else read_record(args.config.parent, track).data
-    rules = Rules(counting, phase, args.phase_id, args.choose, task.partial_entries)
+    rules = Rules(counting, phase, args.phase_id, args.choose, task.partial_entries, private)
     return Settings(*titles, task, rules, args.config.parent / deployed if deployed else data)

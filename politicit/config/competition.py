@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
+from functools import cached_property
 from pathlib import Path
 
 from politicit.config.dates import parse_zone
@@ -10,6 +11,7 @@ from politicit.config.phases import SECOND, UNKNOWN, Phase, Release, parse_phase
 from politicit.config.reader import Config, Section
 from politicit.config.task import Task
 from politicit.config.task_block import parse_task
+from politicit.config.timeline import Timeline
 from politicit.config.tracks import data_folder, title_of
 from politicit.wording import quote
 
@@ -73,8 +75,20 @@ class Competition:
         return self.counting.rule
 
     @property
+    def practice(self) -> Phase:
+        return self.phases[0]
+
+    @property
     def evaluation(self) -> Phase:
         return self.phases[1]
+
+    @property
+    def gold_stays_private(self) -> bool:
+        return self.phases[2].private_labels
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return Timeline.of(self.phases)
 
     @property
     def deadline(self) -> datetime:
@@ -85,6 +99,7 @@ class Competition:
         """The first time at which participants may see what this release adds."""
         times = {
             Release.PRACTICE: UNKNOWN,  # Before any other time.
+            Release.TRAIN: UNKNOWN,
             Release.TEST: self.evaluation.start,
             Release.LABELS: self.deadline + SECOND,
         }

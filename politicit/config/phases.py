@@ -1,4 +1,4 @@
-"""The three phases, and what may be released when."""
+"""The three phases, and the releases of the data. `timeline.py` says what each release holds."""
 
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta, tzinfo
@@ -6,13 +6,13 @@ from enum import IntEnum, StrEnum
 from itertools import pairwise
 
 from politicit.config.dates import parse_time
-from politicit.config.mode import Mode
 from politicit.config.reader import Section
 from politicit.wording import quote
 
 SECOND = timedelta(seconds=1)
 UNKNOWN = datetime.min.replace(tzinfo=UTC)  # Stands in for a date that drew a complaint.
 LEAST_TIME_LIMIT = 5
+PRIVATE_DAILY_LIMIT = 5
 
 
 class Role(StrEnum):
@@ -27,8 +27,9 @@ class Release(IntEnum):
     """How much of the data a bundle holds. Each includes the ones before it."""
 
     PRACTICE = 0
-    TEST = 1
-    LABELS = 2
+    TRAIN = 1
+    TEST = 2
+    LABELS = 3
 
     def __str__(self) -> str:
         return self.name.lower()
@@ -48,6 +49,7 @@ class Phase:
     max_submissions_per_day: int | None
     execution_time_limit: int
     blind: bool
+    private_labels: bool
     takes_code: bool
 
     @property
@@ -55,16 +57,10 @@ class Phase:
         """A model's seconds: a little under the platform's, so that we can say what happened."""
         return self.execution_time_limit - min(30, max(2, self.execution_time_limit // 10))
 
-    def mode(self, release: Release) -> Mode:
-        """How the phase treats submissions once this much of the data is out."""
-        # The first phase needs the first release, the second the second, and so on.
-        if release < list(Role).index(self.role):
-            return Mode.WAITING
-        if self.role is Role.EVALUATION and not self.blind:
-            return Mode.LIVE
-        if self.blind and release < Release.LABELS:
-            return Mode.BLIND
-        return Mode.OPEN
+
+def has_private_practice(config: Section) -> bool:
+    """For the commands that make data, which need nothing else of the phases."""
+    return any(first.flag("private_labels", False) for first in config.sections("phases")[:1])
 
 
 def parse_phases(config: Section, zone: tzinfo) -> tuple[Phase, ...]:
@@ -99,8 +95,12 @@ def _phase(section: Section, role: Role, zone: tzinfo, time_limit: int, code: bo
     is_evaluation = role is Role.EVALUATION
     blind = section.flag("blind", is_evaluation)
     if blind and not is_evaluation:
-        found = "only Evaluation can be blind: this phase's labels are public."
-        section.complain("blind", found, "Remove the key.")
+        fix = "Remove the key. To score here with hidden gold, use `private_labels: true`."
+        section.complain("blind", "only Evaluation can be blind.", fix)
+    private = section.flag("private_labels", False)
+    if private and is_evaluation:
+        fix = "To keep them back for good, move the key to the last phase."
+        section.complain("private_labels", "Evaluation's labels are always private.", fix)
     phase = Phase(
         role=role,
         name=section.text("name", longest=50),
@@ -108,14 +108,24 @@ def _phase(section: Section, role: Role, zone: tzinfo, time_limit: int, code: bo
         start=start,
         end=end,
         max_submissions=_quota(section, "max_submissions"),
-        max_submissions_per_day=_quota(section, "max_submissions_per_day"),
+        max_submissions_per_day=_daily_limit(section, private=private),
         execution_time_limit=section.integer("execution_time_limit", time_limit, LEAST_TIME_LIMIT),
         blind=blind,
+        private_labels=private,
         # Secret gold on a shared worker is not provably safe from submitted code.
-        takes_code=code and (blind or not is_evaluation),
+        takes_code=code and not private and (blind or not is_evaluation),
     )
     section.refuse_other_keys()
     return phase
+
+
+def _daily_limit(section: Section, *, private: bool) -> int | None:
+    key = "max_submissions_per_day"
+    limit = _quota(section, key)
+    if private and limit is None and section.has(key):
+        found = "cannot be unlimited with `private_labels`, as each score tells a little of them."
+        section.complain(key, found, f"Give a number, or remove the key for {PRIVATE_DAILY_LIMIT}.")
+    return limit or (PRIVATE_DAILY_LIMIT if private else None)
 
 
 def _quota(section: Section, key: str) -> int | None:

@@ -41,9 +41,9 @@ def audit_data(data: Data, headline: str = STOPPED, names: Mapping[str, str] = {
             continue  # The other checks need a test file that matches its gold.
         findings += shared_texts(split, repeated_texts(data, split), names, "are in training too")
         findings += _absent_from_gold(split, data)
-        if split is data.splits[-1]:
+        if split.is_secret or split is data.splits[-1]:
             findings += context_findings(split)
-        if split is data.evaluation:  # Practice's gold is public anyway.
+        if split.is_secret:
             findings += id_findings(split)
     problems = [finding for finding in findings if isinstance(finding, Problem)]
     if problems:

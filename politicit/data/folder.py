@@ -40,11 +40,14 @@ class Split:
     gold: Labels
     withdrawn: frozenset[str] = frozenset()
     """Items that are in both, but never count."""
+    is_secret: bool = False
+    """Whether participants predict it before they have its gold."""
 
     @classmethod
     def of(cls, name: str, train: Texts, test: Texts) -> "Split":
         """The split of these training texts and labelled test texts."""
-        return cls(name, train, test.in_hash_order().without_labels(), test.labels)
+        unlabelled = test.in_hash_order().without_labels()
+        return cls(name, train, unlabelled, test.labels, is_secret=name == EVALUATION)
 
     def counted(self) -> "Split":
         """The split without its withdrawn items."""
@@ -52,7 +55,8 @@ class Split:
             return self
         test = self.test.without(item in self.withdrawn for item in self.test.ids)
         test = replace(test, label_columns_found=self.test.label_columns_found)
-        return Split(self.name, self.train, test, self.gold.without(self.withdrawn))
+        gold = self.gold.without(self.withdrawn)
+        return replace(self, test=test, gold=gold, withdrawn=frozenset())
 
     def labelled_test(self) -> Texts:
         """The test texts with their gold."""
@@ -97,6 +101,15 @@ class Data:
     def has_dev(self) -> bool:
         """Whether Practice has the full training set, and a test set from outside it."""
         return set(self.practice.train.labels.ids) == set(self.training.labels.ids)
+
+    def with_private_dev(self) -> "Data":
+        """For a Practice with `private_labels`."""
+        if not self.has_dev:
+            raise PoliticitError(
+                "`private_labels` in Practice needs a development set, and the data has none. "
+                "Import it with --dev FILE or --dev-share 0.1. For a trial, run `politicit sample`."
+            )
+        return replace(self, practice=replace(self.practice, is_secret=True))
 
     def files(self) -> dict[str, bytes]:
         """The folder's tables by path."""
@@ -177,7 +190,8 @@ def withdrawn_in(folder: Path, task: Task) -> frozenset[str]:
 def _read_split(folder: Path, task: Task) -> Split:
     train = load_texts(folder / TRAIN, task)
     test = load_texts(folder / TEST, task, labelled=False)
-    return Split(folder.name, train, test, load_labels(folder / GOLD, task))
+    gold = load_labels(folder / GOLD, task)
+    return Split(folder.name, train, test, gold, is_secret=folder.name == EVALUATION)
 
 
 def _strays(folder: Path) -> list[str]:

@@ -7,10 +7,17 @@ from pathlib import Path
 
 from politicit.config.task import Task
 from politicit.data.audit import audit_data, repeated_texts
+from politicit.data.development import development_split
 from politicit.data.folder import EVALUATION, ORIGINAL_IDS, Data, Split, has_test_set, read_data
 from politicit.data.released import Released, joined, require_distinct_ids
 from politicit.data.repeats import without_repeats
-from politicit.data.track_repeats import Repeat, matcher_of, repeats_across, without_secrets_of
+from politicit.data.track_repeats import (
+    Repeat,
+    matcher_of,
+    repeats_across,
+    sides_in,
+    without_secrets_of,
+)
 from politicit.errors import CheckError, PoliticitError
 from politicit.folders import drafted, write_new_folder
 from politicit.saving import csv_bytes
@@ -36,17 +43,28 @@ class Imported:
     """Its secret items that have labels in other tracks. Only those tracks' import can mend it."""
 
 
+@dataclass(frozen=True)
+class Setting:
+    """What the data must fit in with."""
+
+    private_dev: bool
+    other_tracks: Mapping[str, Data]
+
+
 def create_folder(
-    folder: Path, sides: Sides, others: Mapping[str, Data], *, drop_repeats: bool
+    folder: Path, sides: Sides, setting: Setting, *, dev_share: float | None, drop_repeats: bool
 ) -> Imported:
-    """Audit the files and write a new data folder. `others` is the other tracks' data."""
+    """Audit the files and write a new data folder."""
+    others = setting.other_tracks
     tables = {}
     for side, files in sides.items():
         require_distinct_ids([(file.name, file.texts.labels.ids) for file in files])
         table = joined(files)
         if table:
             tables[side] = table
-    notes = _drop_repeats(tables, others) if drop_repeats else []
+    notes = _set_dev_aside(tables, dev_share, others) if dev_share else []
+    if drop_repeats:
+        notes += _drop_repeats(tables, setting)
 
     # Between the sides, only the ids that are left can collide.
     ids_by_file = []
@@ -57,6 +75,8 @@ def create_folder(
     require_distinct_ids(ids_by_file)
 
     data = Data.of(tables["train"], tables.get("dev"), tables.get("test"))
+    if setting.private_dev:
+        data = data.with_private_dev()
     notes += audit_data(data, STOPPED, _old_names(sides))
     track, repeats = data.training.labels.task.track, _repeats_with(others, data)
     fix = "Add --drop-repeats, which removes them from this track."
@@ -67,7 +87,7 @@ def create_folder(
     return Imported(data, notes, repeats)
 
 
-def add_test_set(folder: Path, task: Task, sides: Sides, others: Mapping[str, Data]) -> Imported:
+def add_test_set(folder: Path, task: Task, sides: Sides, setting: Setting) -> Imported:
     """Complete a folder whose other files may have been released, and so must not change."""
     require_no_test_set(folder)
     earlier, test = read_data(folder, task), joined(sides["test"])
@@ -88,7 +108,7 @@ def add_test_set(folder: Path, task: Task, sides: Sides, others: Mapping[str, Da
         for name in files:
             (folder / name).parent.mkdir(exist_ok=True)
             (draft / name).replace(folder / name)
-    return Imported(data, notes, _repeats_with(others, data))
+    return Imported(data, notes, _repeats_with(setting.other_tracks, data))
 
 
 def require_no_test_set(folder: Path) -> None:
@@ -109,7 +129,17 @@ def _repeats_with(others: Mapping[str, Data], data: Data) -> list[Repeat]:
     return [found for found in repeats if track in (found.track, *found.labelled_in)]
 
 
-def _drop_repeats(tables: dict[str, Texts], others: Mapping[str, Data]) -> list[str]:
+def _set_dev_aside(tables: dict[str, Texts], share: float, others: Mapping[str, Data]) -> list[str]:
+    """An item that another track has goes to the same side as there. Returns notes."""
+    whole = tables["train"]
+    tables["train"], tables["dev"] = development_split(whole, share, sides_in(others, whole))
+    lost = len(whole.ids) - len(tables["train"].ids) - len(tables["dev"].ids)
+    if not lost:
+        return []
+    return [f"Dropped {count(lost, 'training row')} for repeating a development text."]
+
+
+def _drop_repeats(tables: dict[str, Texts], setting: Setting) -> list[str]:
     """Take out of each side the rows that a later side or another track keeps secret.
 
     Returns notes.
@@ -117,7 +147,8 @@ def _drop_repeats(tables: dict[str, Texts], others: Mapping[str, Data]) -> list[
     sizes = {side: len(table.ids) for side, table in tables.items()}
     earlier = [side for side in ("train", "dev") if side in tables]
     for side in earlier:
-        tables[side] = without_secrets_of(others, tables[side])
+        is_private = side == "dev" and setting.private_dev
+        tables[side] = without_secrets_of(setting.other_tracks, tables[side], is_private=is_private)
     before = None
     while before != tables:  # One side's loss may change what the other's texts give away.
         before = dict(tables)
@@ -133,9 +164,8 @@ def _drop_repeats(tables: dict[str, Texts], others: Mapping[str, Data]) -> list[
             raise PoliticitError(f"Every {name} row repeats another side's text. Check the files.")
         dropped = count(sizes[side] - len(tables[side].ids), f"{name} row")
         if len(tables[side].ids) < sizes[side]:
-            notes.append(
-                f"Dropped {dropped} for repeating {later}{' of any track' if others else ''}."
-            )
+            whose = " of any track" if setting.other_tracks else ""
+            notes.append(f"Dropped {dropped} for repeating {later}{whose}.")
     return notes
 
 

@@ -1,14 +1,15 @@
 """One track's secret items in another track's labelled files."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from politicit.data.audit import shared_texts
-from politicit.data.folder import Data
+from politicit.data.folder import EVALUATION, Data, Split
 from politicit.data.matching import Matcher
 from politicit.errors import Problem
 from politicit.tables.texts import Texts
@@ -22,11 +23,12 @@ class Repeat:
     track: str
     labelled_in: list[str]
     ids: list[str]
+    """Of those items, if they are test items and so can be withdrawn."""
     problem: Problem
 
 
-def matcher_of(tracks: Mapping[str, Data], *more: Texts) -> Matcher:
-    tables = list(more)
+def matcher_of(tracks: Mapping[str, Data]) -> Matcher:
+    tables = []
     for data in tracks.values():
         tables += [data.training, data.practice.train, *(split.test for split in data.splits)]
     return Matcher(tables)
@@ -34,38 +36,64 @@ def matcher_of(tracks: Mapping[str, Data], *more: Texts) -> Matcher:
 
 def repeats_across(tracks: Mapping[str, Data], matcher: Matcher) -> Iterator[Repeat]:
     """The limits are those within a track, which also judges what its own files repeat."""
-    labelled = {}
+    in_training, in_dev = {}, {}
     for name, data in tracks.items():
-        tables = data.training, data.practice.train, data.practice.test
-        labelled[name] = matcher.with_rows_of(*tables).found
+        in_training[name] = matcher.with_rows_of(data.training, data.practice.train).found
+        in_dev[name] = matcher.with_rows_of(data.practice.test).found
     for name, data in tracks.items():
-        split = data.evaluation
-        if split is None:
-            continue
-        numbers = matcher.numbers[split.test]
-        counts = np.array([item not in split.withdrawn for item in split.test.ids])
-        in_others = {other: found[numbers] for other, found in labelled.items()}
-        is_new = counts & ~in_others.pop(name)
-        others = [other for other, rows in in_others.items() if (rows & is_new).any()]
-        if not others:
-            continue
-        rows = is_new & np.any([in_others[other] for other in others], axis=0)
-        repeats = Counter(compress(split.test.ids, rows))
-        where = f"have labels in the track {listing(others)}"
-        fix = (
-            f"Remove the data folder of {listing(others)}, and import it again with "
-            f"--drop-repeats. If its files are out, withdraw those items from {name} instead."
-        )
-        for finding in shared_texts(split.counted(), repeats, {}, where):
-            if isinstance(finding, Problem):
-                problem = Problem(f"Track {name}, {finding.found}", fix)
-                yield Repeat(name, others, sorted(repeats), problem)
+        for split in (split for split in data.splits if split.is_secret):
+            numbers, labelled = matcher.numbers[split.test], {}
+            for other, others_data in tracks.items():
+                labelled[other] = in_training[other][numbers]
+                if split is data.evaluation or not others_data.practice.is_secret:
+                    labelled[other] |= in_dev[other][numbers]
+            yield from _too_many(name, split, labelled)
 
 
-def without_secrets_of(others: Mapping[str, Data], table: Texts) -> Texts:
-    """A labelled table, less every row that matches a secret item of these tracks."""
-    secret = [data.evaluation.counted().test for data in others.values() if data.evaluation]
-    if not secret:
-        return table
-    matcher = Matcher([table, *secret])
-    return table.without(matcher.with_rows_of(*secret).found[matcher.numbers[table]])
+def _too_many(name: str, split: Split, labelled: dict[str, NDArray[np.bool_]]) -> Iterator[Repeat]:
+    """`labelled` says for each track which of the split's rows have labels there."""
+    counts = np.array([item not in split.withdrawn for item in split.test.ids])
+    is_new = counts & ~labelled.pop(name)
+    others = [other for other, rows in labelled.items() if (rows & is_new).any()]
+    if not others:
+        return
+    rows = is_new & np.any([labelled[other] for other in others], axis=0)
+    repeats = Counter(compress(split.test.ids, rows))
+    fix = f"Remove the data folder of {listing(others)}, and import it again with --drop-repeats."
+    if split.name == EVALUATION:
+        fix += f" If its files are out, withdraw those items from {name} instead."
+    else:
+        fix += " If the development sets are the same, give them all `private_labels`, or none."
+    where = f"have labels in the track {listing(others)}"
+    for finding in shared_texts(split.counted(), repeats, {}, where):
+        if isinstance(finding, Problem):
+            problem = Problem(f"Track {name}, {finding.found}", fix)
+            withdrawable = sorted(repeats) if split.name == EVALUATION else []
+            yield Repeat(name, others, withdrawable, problem)
+
+
+def without_secrets_of(others: Mapping[str, Data], table: Texts, *, is_private: bool) -> Texts:
+    """A labelled table, less every row that matches a secret item of these tracks.
+
+    A private development set may have the items of another.
+    """
+    secret = []
+    for data in others.values():
+        splits = data.splits[1:] if is_private else data.splits
+        secret += [split.counted().test for split in splits if split.is_secret]
+    return table.without(_rows_in(table, secret)) if secret else table
+
+
+def sides_in(others: Mapping[str, Data], table: Texts) -> dict[str, bool]:
+    """For each item that another track with a development set has, whether it is in that set."""
+    with_dev = [data for data in others.values() if data.has_dev]
+    if not with_dev:
+        return {}
+    trained = compress(table.ids, _rows_in(table, [data.training for data in with_dev]))
+    aside = compress(table.ids, _rows_in(table, [data.practice.test for data in with_dev]))
+    return dict.fromkeys(trained, False) | dict.fromkeys(aside, True)
+
+
+def _rows_in(table: Texts, others: Sequence[Texts]) -> NDArray[np.bool_]:
+    matcher = Matcher([table, *others])
+    return matcher.with_rows_of(*others).found[matcher.numbers[table]]

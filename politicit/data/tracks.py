@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from politicit.config.competition import Competition, Hold
-from politicit.config.phases import Release
+from politicit.config.phases import UNKNOWN, Release
 from politicit.config.tracks import in_track
 from politicit.data.audit import STOPPED, TRIVIAL_COUNT
-from politicit.data.folder import Data, read_data
-from politicit.data.matching import Matcher, Matches
+from politicit.data.folder import Data, Split, read_data
+from politicit.data.matching import Matcher
 from politicit.data.track_clues import what_it_tells
 from politicit.data.track_repeats import matcher_of, repeats_across
 from politicit.errors import MOST_PROBLEMS, CheckError, Problem
@@ -46,7 +46,10 @@ def read_tracks(competitions: Mapping[str, Competition], needed: Collection[str]
     for name, competition in competitions.items():
         if name in needed or competition.data.exists():
             with in_track(name):
-                tracks[name] = Track(competition, read_data(competition.data, competition.task))
+                data = read_data(competition.data, competition.task)
+                if competition.practice.private_labels:
+                    data = data.with_private_dev()
+                tracks[name] = Track(competition, data)
     absent = [name for name in competitions if name not in tracks]
     if absent:
         notes.append(f"Without a data folder, and so not audited with the rest: {listing(absent)}.")
@@ -58,12 +61,18 @@ def _audited(tracks: dict[str, Track]) -> dict[str, Track]:
     matcher = matcher_of(data)
     problems = [repeat.problem for repeat in repeats_across(data, matcher)]
     holds: dict[str, list[Hold]] = {name: [] for name in tracks}
-    for public, secret, matches in _sharing_test_texts(tracks, matcher):
-        for finding in _findings(public, secret, matches):
+    tests = {track: track.data.evaluation for track in tracks.values() if track.data.evaluation}
+    for public, secret, clue in _sharing(tests, matcher):
+        for finding in _of_test_sets(public, secret, clue):
             if isinstance(finding, Problem):
                 problems.append(finding)
             else:
                 holds[public.name].append(finding)
+    devs = {
+        track: track.data.practice for track in tracks.values() if track.data.practice.is_secret
+    }
+    for public, secret, clue in _sharing(devs, matcher):
+        problems += _of_private_devs(public, secret, clue)
     if problems:
         raise CheckError(STOPPED, problems[:MOST_PROBLEMS])
     return {
@@ -72,33 +81,47 @@ def _audited(tracks: dict[str, Track]) -> dict[str, Track]:
     }
 
 
-def _sharing_test_texts(
-    tracks: Mapping[str, Track], matcher: Matcher
-) -> Iterator[tuple[Track, Track, Matches]]:
-    """Each track with each other whose test items it has, and the matches of those that count."""
-    counted = {}
-    for track in tracks.values():
-        split = track.data.evaluation
-        if split:
-            counts = np.array([item not in split.withdrawn for item in split.test.ids])
-            counted[track] = matcher.numbers[split.test][counts]
-    for public in counted:
-        assert public.data.evaluation
-        everything = matcher.with_rows_of(public.data.evaluation.test)
-        for secret, numbers in counted.items():
-            matches = everything.of(numbers)
+def _sharing(splits: Mapping[Track, Split], matcher: Matcher) -> Iterator[tuple[Track, Track, str]]:
+    """Each track with each other whose secret items it has, and what its file tells of them."""
+    counted, numbers = {}, {}
+    for track, split in splits.items():
+        counts = np.array([item not in split.withdrawn for item in split.test.ids])
+        counted[track], numbers[track] = split.counted(), matcher.numbers[split.test][counts]
+    for public, split in splits.items():
+        everything = matcher.with_rows_of(split.test)
+        for secret in splits:
+            matches = everything.of(numbers[secret])
             if secret is not public and matches.found.sum() > TRIVIAL_COUNT:
-                yield public, secret, matches
+                yield public, secret, what_it_tells(counted[secret], split.test, matches)
 
 
-def _findings(public: Track, secret: Track, matches: Matches) -> Iterator[Problem | Hold]:
-    """What follows for the first track from having some of the second's test items."""
-    assert public.data.evaluation and secret.data.evaluation
+def _of_private_devs(public: Track, secret: Track, clue: str) -> Iterator[Problem]:
+    """What follows from the first track's having some of the second's development items."""
+    remove = f"remove `private_labels` from the Practice of both {public.name} and {secret.name}"
+    if clue:
+        found = f"The development set of the track {public.name} tells of the labels of"
+        fix = f"Give it other items, or {remove}."
+        yield Problem(f"{found} {secret.name}. {clue}", fix)
+    elif public.competition.evaluation.start <= (secret.competition.practice.end or UNKNOWN):
+        yield Problem(
+            f"The track {public.name} gives out its development labels with its test set, while "
+            f"the Practice of {secret.name} still scores the same items.",
+            f"End that Practice before {public.name}'s Evaluation starts, or {remove}.",
+        )
+
+
+def _of_test_sets(public: Track, secret: Track, clue: str) -> Iterator[Problem | Hold]:
+    """What follows from the first track's having some of the second's test items."""
     deadline = secret.competition.deadline
     reason = f"It shares test texts with the track {secret.name}, which must have closed first."
     yield Hold(Release.LABELS, secret.name, deadline, reason)
 
-    clue = what_it_tells(secret.data.evaluation.counted(), public.data.evaluation.test, matches)
+    if secret.competition.gold_stays_private and not public.competition.gold_stays_private:
+        yield Problem(
+            f"The track {public.name} would publish its gold for test texts of {secret.name}, "
+            "whose labels are to stay private.",
+            "Give the last phase of both `private_labels`, or of neither.",
+        )
     if clue and public.competition.evaluation.start > deadline:
         reason = f"Its test set tells of the labels of {secret.name}, which must have closed first."
         yield Hold(Release.TEST, secret.name, deadline, reason)

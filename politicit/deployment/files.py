@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from politicit.config.mode import Mode
 from politicit.config.phases import Release
 from politicit.deployment.holdings import (
     Holding,
@@ -55,7 +56,9 @@ class AttachFiles(Step):
         self._digests = {slot: content_digest(data) for slot, data in self._parts.items()}
         mode = target.mode(index)
         release = release_in(index, mode)
-        ids = ids_digest(target.data) if release > Release.PRACTICE else ""
+        if mode is Mode.WAITING and "public_data" in self._parts:
+            release = Release.TRAIN
+        ids = ids_digest(target.data) if release >= Release.TEST else ""
         self.wanted = Holding(release, mode, target.data.synthetic, ids)
 
     def adopt(self) -> None:
@@ -65,6 +68,8 @@ class AttachFiles(Step):
 
     def description(self) -> str:
         names = listing([slot.replace("_", " ") for slot in self.slots()])
+        if self.wanted.release is Release.TRAIN:
+            names = names.replace("public data", "full training set")
         return f"{self._name}: attach the {names}; it is then {self.wanted.mode}" if names else ""
 
     def make(self) -> list[str]:
@@ -124,7 +129,9 @@ class AttachFiles(Step):
         leaves_the_sample = held.synthetic and not self.wanted.synthetic
         if opens or (leaves_the_sample and (self._data_named or self.wanted.test_ids)):
             return DATA_SLOTS
-        return (REFERENCE,) if held.release < self.wanted.release else ()
+        if held.release < self.wanted.release:
+            return ("public_data",) if self.wanted.release is Release.TRAIN else (REFERENCE,)
+        return (REFERENCE,) if held.mode is Mode.LIVE and self.wanted.mode is Mode.OPEN else ()
 
     def _differs(self, slot: str) -> bool:
         hosted, digest = self._site.hosted, self._digests.get(slot)

@@ -70,9 +70,12 @@ class Holdings:
 
     def release_of(self, data: Data) -> Release:
         """How far the server is with this data. A release never carries over to other ids."""
-        identity = data.synthetic, ids_digest(data)
-        reached = [p.release for p in self.phases if (p.synthetic, p.test_ids) == identity]
-        return max(reached, default=Release.PRACTICE)
+        reached, ids = [Release.PRACTICE], ids_digest(data)
+        for phase in self.phases:
+            has_these_ids = phase.test_ids == ids or phase.release is Release.TRAIN
+            if phase.synthetic == data.synthetic and has_these_ids:
+                reached.append(phase.release)
+        return max(reached)
 
 
 def read_holdings(site: Site) -> Holdings:
@@ -104,7 +107,7 @@ def has_content(hosted: Hosted, name: str, digest: str) -> bool:
 
 
 def release_in(index: int, mode: Mode) -> Release:
-    """The first release at which a phase is in this mode."""
+    """The release that a phase's mode shows. Those of Practice and of a waiting phase show none."""
     if mode is Mode.WAITING or index < EVALUATION:
         return Release.PRACTICE
     return Release.LABELS if index == POST_EVALUATION or mode is Mode.OPEN else Release.TEST
@@ -121,6 +124,10 @@ def _holding(hosted: Hosted, index: int, record: Record) -> Holding:
     reference = datasets.get("reference_data", {})
     name = str(reference.get("name"))
     stamp, named = STAMP.search(name), MODE_ONLY.match(name)
+    public = STAMP.search(str(datasets.get("public_data", {}).get("name")))
+    is_waiting = not stamp or stamp["mode"] == Mode.WAITING
+    if public and public["mode"] == Mode.WAITING and is_waiting:  # It is the training set.
+        return Holding(Release.TRAIN, Mode.WAITING, public["origin"] == "synthetic")
     if stamp:
         mode, ids = Mode(stamp["mode"]), "" if stamp["ids"] == "none" else stamp["ids"]
         return Holding(release_in(index, mode), mode, stamp["origin"] == "synthetic", ids)
@@ -138,5 +145,5 @@ def _holding(hosted: Hosted, index: int, record: Record) -> Holding:
     release = release_in(index, mode)
     if recorded is None or recorded < release:
         return Holding(release, mode)
-    ids = record.test_ids.removeprefix(SYNTHETIC) if release > Release.PRACTICE else ""
+    ids = record.test_ids.removeprefix(SYNTHETIC) if release >= Release.TEST else ""
     return Holding(release, mode, record.test_ids.startswith(SYNTHETIC), ids)

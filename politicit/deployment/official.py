@@ -61,11 +61,11 @@ class Official:
         return {line.account: line for line in reversed(self.lines) if line.account}
 
 
-def read_official(path: Path, gold: Labels) -> Official:
+def read_official(path: Path, gold: Labels, *, secret: bool) -> Official:
     """Raises PoliticitError unless `rank` wrote this file, for this gold and this task."""
     try:
         content = json.loads(path.read_bytes())
-        _version, *fields = signature(gold.task, gold).split("|")
+        _version, *fields = signature(gold.task, gold, secret=secret).split("|")
         if not set(fields) <= set(content["signature"].split("|")):
             raise PoliticitError(
                 f"{printable(str(path))} was made with other gold labels or another task than this "

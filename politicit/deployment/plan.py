@@ -5,13 +5,13 @@ Making a plan changes nothing on the server, and raises if the deployment is ref
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product, starmap
 from pathlib import Path
 
 from politicit.bundling.leaks import LeakSearch
-from politicit.config.mode import Mode
 from politicit.config.phases import Release
 from politicit.data.tracks import Track
-from politicit.deployment import releases
+from politicit.deployment import private_labels, releases
 from politicit.deployment.by_hand import require_scored_columns, to_do_by_hand
 from politicit.deployment.creation import Create
 from politicit.deployment.files import REFERENCE, AttachFiles, Uploads
@@ -28,7 +28,7 @@ from politicit.deployment.site import Site
 from politicit.deployment.step import Edit, Step
 from politicit.deployment.target import Target
 from politicit.errors import PoliticitError
-from politicit.platforms.codabench.hosted import EVALUATION
+from politicit.platforms.codabench.hosted import EVALUATION, PRACTICE
 from politicit.wording import printable
 
 UNKNOWN_DATA = (
@@ -70,6 +70,8 @@ class Plan:
             self.notes += releases.date_warnings(site)
             for step in self.steps:
                 step.adopt()
+            lifted = private_labels.lifted_limits(site, self.competition, options.overwrite)
+            self.notes += [warning for _, warning in lifted]
         self._require_allowed()
 
     @property
@@ -140,6 +142,9 @@ class Plan:
         if options.release is not None and options.release < reached:
             self.notes.append(f"The release `{reached}` is out, and a release never goes back.")
         releases.require_due(self.competition, release, f"--release {release}")
+        private_labels.require_not_out(holdings, self.competition, release)
+        if not (options.overwrite and options.release is release):
+            private_labels.require_still_private(holdings, self.competition, release)
         target = Target.built(track, release, search)
         if data.synthetic:
             source += ", which is synthetic"
@@ -168,29 +173,51 @@ class Plan:
             return [*settings, *publish]
         reached = read_holdings(site).release_of(self._data)
         pages = page_settings(site, target, reached, options.overwrite)
-        files = self._attachments
         start: list[Step] = [Create(site, target, [*settings, *pages]), *settings]
-        end = [*pages, TrySamples(site, target), *publish]
-        if self.competition.evaluation.blind or target.release is Release.LABELS:
-            return [*start, *files, *end]
+        files, samples = self._attachments, TrySamples(site, target)
+        if not self._ever_holds_secret_gold(target.release):
+            return [*start, *self._in_order(files), *pages, samples, *publish]
 
         # Secret gold goes up only once a public competition has shown that it is safe there.
-        is_going_up = (
-            target.mode(EVALUATION) is Mode.LIVE and REFERENCE in files[EVALUATION].slots()
-        )
+        going_up = self._secret_gold_going_up()
         if is_public(site):
-            self.notes += check_visitors(site, before_gold=is_going_up)
+            self.notes += check_visitors(site, before_gold=bool(going_up))
         elif options.public:
-            end.append(CheckVisitors(site, before_gold=is_going_up))
-            if is_going_up:
-                practice, evaluation, post_evaluation = files
-                return [*start, practice, post_evaluation, *end, evaluation]
-        elif is_going_up:
+            publish.append(CheckVisitors(site, before_gold=bool(going_up)))
+        elif going_up:
             raise PoliticitError(
-                "A live Evaluation needs its gold, and only a public competition shows whether "
-                "this server keeps that from visitors. Add --public."
+                f"{self.competition.phases[going_up[0]].name} needs its secret gold, and only a "
+                "public competition shows whether this server keeps that from visitors. "
+                "Add --public."
             )
-        return [*start, *files, *end]
+        if is_public(site) or not going_up:
+            return [*start, *self._in_order(files), *pages, samples, *publish]
+        if self.competition.practice.private_labels:
+            return [*start, *pages, *publish, *self._in_order(files), samples]
+        safe, guarded = files[: going_up[0]], files[going_up[0] :]
+        return [*start, *safe, *pages, samples, *publish, *guarded]
+
+    def _in_order(self, files: list[AttachFiles]) -> list[AttachFiles]:
+        """Practice's private gold follows the test set, which shows that its release is reached."""
+        if self.competition.practice.private_labels:
+            return [*files[EVALUATION:], files[PRACTICE]]
+        return files
+
+    def _ever_holds_secret_gold(self, reached: Release) -> bool:
+        timeline, phases = self.competition.timeline, self.competition.phases
+        coming = [release for release in Release if release >= reached]
+        return any(starmap(timeline.holds_secret_gold, product(phases, coming)))
+
+    def _secret_gold_going_up(self) -> list[int]:
+        """The phases whose scorers would be given gold that participants do not have."""
+        going_up = []
+        for index, step in enumerate(self._attachments):
+            assert self._target
+            phase, release = self.competition.phases[index], self._target.release
+            is_secret = self.competition.timeline.holds_secret_gold(phase, release)
+            if is_secret and REFERENCE in step.slots():
+                going_up.append(index)
+        return going_up
 
     def _closing_steps(self) -> list[Step]:
         """Once Evaluation has closed: its stuck runs, and its official results."""
@@ -218,6 +245,11 @@ class Plan:
         site, competition = self._site, self.competition
         if not site.exists:
             return
+        for index, warning in private_labels.lifted_limits(
+            site, competition, self._options.overwrite
+        ):
+            if index in self._secret_gold_going_up():
+                raise PoliticitError(f"Nothing was changed. {warning}")
         going_out = self.going_out()
         if Release.TEST in going_out and self._start_was_edited():
             releases.require_begun(site, competition)

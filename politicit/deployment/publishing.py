@@ -6,7 +6,7 @@ from politicit.errors import PoliticitError
 from politicit.platforms.codabench.connection import Connection, ServerError
 from politicit.platforms.codabench.hosted import PRACTICE
 
-WAY_OUT = "Use `blind: true` for Evaluation, or a server of April 2026 or later."
+WAY_OUT = "Use a server of April 2026 or later, or else `blind: true` and no `private_labels`."
 
 
 class Publish(Step):
@@ -25,7 +25,7 @@ class Publish(Step):
 
 
 class CheckVisitors(Step):
-    """Finds out whether a live Evaluation's gold is safe here, as soon as that can be told."""
+    """Finds out whether secret gold is safe here, as soon as that can be told."""
 
     def __init__(self, site: Site, *, before_gold: bool) -> None:
         self._site, self._before_gold = site, before_gold
@@ -55,4 +55,4 @@ def check_visitors(site: Site, *, before_gold: bool) -> list[str]:
         found = "This server gave no clear answer on whether visitors get reference data"
     if before_gold:
         raise PoliticitError(f"{found}, so no gold was attached. {WAY_OUT}")
-    return [f"{found}, so `deploy` gives a live Evaluation neither gold nor test set. {WAY_OUT}"]
+    return [f"{found}, so `deploy` opens no phase whose gold must stay secret. {WAY_OUT}"]

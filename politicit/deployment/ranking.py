@@ -16,7 +16,7 @@ def new_ranking(site: Site, track: Track, path: Path) -> tuple[Official, list[st
     """The ranking in a file, and notes on it."""
     if not (site.exists and track.data.evaluation):
         raise PoliticitError("--ranking needs a running competition, and its test set.")
-    official = read_official(path, track.data.evaluation.counted().gold)
+    official = _read(path, track)
     people = site.api.participants(site.hosted.id)
     denied = {person["username"] for person in people if person["status"] == "denied"}
     ranked = [line.account for line in official.lines if line.account in denied]
@@ -39,7 +39,7 @@ def published_ranking(site: Site, track: Track) -> tuple[Official | None, list[s
     if not releases.has_closed(site, track.competition):
         return None, []
     try:
-        return read_official(path, track.data.evaluation.counted().gold), []
+        return _read(path, track), []
     except PoliticitError as error:
         return None, [f"The published ranking no longer fits: {error}"]
 
@@ -47,6 +47,12 @@ def published_ranking(site: Site, track: Track) -> tuple[Official | None, list[s
 def record_ranking(site: Site, path: Path) -> None:
     site.record.ranking = relative_path(path, site.folder)
     site.record.ranking_digest = _digest(path)
+
+
+def _read(path: Path, track: Track) -> Official:
+    assert track.data.evaluation
+    gold = track.data.evaluation.counted().gold
+    return read_official(path, gold, secret=track.competition.gold_stays_private)
 
 
 def _digest(file: Path) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from datetime import UTC, datetime
 
 from politicit.config.competition import Competition
+from politicit.config.mode import Mode
 from politicit.config.phases import Release
 from politicit.data.folder import Data
 from politicit.deployment.holdings import Holdings, ids_digest, read_holdings
@@ -147,7 +148,8 @@ def date_warnings(site: Site) -> list[str]:
             f"On the site, {post['name']} starts before {evaluation['name']} ends, so both will be "
             "open at once. Move that start too."
         )
-    if evaluation["status"] == "Current" and read_holdings(site).release is Release.LABELS:
+    labels_are_out = Mode.OPEN in (held.mode for held in read_holdings(site).phases[EVALUATION:])
+    if evaluation["status"] == "Current" and labels_are_out:
         warnings.append(
             f"On the site, {evaluation['name']} is open although its labels are out. Put its end "
             "back, and rank no run that came since."

@@ -105,8 +105,9 @@ class PhaseSetting(Setting):
         overwrite: bool,
     ) -> None:
         self._competition, self._index, self._field = competition, index, field
-        self.essential = field in ("start", "end")
         phase = competition.phases[index]
+        guards_the_gold = phase.private_labels and field == "max_submissions_per_day"
+        self.essential = guards_the_gold or field in ("start", "end")
         super().__init__(
             site, f"{phase.role}.{field}", f"{phase.name}'s {field}", wanted, overwrite
         )

@@ -151,13 +151,13 @@ def _next_step(site: Site, competition: Competition, release: Release) -> str:
     warnings = releases.date_warnings(site)
     if warnings:
         return warnings[-1]
-    if release is Release.PRACTICE:
+    if release < Release.TEST:
         start = max(competition.evaluation.start, hosted.time(EVALUATION, "start") or now)
         when = f"At {competition.when(start.astimezone(UTC))}" if now < start else "Now"
         return f"{when}: `{deploy} --release test`."
     if published_title(site):
         if release is Release.LABELS:
-            return "Nothing: the results and the labels are out."
+            return "Nothing: the results are out, and Post-evaluation has its labels."
         due = competition.due(Release.LABELS)
         when = f", from {competition.when(due)}" if now < due else ""
         return f"To open Post-evaluation{when}: `{deploy} --release labels`."

@@ -43,7 +43,7 @@ class Target:
         return self._hosted.phases[index].parts
 
     def mode(self, index: int) -> Mode:
-        return self.competition.phases[index].mode(self.release)
+        return self.competition.timeline.mode(self.competition.phases[index], self.release)
 
     def pages(self, release: Release) -> dict[str, str]:
         """The pages at this release or at an earlier one, by their files' names."""

@@ -53,6 +53,7 @@ class Ranking:
     counting: Counting
     deadline: datetime | None
     signature: str
+    gold_stays_private: bool
 
     @property
     def task(self) -> Task:
@@ -105,13 +106,16 @@ def rank(
     inputs += [Input(name, "", "not a run", reason) for name, reason in export.others.items()]
     counting = rules.counting
     boards = make_boards(list_entrants(counted, gold, several=counting.runs > 1), gold, progress)
-    remarks = [*roster.remarks, *roster.joined_by_path, *flags(runs, rules), *gold_gaps(gold)]
+    remarks = [*roster.remarks, *roster.joined_by_path, *flags(runs, rules)]
+    if not rules.gold_stays_private:
+        remarks += gold_gaps(gold)
     remarks += dict.fromkeys(board.failure for board in boards if board.failure)
-    deadline, signed = rules.phase.end if rules.phase else None, _signed(gold, boards, counting)
-    return Ranking(gold, boards, runs, inputs, remarks, counting, deadline, signed)
+    deadline, signed = rules.phase.end if rules.phase else None, _signed(gold, boards, rules)
+    private = rules.gold_stays_private
+    return Ranking(gold, boards, runs, inputs, remarks, counting, deadline, signed, private)
 
 
-def _signed(gold: Labels, boards: Sequence[Board], counting: Counting) -> str:
+def _signed(gold: Labels, boards: Sequence[Board], rules: Rules) -> str:
     """The signature. Boards differ in their resamples and swaps if some have an own metric."""
 
     def used(numbers: Iterable[int]) -> str:
@@ -119,8 +123,9 @@ def _signed(gold: Labels, boards: Sequence[Board], counting: Counting) -> str:
 
     resamples = used(board.resamples for board in boards)
     swaps = used(board.swaps for board in boards)
+    counting, scoring = rules.counting, signature(gold.task, gold, secret=rules.gold_stays_private)
     rule = f"{counting.rule} {counting.runs}" if counting.runs > 1 else counting.rule
-    return f"{signature(gold.task, gold)}|resamples:{resamples}|swaps:{swaps}|run:{rule}"
+    return f"{scoring}|resamples:{resamples}|swaps:{swaps}|run:{rule}"
 
 
 def _input(run: Run) -> Input:

@@ -28,6 +28,7 @@ class Rules:
     choose: Sequence[str]
     """Paths, file names or submission ids that count for their teams, whatever the rule."""
     partial_entries: bool = False
+    gold_stays_private: bool = False
 
     @property
     def board_keeps(self) -> str:

@@ -79,7 +79,7 @@ def judge(
     if reference.marker.mode is Mode.OPEN:
         predictions = replace(predictions, notes=(*predictions.notes, *gold_gaps(reference.labels)))
     scores = None if blind else compare(reference.labels, predictions)
-    signed = signature(task, reference.labels)
+    signed = signature(task, reference.labels, secret=reference.marker.mode is Mode.LIVE)
     return Verdict(reference, predictions, scores, signed, submission.from_code)
 
 

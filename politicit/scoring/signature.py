@@ -5,13 +5,17 @@ from politicit.config.task import Task
 from politicit.tables.labels import Labels
 from politicit.version import SEED, VERSION
 
+SECRET_DIGITS = 4
 
-def signature(task: Task, reference: Labels) -> str:
+
+def signature(task: Task, reference: Labels, *, secret: bool) -> str:
+    """Of `secret` gold it has only a short hash, against which no guess can be tested at home."""
+    digest = reference.digest()[:SECRET_DIGITS] if secret else reference.digest()
     fields = [f"politicit:{VERSION}", f"subtasks:{','.join(map(_rules, task.subtasks))}"]
     if task.track:
         fields.append(f"track:{task.track}")
     fields += [f"test_sets:{','.join(column.values)}" for column in task.set_columns]
-    fields += [f"reference:{reference.digest()}", f"{task.items}:{len(reference)}", f"seed:{SEED}"]
+    fields += [f"reference:{digest}", f"{task.items}:{len(reference)}", f"seed:{SEED}"]
     return "|".join(fields)
 
 

@@ -33,6 +33,8 @@ FEATURES = [
     "numbers",
     "not_asked",
     "tracks",
+    "private_practice",
+    "private_test",
 ]
 OWN = """def both(gold, said):
     columns = ["coarse", "fine"]
@@ -121,6 +123,9 @@ def task_with(features, folder):
     config = task_file(folder, subtasks, top, **keys)
     content = yaml.safe_load(config.read_text())
     content["phases"][1]["blind"] = "live" not in features
+    for index, feature in (0, "private_practice"), (2, "private_test"):
+        if feature in features:
+            content["phases"][index] |= {"private_labels": True, "max_submissions_per_day": 3}
     if "tracks" in features:  # The second has the first's data, and one of its subtasks.
         side = {"data": "data/main", "task": {"subtasks": {"coarse": coarse}}}
         content["tracks"] = {"main": {}, "side": side}
@@ -186,7 +191,8 @@ def test_a_combination(tmp_path, monkeypatch, draw):
                 assert "withdrawn.csv" not in name
         out = dry_run(bundle, sent, "--phase", "Evaluation").ok().out
         assert (f"{key} {mean:.10f}" in out.splitlines()[2]) == ("live" in features)
-        assert f"{key} {mean:.10f}" in out.splitlines()[-2]
+        is_scored_in_the_end = "live" in features or "private_test" not in features
+        assert (f"{key} {mean:.10f}" in out.splitlines()[-2]) == is_scored_in_the_end
 
     write(tmp_path / "html/slip.html", gold.sample(frac=1, random_state=0).to_html())
     politicit("bundle", "--release", "test", "--out", tmp_path / "dist", *config).refused("slip")

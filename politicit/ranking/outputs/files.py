@@ -24,6 +24,7 @@ from politicit.tables.labels import Labels
 from politicit.wording import capitalized
 
 PRIVATE = "private"
+BY_CLASS = ("labels", "classes", "confusion")
 
 
 def ranking_files(
@@ -33,15 +34,24 @@ def ranking_files(
     texts: Mapping[str, str],
     changes: Sequence[str],
 ) -> dict[str, bytes]:
-    """The files by path. Only those under PRIVATE say anything of single items."""
-    labels = distribution(splits, shares=True)
+    """The files by path. Only those under PRIVATE say anything of single items.
+
+    `splits` are the other sets' labels. If the gold stays private, so does whatever counts its
+    classes.
+    """
+    labels = distribution({**splits, "Test": ranking.gold}, shares=True)
+    for_the_paper = paper_files(ranking, labels) | figures(ranking)
+    if ranking.gold_stays_private:
+        labels = distribution(splits, shares=True) if splits else []
+        for name in list(for_the_paper):
+            if Path(name).stem in BY_CLASS:
+                for_the_paper[f"{PRIVATE}/{name}"] = for_the_paper.pop(name)
     return {
         "ranking.json": plain.as_json(ranking, changes),
         "ranking.csv": plain.as_csv(ranking),
         "boards.csv": plain.boards_csv(ranking),
         "ranking.html": _page(ranking, title, labels, changes),
-        **paper_files(ranking, labels),
-        **figures(ranking),
+        **for_the_paper,
         f"{PRIVATE}/.gitignore": b"*\n",
         f"{PRIVATE}/hardest_items.csv": spreadsheet_bytes(hardest_items(ranking, texts)),
     }
