@@ -40,7 +40,7 @@ execution_time_limit: 600   # seconds for one submission
 timezone: Europe/Rome
 phases:
   - name: Practice
-    description: Learn the format on a part of the training data.
+    description: Learn the format, and try your system.
     start: 2023-02-07
     end: 2023-05-01
     max_submissions: 100
@@ -53,7 +53,7 @@ phases:
     max_submissions_per_day: 5
     blind: true             # false: a live leaderboard, and no code submissions in this phase
   - name: Post-evaluation
-    description: The test labels are public, and the leaderboard stays open.
+    description: The leaderboard stays open after the deadline.
     start: 2023-05-20
     max_submissions: unlimited
     max_submissions_per_day: unlimited

@@ -77,3 +77,8 @@ def fold(name: str) -> str:
 def span(low: float, high: float) -> str:
     """An interval in little room. Beside a minus sign, a dash could not be read."""
     return f"{low:.3f}-{high:.3f}" if low >= 0 else f"{low:.3f} to {high:.3f}"
+
+
+def sentences(*parts: str) -> str:
+    """Those that are not empty, with a space between them."""
+    return " ".join(filter(None, parts))

@@ -5,6 +5,7 @@ Both tables have one row for each text, and rows with the same id share one set 
 """
 
 import pandas as pd
+from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
 
@@ -19,14 +20,16 @@ class Model:
         features = self.vectorizer.fit_transform(self.documents(train))
         self.models = {}
         for column in labels:
-            if column in roles["ranges"]:  # A column of numbers.
-                asked = labels[column].notna().to_numpy()
-                self.models[column] = Ridge().fit(features[asked], labels[column][asked])
-                continue
-            # A task may have a label that is not scored. Predicting it could only be a miss.
-            scored = (labels[column] != roles["unscored"].get(column)).to_numpy()
-            classifier = LogisticRegression(class_weight="balanced")
-            self.models[column] = classifier.fit(features[scored], labels[column][scored])
+            # A task may have a label that is not scored, or items that a column is not asked of.
+            answers = labels[column]
+            scored = (answers.notna() & (answers != roles["unscored"].get(column))).to_numpy()
+            if not scored.any():
+                self.models[column] = DummyClassifier().fit(features, [0] * len(answers))
+            elif column in roles["ranges"]:  # A column of numbers.
+                self.models[column] = Ridge().fit(features[scored], answers[scored])
+            else:
+                classifier = LogisticRegression(class_weight="balanced")
+                self.models[column] = classifier.fit(features[scored], answers[scored])
 
     def predict(self, test: pd.DataFrame) -> pd.DataFrame:
         """One row for each id, with a label in each column."""

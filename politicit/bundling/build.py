@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import yaml
 
 from politicit.bundling.held_back import held_back_files, stages_after
-from politicit.bundling.kit import KIT, KIT_FILES, SAMPLE_TABLE
+from politicit.bundling.kit import KIT, KIT_FILES, SAMPLE_TABLE, guide_files
 from politicit.bundling.leaks import LeakSearch
 from politicit.bundling.own_metrics import try_own_metrics
 from politicit.bundling.pages import Pages
@@ -25,7 +25,7 @@ from politicit.platforms import PLATFORMS
 from politicit.platforms.codabench.logo import logo_fault
 from politicit.platforms.codabench.manifest import PUBLIC_QUEUE_LIMIT
 from politicit.saving import zip_bytes
-from politicit.wording import listing, printable
+from politicit.wording import listing, printable, sentences
 
 PREVIEW = "preview.html"
 
@@ -69,14 +69,24 @@ def build(track: Track, release: Release | None, search: LeakSearch) -> Build:
         loose |= {f"parts/{platform.name}/{name}": content for name, content in files.items()}
 
     stages = stages_after(release, parts, pages)
-    now = datetime.now(UTC)
-    search.audit(bundles, track, release, now, parts.vetted(release) | {logo})
+    search.audit(bundles, track, release, parts.vetted(release) | {logo})
     for stage in stages:
-        when = max(now, competition.due(stage.release))
-        search.audit(stage.files, track, stage.release, when, parts.vetted(stage.release))
+        search.audit(stage.files, track, stage.release, parts.vetted(stage.release))
+    if competition.tracks:
+        search.audit_for_others(_sources(competition, pages), track, release)
     preview = {PREVIEW: pages.preview(release, base64.b64encode(logo).decode())}
     files = bundles | loose | preview | held_back_files(release, stages, parts, bundles)
     return Build(files, release, data, notes)
+
+
+def _sources(competition: Competition, pages: Pages) -> dict[str, bytes]:
+    """All that the organizer has written, and that reaches the bundles."""
+    texts = [competition.description, *(phase.description for phase in competition.phases)]
+    sources = {CONFIG: "\n".join(texts).encode(), **pages.sources}
+    sources |= {f"{KIT}/{name}": content for name, content in guide_files(competition).items()}
+    for subtask in competition.task.subtasks:
+        sources |= {name: file.read_bytes() for name, file in subtask.metric.files().items()}
+    return sources
 
 
 def _require_due(release: Release, competition: Competition, data: Data) -> None:
@@ -88,11 +98,15 @@ def _require_due(release: Release, competition: Competition, data: Data) -> None
         )
     due = competition.due(release)
     if not data.synthetic and datetime.now(UTC) < due:
-        raise PoliticitError(
+        found = (
             f"--release {release} is refused before {competition.when(due)}: participants could "
-            f"download what it adds. {competition.why_due(release)}Build without --release; later/ "
-            "then holds those files, and `politicit dry-run` rehearses them too."
+            "download what it adds."
         )
+        fix = (
+            "Build without --release; later/ then holds those files, and `politicit dry-run` "
+            "rehearses them too."
+        )
+        raise PoliticitError(sentences(found, competition.why_due(release), fix))
 
 
 def _logo(competition: Competition) -> tuple[str, bytes]:
@@ -113,6 +127,11 @@ def _remarks(competition: Competition, data: Data) -> Iterator[str]:
     for folder, names in {str(kit): unknown, "the data folder": list(data.strays)}.items():
         if names:
             yield f"Left out of the bundles, from {printable(folder)}: {listing(names)}."
+    if competition.practice.private_labels:
+        yield (
+            "The bundles hold the private development gold, which a Codabench from before April "
+            "2026 would give to anyone. `politicit deploy` checks the server first."
+        )
     longest = max(phase.execution_time_limit for phase in competition.phases)
     if longest > PUBLIC_QUEUE_LIMIT and not competition.queue:
         yield (

@@ -11,6 +11,7 @@ import jinja2
 
 from politicit.bundling.pages import Pages
 from politicit.bundling.parts import Parts
+from politicit.config.competition import Competition
 from politicit.config.phases import Release
 from politicit.platforms import PLATFORMS
 
@@ -74,7 +75,7 @@ def held_back_files(
     files: dict[str, bytes] = {}
     for stage in stages:
         files |= stage.files
-    early = release is Release.PRACTICE and not parts.data.has_dev
+    early = release < Release.TEST and not parts.data.has_dev
     if early:
         files[EARLY_TRAINING] = parts.full_training()
     steps = {
@@ -91,6 +92,7 @@ def held_back_files(
         stages=stages,
         titles=TITLES,
         times={stage: competition.when(competition.due(stage)) for stage in TITLES},
+        waits={stage: _wait(competition, stage) for stage in TITLES},
         early_training=EARLY_TRAINING if early else "",
         TEST=Release.TEST,
         LABELS=Release.LABELS,
@@ -102,3 +104,9 @@ def held_back_files(
         files[STEPS] = json.dumps(steps, indent=2).encode()
     files[CHECKLIST] = checklist.encode()
     return {f"{LATER}/{name}": data for name, data in files.items()}
+
+
+def _wait(competition: Competition, release: Release) -> str:
+    """What a release must wait for in other tracks, whatever their dates are by then."""
+    reasons = [hold.reason for hold in competition.holds if hold.release is release]
+    return f"**This step waits for other tracks.** {' '.join(reasons)}" if reasons else ""

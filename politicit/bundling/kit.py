@@ -26,7 +26,11 @@ python kit.py baseline model.py --train local/train.csv --test local/test.csv --
 python kit.py score local/gold.csv local.csv"""
 ABOUT_LOCAL = b"""
 **This phase's labels are on the server only**, so `practice/` has no `gold.csv`. To score a model
-here, the commands above use `local/`, which is a part of the training data.
+here, use `local/`, which is a part of the training data:
+
+```sh
+%b
+```
 """
 
 
@@ -39,16 +43,20 @@ def guide_files(competition: Competition) -> dict[str, bytes]:
     return {name: path.read_bytes() for name, path in paths.items()}
 
 
-def local_files(training: Texts) -> dict[str, bytes]:
+def local_split(training: Texts) -> Split:
     """A part of the training data to score on, for as long as Practice's gold is private."""
-    split = Split.of(LOCAL, *practice_split(training))
+    return Split.of(LOCAL, *practice_split(training))
+
+
+def local_files(training: Texts) -> dict[str, bytes]:
+    split = local_split(training)
     return {f"{LOCAL}/{TRAIN}": split.train.as_csv()} | split.files()
 
 
 def scoring_locally(guide: Mapping[str, bytes]) -> dict[str, bytes]:
     """The guide's files, with commands that score on those local files."""
     readme = SCORING.sub(SCORING_LOCALLY, guide["README.md"])
-    return {**guide, "README.md": readme + ABOUT_LOCAL}
+    return {**guide, "README.md": readme + ABOUT_LOCAL % SCORING_LOCALLY}
 
 
 def sample_predictions(split: Split) -> Labels:

@@ -6,7 +6,7 @@ import re
 import string
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cached_property
 
 from politicit.archives import File, list_files
@@ -66,21 +66,20 @@ class Secrets:
         data, timeline = track.data, track.competition.timeline
         self._task = data.practice.gold.task
         self._public = [data.practice.train]
-        self._lists: list[LabelLists] = []
-        secret = []  # Those with a list come first.
-        golds = DataFile.PRACTICE_GOLD, DataFile.GOLD
-        for split, gold in zip(data.splits, golds, strict=False):
+        self._clean: set[bytes] = set()
+        secret: dict[Texts, LabelLists | None] = {}
+        for split in data.splits:
+            gold = DataFile.GOLD if split is data.evaluation else DataFile.PRACTICE_GOLD
             if timeline.is_public(gold, release):
                 self._public.append(split.test)
             else:
-                secret.append(split.labelled_test())
-                self._lists.append(LabelLists(split.gold, split.test))
+                secret[split.labelled_test()] = LabelLists(split.gold, split.test)
         if data.has_dev or timeline.is_public(DataFile.TRAIN, release):
             self._public.append(data.training)
         else:
-            secret.append(data.training)
+            secret[data.training] = None
         public_ids = {item for table in self._public for item in table.labels.ids}
-        self._tables = [SecretTable(table, public_ids) for table in secret]
+        self._tables = {SecretTable(table, public_ids): lists for table, lists in secret.items()}
         self._openings: dict[int, dict[bytes, str]] = defaultdict(dict)  # By their length.
         for table in self._tables:
             for opening, text in table.openings.items():
@@ -91,22 +90,22 @@ class Secrets:
 
     def found_in(self, content: bytes) -> str:
         """A secret that the file holds, in words; nothing if it holds none."""
+        if content in self._clean:
+            return ""
         for text in _readings(content):
             found = self._labels_in(text) or self._text_in(text)
             if found:
                 return found
+        self._clean.add(content)
         return ""
 
     def _labels_in(self, text: str) -> str:
-        mentions_by_table = []
-        for table in self._tables:
+        for table, lists in self._tables.items():
             mentions = table.mentions_in(text)
-            mentions_by_table.append(mentions)
             items = table.items_in(text, mentions)
             if items:
                 return f"the ids or labels of {self._task.items} such as {quote(min(items))}"
-        for lists, mentions in zip(self._lists, mentions_by_table, strict=False):
-            column = lists.found_in(text, mentions)
+            column = lists.found_in(text, mentions) if lists else ""
             if column:
                 return f"the test labels of {column}, as a list"
         return ""
@@ -127,62 +126,58 @@ class Secrets:
 
 
 class LeakSearch:
-    """The search for every track's secrets. A file that several tracks have is searched once."""
+    """The search for every track's secrets. `chosen` are the tracks that are being released."""
 
-    def __init__(self, tracks: Iterable[Track]) -> None:
-        self._tracks = list(tracks)
+    def __init__(self, tracks: Iterable[Track], chosen: Collection[str]) -> None:
+        self._tracks, self._chosen = list(tracks), chosen
         self._secrets: dict[tuple[Track, Release], Secrets] = {}
-        self._clean: dict[Secrets, set[bytes]] = defaultdict(set)
 
     def audit(
-        self,
-        files: Mapping[str, bytes],
-        track: Track,
-        release: Release,
-        when: datetime,
-        vetted: Collection[bytes],
+        self, files: Mapping[str, bytes], track: Track, release: Release, vetted: Collection[bytes]
     ) -> None:
-        """Raise CheckError if a file holds a secret. They are a track's, and may be out by `when`.
+        """Raise CheckError if one of a track's files holds a secret of its own.
 
         The `vetted` files are passed over: released tables, and our own code.
         """
-        searches = dict(self._still_secret(track, release, when))
-        if not searches:
-            return
-        seen = set(vetted)
-        fix = "Remove it from your own copy of that file, and from a notebook's outputs too."
-        problems = []
-        for top, content in files.items():
-            for name, leaf in _leaves(top, content, seen):
-                secret = self._found_in(leaf, searches)
-                if secret:
-                    found = f"{printable(name)} holds what is not released yet: {secret}."
-                    problems.append(Problem(found, fix))
-        if problems:
-            raise CheckError(STOPPED, problems)
+        _require_clean(files, self._secrets_of(track, release), set(vetted), "")
 
-    def _still_secret(
-        self, track: Track, release: Release, when: datetime
-    ) -> Iterator[tuple[Secrets, str]]:
-        """Each track's secrets, with words for whose they are. Another track may be behind."""
-        for owner in self._tracks:
-            reached = release
-            while owner is not track and owner.competition.due(reached) > when:
+    def audit_for_others(
+        self, sources: Mapping[str, bytes], track: Track, release: Release
+    ) -> None:
+        """Raise CheckError if what the organizer wrote for a track holds another's secret.
+
+        Nothing else in a track's zips can, and most of these files are the same for all tracks.
+        """
+        for other in self._tracks:
+            if other is track:
+                continue
+            reached = release if other.name in self._chosen else min(release, Release.TEST)
+            while other.competition.due(reached) > datetime.now(UTC):
                 reached = Release(reached - 1)
-            if (owner, reached) not in self._secrets:
-                self._secrets[owner, reached] = Secrets(owner, reached)
-            secrets = self._secrets[owner, reached]
-            if secrets:
-                yield secrets, "" if owner is track else f", of the track {owner.name}"
+            secrets = self._secrets_of(other, reached)
+            _require_clean(sources, secrets, set(), f", of the track {other.name}")
 
-    def _found_in(self, content: bytes, searches: Mapping[Secrets, str]) -> str:
-        for secrets, whose in searches.items():
-            if content not in self._clean[secrets]:
-                found = secrets.found_in(content)
-                if found:
-                    return found + whose
-                self._clean[secrets].add(content)
-        return ""
+    def _secrets_of(self, track: Track, release: Release) -> Secrets:
+        if (track, release) not in self._secrets:
+            self._secrets[track, release] = Secrets(track, release)
+        return self._secrets[track, release]
+
+
+def _require_clean(
+    files: Mapping[str, bytes], secrets: Secrets, seen: set[bytes], whose: str
+) -> None:
+    if not secrets:
+        return
+    fix = "Remove it from your own copy of that file, and from a notebook's outputs too."
+    problems = []
+    for top, content in files.items():
+        for name, leaf in _leaves(top, content, seen):
+            secret = secrets.found_in(leaf)
+            if secret:
+                found = f"{printable(name)} holds what is not released yet: {secret}{whose}."
+                problems.append(Problem(found, fix))
+    if problems:
+        raise CheckError(STOPPED, problems)
 
 
 def _leaves(name: str, content: bytes, seen: set[bytes]) -> Iterator[tuple[str, bytes]]:

@@ -11,7 +11,7 @@ from jinja2.loaders import split_template_path
 from markupsafe import escape
 
 from politicit.archives import File
-from politicit.bundling.kit import sample_predictions
+from politicit.bundling.kit import local_split, sample_predictions
 from politicit.bundling.template import edited_or_default, organizers_files
 from politicit.bundling.worked_examples import WorkedExample, invented_confusion, worked_examples
 from politicit.config.competition import DEFAULT_IMAGE, Competition
@@ -59,6 +59,7 @@ class Pages:
 
     def __init__(self, competition: Competition, data: Data) -> None:
         self.competition, self.data = competition, data
+        self._read: dict[str, str] = {}
         self._templates = jinja2.Environment(
             loader=jinja2.FunctionLoader(self._source),
             autoescape=True,
@@ -72,6 +73,11 @@ class Pages:
     @property
     def names(self) -> list[str]:
         return list(self._files)
+
+    @property
+    def sources(self) -> dict[str, bytes]:
+        """The templates that the pages were made of so far."""
+        return {f"html/{name}": text.encode() for name, text in self._read.items()}
 
     def at(self, release: Release) -> dict[str, bytes]:
         """Each page as it reads at a release, by its file name in the bundles."""
@@ -96,6 +102,12 @@ class Pages:
         unnamed = sorted(title for title in titles if escape(title).casefold() not in page)
         if unnamed:
             yield f"html/evaluation.html does not name {listing(unnamed)}. Edit it, or delete it."
+        has_private_labels = any(phase.private_labels for phase in self.competition.phases)
+        if has_private_labels and "arrivals" not in (self._source("data.html") or ""):
+            yield "html/data.html does not know of `private_labels`. Edit its dates, or delete it."
+        for phase in self.competition.phases:
+            if phase.private_labels and re.search(r"\bpublic\b", phase.description):
+                yield f"The description of {phase.name} says `public`, but its labels are private."
 
     @cached_property
     def _organizers_files(self) -> list[File]:
@@ -124,7 +136,10 @@ class Pages:
 
     def _source(self, name: str) -> str | None:
         path = edited_or_default(self.competition, "/".join(["html", *split_template_path(name)]))
-        return path.read_text("utf-8-sig") if path.is_file() else None
+        if not path.is_file():
+            return None
+        self._read[name] = path.read_text("utf-8-sig")
+        return self._read[name]
 
     def preview(self, release: Release, logo: str) -> bytes:
         """All pages in one file, for a look before the upload."""
@@ -180,8 +195,9 @@ class Pages:
 
     @cached_property
     def _examples(self) -> list[WorkedExample]:
-        gold = self.data.practice.gold
-        sample = sample_predictions(self.data.practice).only(gold.ids)
+        practice = self.data.practice
+        split = local_split(self.data.training) if practice.is_secret else practice
+        gold, sample = split.gold, sample_predictions(split).only(split.gold.ids)
         return worked_examples(gold.task, compare(gold, sample))
 
     def _render(self, name: str, context: dict[str, Any]) -> str:

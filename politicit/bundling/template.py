@@ -21,7 +21,7 @@ TO_EDIT = ("html/logo.png", "html/overview.html", "html/terms.html", "reference_
 OUTDATED = """8ee65ffeb9f4 6700a3d50c1a 6b65b8535037 663b28d8c7bc 1fafc9bad5c5 4f0098915616
     8f59cb0f2ca2 428c187204fd 240ac3ceca2b 0ebd5d810ce1 04326544b530 e9c1c91e72fe
     ecbdd2b899ff 2ce86df46238 6ab5448d724d b46c82eb796e 8cf2fa1afde2 323ae6a75805
-    dbcd0009d30b f277523652fa"""
+    dbcd0009d30b f277523652fa a28b2b5a4406"""
 
 
 def organizers_files(competition: Competition, top: str) -> list[File]:

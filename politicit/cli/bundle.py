@@ -67,7 +67,7 @@ def _build_all(args: Namespace) -> dict[Track, Build]:
     audited = read_tracks(load_competitions(args, chosen), chosen)
     print_notes(audited.notes)
     release = Release[args.release.upper()] if args.release else None
-    search = LeakSearch(audited.by_name.values())
+    search = LeakSearch(audited.by_name.values(), chosen)
     inputs = files_in(args.config, *(track.competition.data for track in audited.by_name.values()))
     builds = {}
     for name in chosen:
@@ -88,7 +88,7 @@ def _print_build(built: Build, competition: Competition, out: str) -> None:
     source = "synthetic data" if built.data.synthetic else "your data"
     print(f"Built from {source}, release {built.release}. The audit passed.")
     print(_schedule(competition, built.release))
-    print(_timeline(competition, built.release))
+    print(_timeline(competition, built))
     for platform in PLATFORMS:
         megabytes = len(built.files[platform.bundle]) / 1e6
         print(f"Wrote {out}/{platform.bundle} ({megabytes:.1f} MB)")
@@ -101,9 +101,11 @@ def _print_build(built: Build, competition: Competition, out: str) -> None:
         print("--release test or --release labels puts it into the bundles instead.")
 
 
-def _timeline(competition: Competition, reached: Release) -> str:
+def _timeline(competition: Competition, built: Build) -> str:
     """What each release adds, and for whom."""
     timeline = competition.timeline
+    # With a development set, Practice has the full training set.
+    reached = max(built.release, Release.TRAIN) if built.data.has_dev else built.release
     rows = [["Release", "Is", "Participants get", "Only the server gets"]]
     earlier: set[str] = set()
     for release in Release:
@@ -117,8 +119,9 @@ def _timeline(competition: Competition, reached: Release) -> str:
             [str(release), state, listing(public) or "-", listing(sorted(secret - earlier)) or "-"]
         )
         earlier |= secret
-    width = 4 if earlier else 3
-    return textwrap.indent(columns([row[:width] for row in rows], left=width), "  ")
+    if not earlier:  # The server never has gold of its own.
+        rows = [row[:-1] for row in rows]
+    return textwrap.indent(columns(rows, left=len(rows[0])), "  ")
 
 
 def _schedule(competition: Competition, release: Release) -> str:
@@ -132,7 +135,7 @@ def _schedule(competition: Competition, release: Release) -> str:
         lines.append(f"    to   {competition.when(phase.end)}" if phase.end else "    stays open")
     gold_is_due = competition.due(Release.LABELS)
     if gold_is_due > competition.deadline + SECOND:
-        reason = competition.why_due(Release.LABELS).strip()
+        reason = competition.why_due(Release.LABELS)
         lines.append(f"The gold waits until {competition.when(gold_is_due)}. {reason}")
     last = competition.phases[-1]
     if (last.end or last.start) < datetime.now(UTC):

@@ -21,10 +21,9 @@ from politicit.config.task_block import parse_task
 from politicit.config.tracks import data_folder, in_track, track_names
 from politicit.data.folder import Data, read_data
 from politicit.data.importing import (
-    Setting,
+    Surroundings,
     add_test_set,
     create_folder,
-    id_lines,
     require_no_test_set,
 )
 from politicit.data.released import Layout, parse_renames, read_released
@@ -60,6 +59,9 @@ def run(args: Namespace) -> None:
     folder = args.out / args.track
     with Config(args.config, args.track) as config:
         task, private_dev = parse_task(config), has_private_practice(config)
+        own = data_folder(config) if config.own.has("data") else folder
+    if own.resolve() != folder.resolve():
+        print_notes([f"The track's `data` key names {own}. Change that key, or give --data."])
     if args.dev_share is not None and (args.dev or not args.train or not 0 < args.dev_share < 1):
         raise PoliticitError(
             "--dev-share goes with --train and without --dev. It lies between 0 and 1, as 0.1 does."
@@ -80,13 +82,13 @@ def run(args: Namespace) -> None:
     for files in sides.values():
         for file in files:
             print_notes(f"{file.path}: {note}" for note in file.notes)
-    setting = Setting(private_dev, _other_tracks(args, folder))
+    surroundings = Surroundings(private_dev, _other_tracks(args, folder))
     if args.train:
         imported = create_folder(
-            folder, sides, setting, dev_share=args.dev_share, drop_repeats=args.drop_repeats
+            folder, sides, surroundings, dev_share=args.dev_share, drop_repeats=args.drop_repeats
         )
     else:
-        imported = add_test_set(folder, task, sides, setting)
+        imported = add_test_set(folder, task, sides, surroundings)
     print_notes(imported.notes)
     print_data_folder(args.out, imported.data.labels(), args.track)
     if args.train:
@@ -135,10 +137,5 @@ def _print_repeat(repeat: Repeat, config: Path) -> None:
     """The folder is written all the same, so that the other track's import can see it."""
     print_notes([f"{repeat.problem.found} `bundle` stops until that is mended."])
     records = [read_record(config.parent, track) for track in repeat.labelled_in]
-    if repeat.ids and any(record.competition for record in records):
-        fix = (
-            f"Those files are out, so list these ids in {repeat.track}'s evaluation/withdrawn.csv:"
-        )
-        print(fix, id_lines(repeat.ids), sep="\n", file=sys.stderr)
-    else:
-        print_notes([repeat.problem.fix])
+    is_out = repeat.ids and any(record.competition for record in records)
+    print(repeat.once_out() if is_out else repeat.problem.fix, file=sys.stderr)

@@ -57,7 +57,7 @@ def packed(args: Namespace, without: Path | None = None) -> bytes:
         files = list_files(args.submission)
         if without:
             files = [file for file in files if file.origin != without]
-        code = find_code(files, task.track)
+        code = find_code(files, task)
     if not code:
         return predictions_zip(check.check(files, args.test, task))
     train = _train(args)

@@ -30,7 +30,7 @@ from politicit.config.tracks import (
 from politicit.data.corpus_figures import corpus_tables
 from politicit.data.folder import EVALUATION, beside_the_gold, withdrawn_in
 from politicit.deployment.record import read_record
-from politicit.errors import PoliticitError
+from politicit.errors import CheckError, PoliticitError
 from politicit.folders import replace_files
 from politicit.ranking.changes import Places, changes_since, read_previous
 from politicit.ranking.exports import Export, read_exports, sources_of
@@ -42,10 +42,11 @@ from politicit.ranking.teams import rows_in_use
 from politicit.ranking.teams_table import TeamsTable, read_teams
 from politicit.saving import files_in, require_not_input, save
 from politicit.scoring.reference import load_gold
+from politicit.scoring.signature import is_signed_for
 from politicit.scoring.withdrawn import WITHDRAWN
 from politicit.tables.labels import Labels
 from politicit.tables.locate import GOLD
-from politicit.wording import printable
+from politicit.wording import listing, printable
 
 # What an earlier run may have written, and this one may not.
 OPTIONAL = (
@@ -138,10 +139,17 @@ def _exports(
             export = read_exports(sources, own.task, spare)
             entries = dated(export.entries, args.submissions, own.rules)
         exports[track] = replace(export, entries=entries)
-    with_runs = {track: export for track, export in exports.items() if export.entries} or exports
+    with_runs = {track: export for track, export in exports.items() if export.entries}
+    if "" in exports:
+        return exports
+    if not with_runs:
+        raise CheckError(
+            f"There is no run for {listing(chosen)}. Name the folder that has a subfolder of runs "
+            "for each track."
+        )
     for track in chosen:
         if track not in with_runs:
-            print_notes_of(track, ["There is no run, so it is not ranked."])
+            print_notes_of(track, ["There is no run, so it is not ranked now."])
     return with_runs
 
 
@@ -178,7 +186,8 @@ def _rank(args: Namespace, settings: Settings, export: Export, teams: TeamsTable
 def _previous(named: Path, track: str) -> dict[str, Places] | None:
     """None for a track that was not ranked with the others before."""
     file = ranking_file(named, track)
-    if track and not file.is_file() and any(file.parent.parent.glob(f"*/{RANKING}")):
+    has_others = file.name == RANKING and any(file.parent.parent.glob(f"*/{RANKING}"))
+    if track and has_others and not file.is_file():
         return None
     return read_previous(file, track)
 
@@ -198,11 +207,26 @@ def _all_results(
     found = []
     for track, own in settings.items():
         earlier = out / track / RANKING
-        if track in ranked or earlier.is_file():
-            content = ranked[track].files[RANKING] if track in ranked else earlier.read_bytes()
-            with in_track(track):
-                found.append(read_track(own.track_title, own.task, content))
+        with in_track(track):
+            if track in ranked:
+                found.append(read_track(own.track_title, own.task, ranked[track].files[RANKING]))
+            elif earlier.is_file():
+                results = read_track(own.track_title, own.task, earlier.read_bytes())
+                if _is_outdated(results, own):
+                    note = "Its gold or its task has changed, so the table leaves it out."
+                else:
+                    note = f"The table has its earlier ranking, from {earlier}."
+                    found.append(results)
+                print_notes_of(track, [note])
     return found
+
+
+def _is_outdated(results: TrackResults, settings: Settings) -> bool:
+    file = settings.data / EVALUATION / GOLD
+    if not file.is_file():
+        return False
+    gold = load_gold(file, settings.task)
+    return not is_signed_for(results.signature, gold, secret=settings.rules.gold_stays_private)
 
 
 def _write_summary(args: Namespace, tracks: Sequence[TrackResults]) -> None:

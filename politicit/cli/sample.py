@@ -6,6 +6,7 @@ example:
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from random import Random
 
 from politicit.cli.printing import print_data_folder, print_notes
 from politicit.cli.tracks import chosen_tracks, print_heading
@@ -16,6 +17,7 @@ from politicit.config.tracks import in_track
 from politicit.data.development import development_split
 from politicit.data.folder import SAMPLE_NOTE, Data
 from politicit.folders import require_new_folder, write_new_folder
+from politicit.version import SEED
 
 DEV_SHARE = 0.25
 
@@ -36,7 +38,7 @@ def run(args: Namespace) -> None:
             train, test = sample(task)
             dev = None
             if needs_dev:
-                train, dev = development_split(train, DEV_SHARE, {})
+                train, dev = development_split(train, DEV_SHARE, {}, Random(SEED))
             samples[track] = Data.of(train, dev, test)
     print_notes(["This data is synthetic."])
     for track, data in samples.items():

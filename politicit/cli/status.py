@@ -9,8 +9,9 @@ example:
 
 import json
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from dataclasses import asdict
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from politicit.cli.organizing import EDITED, add_url, print_list, running, sites_of
@@ -51,25 +52,32 @@ def _read_all(args: Namespace) -> dict[str, Status]:
     with sites_of(args, chosen) as sites:
         tracks = [site.track for site in running(sites, chosen)]
 
-        @cache
-        def deployment() -> Deployment | PoliticitError:
-            try:
-                return Deployment(sites, competitions, tracks, Options(bool(args.data)))
-            except PoliticitError as error:
-                return error
-
-        def plan_of(track: str) -> Plan:
-            made = deployment()
-            if isinstance(made, PoliticitError):
-                raise made
-            return made.plans[track]
-
+        plans = _Plans(partial(Deployment, sites, competitions, tracks, Options(bool(args.data))))
         statuses = {}
         for track in tracks:
             with in_track(track):
-                make_plan = partial(plan_of, track)
+                make_plan = partial(plans.of, track)
                 statuses[track] = read_status(sites[track], competitions[track], make_plan)
         return statuses
+
+
+class _Plans:
+    """Every track's plan, made when the first is asked for. A refusal holds for all of them."""
+
+    def __init__(self, make: Callable[[], Deployment]) -> None:
+        self._make = make
+        self._plans: dict[str, Plan] = {}
+        self._refusal: PoliticitError | None = None
+
+    def of(self, track: str) -> Plan:
+        if not (self._plans or self._refusal):
+            try:
+                self._plans = self._make().plans
+            except PoliticitError as error:
+                self._refusal = error
+        if self._refusal:
+            raise self._refusal
+        return self._plans[track]
 
 
 def _print_status(status: Status) -> None:

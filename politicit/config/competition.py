@@ -68,7 +68,7 @@ class Competition:
 
     @property
     def track(self) -> str:
-        return self.task.track if self.tracks else ""
+        return self.task.track
 
     @property
     def counted_run(self) -> str:
@@ -107,10 +107,10 @@ class Competition:
         return max([times[release], *held])
 
     def why_due(self, release: Release) -> str:
-        """Why a release is due no sooner, if another track is the cause. It ends in a space."""
+        """Why a release is due no sooner, if another track is the cause."""
         for hold in self.holds:
             if hold.release <= release and hold.deadline + SECOND == self.due(release):
-                return f"{hold.reason} "
+                return hold.reason
         return ""
 
     @property

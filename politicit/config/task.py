@@ -1,5 +1,6 @@
 """The task: which columns a table has, which answers they may hold, and how they are scored."""
 
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,7 +15,7 @@ from politicit.kinds.column import AnswerColumn
 from politicit.kinds.kind import Strata
 from politicit.kinds.label_column import LabelColumn
 from politicit.metrics.metric import Question
-from politicit.wording import capitalized, plural
+from politicit.wording import capitalized, fold, plural
 
 DEFAULT_ITEM = "cluster"
 
@@ -35,6 +36,11 @@ def mean_of(values: Mapping[Cell, Value]) -> Value:
         by_subtask.setdefault(cell.subtask, []).append(value)
     means = [sum(scores) / len(scores) for scores in by_subtask.values()]
     return cast(Value, sum(means) / len(means))
+
+
+def track_mark(name: str) -> str:
+    """A hash of a track's name. A kit holds its own track alone, and names no other."""
+    return f"x{zlib.crc32(fold(name).encode(errors='replace')):08x}"
 
 
 @dataclass(frozen=True)
@@ -73,6 +79,8 @@ class Task:
     partial_entries: bool = False
     track: str = ""
     """The name of the track whose task this is. Without tracks it is empty."""
+    other_tracks: tuple[str, ...] = ()
+    """Their `track_mark`s, by which a run for one of them is not taken for this one's."""
 
     @property
     def items(self) -> str:

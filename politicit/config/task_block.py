@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ import yaml
 
 from politicit.config.reader import CONFIG, Config, Section, repeated
 from politicit.config.subtask_block import parse_subtasks
-from politicit.config.task import DEFAULT_ITEM, Task, TestSets
+from politicit.config.task import DEFAULT_ITEM, Task, TestSets, track_mark
 from politicit.errors import PoliticitError
 from politicit.metrics.metric import Metric
 from politicit.wording import listing, printable, quote
@@ -56,9 +56,14 @@ def parse_task(config: Config) -> Task:
         context_columns=block.texts("context_columns"),
         test_sets=test_sets,
         partial_entries=block.flag("partial_entries", False),
-        # The programs and the kit have no `tracks`, and are told their track's name here.
-        track=config.track if config.tracks else block.text("track", ""),
     )
+    if config.tracks:
+        others = [track_mark(name) for name in config.tracks if name != config.track]
+        task = replace(task, track=config.track, other_tracks=tuple(others))
+    elif set(config) <= {"task", "docker_image"}:  # It may be a program's, or a kit's.
+        task = replace(
+            task, track=block.text("track", ""), other_tracks=block.texts("other_tracks")
+        )
     block.refuse_other_keys()
     if not re.fullmatch(r"\w[\w -]{0,29}", task.item):
         block.complain("item", "is not a short noun.", "Write one like `tweet`.")

@@ -50,22 +50,15 @@ def data_folder(config: Config, named: Path | None = None) -> Path:
     track = config.track if config.tracks else ""
     if own and not (named and (named / track).is_dir()):
         return folder / Path(own).expanduser()
-    return subfolder(named, track) if named else shared / track
+    return (named or shared) / track
 
 
 def ranking_file(named: Path, track: str) -> Path:
     """A track's ranking.json. For results/ or results/ranking.json, it is in results/TRACK/."""
     if named.is_dir():
-        return subfolder(named, track) / RANKING
+        return named / track / RANKING
     own = named.parent / track / named.name
     return named if named.is_file() and not own.is_file() else own
-
-
-def subfolder(named: Path, track: str) -> Path:
-    """A track's subfolder of a folder to read. Naming the subfolder itself does too."""
-    if named.name == track and not (named / track).is_dir():
-        return named
-    return named / track
 
 
 @contextmanager

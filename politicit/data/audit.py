@@ -7,7 +7,7 @@ from itertools import compress
 
 from politicit.data.context_clues import context_findings
 from politicit.data.folder import Data, Split
-from politicit.data.id_clues import id_findings
+from politicit.data.id_clues import id_findings, neighbour_findings
 from politicit.data.repeats import find_repeats
 from politicit.errors import CheckError, Problem
 from politicit.scoring.gaps import gold_gaps
@@ -44,7 +44,7 @@ def audit_data(data: Data, headline: str = STOPPED, names: Mapping[str, str] = {
         if split.is_secret or split is data.splits[-1]:
             findings += context_findings(split)
         if split.is_secret:
-            findings += id_findings(split)
+            findings += list(id_findings(split)) or neighbour_findings(split)
     problems = [finding for finding in findings if isinstance(finding, Problem)]
     if problems:
         raise CheckError(headline, problems)

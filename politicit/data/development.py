@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from random import Random
 
 from politicit.data.repeats import without_repeats
 from politicit.errors import PoliticitError
-from politicit.tables.texts import Texts, content_hash
+from politicit.tables.texts import Texts
 
 
 def development_split(
-    train: Texts, share: float, settled: Mapping[str, bool]
+    train: Texts, share: float, settled: Mapping[str, bool], draw: Random
 ) -> tuple[Texts, Texts]:
     """The training and the development texts, with the same shares of each label and test set.
 
     Items with the same texts go together. `settled` says of some items whether they are set aside.
+    If `draw` could be repeated, the gaps in each class's training items would give labels away.
     """
     labels = train.labels
     rows = zip(labels.sets.tolist(), labels.strata.codes.tolist(), strict=True)
@@ -21,9 +23,9 @@ def development_split(
     groups = _copies(train)
     chosen: list[str] = []
     owed = 0.0
+    draw.shuffle(groups)
     # In the order of their labels, so that every nth item makes a stratified sample.
-    for key in sorted(groups, key=lambda key: (min(stratum[item] for item in groups[key]), key)):
-        items = groups[key]
+    for items in sorted(groups, key=lambda items: min(stratum[item] for item in items)):
         sides = [settled[item] for item in items if item in settled]
         if sides:
             chosen += items if any(sides) else []
@@ -41,12 +43,12 @@ def development_split(
     return without_repeats(dev, [rest])[0], dev
 
 
-def _copies(table: Texts) -> dict[str, list[str]]:
-    """The items by a hash of their texts, so that neither ids nor the rows' order matter."""
+def _copies(table: Texts) -> list[list[str]]:
+    """The items, in groups that have the same texts."""
     texts = defaultdict(set)
     for item, text in zip(table.ids, table.text_keys, strict=True):
         texts[item].add(text.decode() or item)
     groups = defaultdict(list)
     for item, of_item in texts.items():
-        groups[content_hash(*sorted(of_item))].append(item)
-    return groups
+        groups[frozenset(of_item)].append(item)
+    return list(groups.values())

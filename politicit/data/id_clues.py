@@ -1,11 +1,13 @@
 """Whether the test ids, or their order, give labels away."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
-from politicit.data.character_clues import telling_characters
+from politicit.data.character_clues import FALSE_ALARMS, evidence, telling_characters
 from politicit.data.folder import Split
 from politicit.data.order_clues import telling_orders
 from politicit.errors import Problem
@@ -15,6 +17,30 @@ from politicit.wording import listing, quote
 
 NEW_IDS = "Import with --new-ids, which gives ids that say nothing."
 LEAST_GROUP = 100  # Items on average; in smaller groups a leak could go unseen.
+
+
+def neighbour_findings(split: Split) -> Iterator[Problem]:
+    """Whether test ids lie between training ids that share their labels, as in one thread."""
+    gold, known = split.gold, split.train.labels
+    strata = gold.task.strata(np.vstack([gold.codes, known.codes]))
+    ids = [*gold.ids, *known.ids]
+    groups = [gold.ids.find(group) for group in public_groups(split)]
+    bar = math.log(2 * max(1, len(groups)) * len(strata.columns) / FALSE_ALARMS)
+    for keys in ids, [(len(item), item) for item in ids]:
+        order = np.array(sorted(range(len(ids)), key=keys.__getitem__))
+        is_known = order >= len(gold)
+        places = np.maximum.accumulate(np.where(is_known, np.arange(len(ids)), is_known.argmax()))
+        neighbours = order[places][np.argsort(order)]
+        for rows, (position, column) in product(groups, enumerate(strata.columns)):
+            codes, guessed = strata.codes[rows, position], strata.codes[neighbours[rows], position]
+            right, usual = (codes == guessed).mean(), np.bincount(codes).max() / len(rows)
+            if right > usual and evidence(column.by_group(guessed.astype(np.intp), codes)) > bar:
+                yield Problem(
+                    f"{split.name}/{TEST}: the training id before a test id gives its "
+                    f"{column.name} {right:.0%} of the time, against {usual:.0%} without.",
+                    NEW_IDS,
+                )
+                return
 
 
 def id_findings(split: Split) -> Iterator[Problem]:

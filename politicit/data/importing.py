@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from random import SystemRandom
 
 from politicit.config.task import Task
 from politicit.data.audit import audit_data, repeated_texts
@@ -12,6 +13,7 @@ from politicit.data.folder import EVALUATION, ORIGINAL_IDS, Data, Split, has_tes
 from politicit.data.released import Released, joined, require_distinct_ids
 from politicit.data.repeats import without_repeats
 from politicit.data.track_repeats import (
+    SAME_DEV,
     Repeat,
     matcher_of,
     repeats_across,
@@ -44,7 +46,7 @@ class Imported:
 
 
 @dataclass(frozen=True)
-class Setting:
+class Surroundings:
     """What the data must fit in with."""
 
     private_dev: bool
@@ -52,10 +54,15 @@ class Setting:
 
 
 def create_folder(
-    folder: Path, sides: Sides, setting: Setting, *, dev_share: float | None, drop_repeats: bool
+    folder: Path,
+    sides: Sides,
+    surroundings: Surroundings,
+    *,
+    dev_share: float | None,
+    drop_repeats: bool,
 ) -> Imported:
     """Audit the files and write a new data folder."""
-    others = setting.other_tracks
+    others = surroundings.other_tracks
     tables = {}
     for side, files in sides.items():
         require_distinct_ids([(file.name, file.texts.labels.ids) for file in files])
@@ -64,7 +71,7 @@ def create_folder(
             tables[side] = table
     notes = _set_dev_aside(tables, dev_share, others) if dev_share else []
     if drop_repeats:
-        notes += _drop_repeats(tables, setting)
+        notes += _drop_repeats(tables, surroundings)
 
     # Between the sides, only the ids that are left can collide.
     ids_by_file = []
@@ -75,19 +82,22 @@ def create_folder(
     require_distinct_ids(ids_by_file)
 
     data = Data.of(tables["train"], tables.get("dev"), tables.get("test"))
-    if setting.private_dev:
+    if surroundings.private_dev:
         data = data.with_private_dev()
     notes += audit_data(data, STOPPED, _old_names(sides))
     track, repeats = data.training.labels.task.track, _repeats_with(others, data)
-    fix = "Add --drop-repeats, which removes them from this track."
-    problems = [replace(found.problem, fix=fix) for found in repeats if track in found.labelled_in]
+    problems = []
+    for found in repeats:
+        if track in found.labelled_in:
+            fix = "Add --drop-repeats, which removes them from this track."
+            problems.append(replace(found.problem, fix=fix if found.ids else f"{SAME_DEV} {fix}"))
     if problems:
         raise CheckError(STOPPED, problems)
     write_new_folder(folder, data.files() | _id_maps(sides))
     return Imported(data, notes, repeats)
 
 
-def add_test_set(folder: Path, task: Task, sides: Sides, setting: Setting) -> Imported:
+def add_test_set(folder: Path, task: Task, sides: Sides, surroundings: Surroundings) -> Imported:
     """Complete a folder whose other files may have been released, and so must not change."""
     require_no_test_set(folder)
     earlier, test = read_data(folder, task), joined(sides["test"])
@@ -108,7 +118,7 @@ def add_test_set(folder: Path, task: Task, sides: Sides, setting: Setting) -> Im
         for name in files:
             (folder / name).parent.mkdir(exist_ok=True)
             (draft / name).replace(folder / name)
-    return Imported(data, notes, _repeats_with(setting.other_tracks, data))
+    return Imported(data, notes, _repeats_with(surroundings.other_tracks, data))
 
 
 def require_no_test_set(folder: Path) -> None:
@@ -132,14 +142,18 @@ def _repeats_with(others: Mapping[str, Data], data: Data) -> list[Repeat]:
 def _set_dev_aside(tables: dict[str, Texts], share: float, others: Mapping[str, Data]) -> list[str]:
     """An item that another track has goes to the same side as there. Returns notes."""
     whole = tables["train"]
-    tables["train"], tables["dev"] = development_split(whole, share, sides_in(others, whole))
+    settled, notes = sides_in(others, whole), []
+    tables["train"], tables["dev"] = development_split(whole, share, settled, SystemRandom())
+    if settled:
+        items = count(len(settled), whole.labels.task.item)
+        notes.append(f"Another track has settled the side of {items}, whatever --dev-share says.")
     lost = len(whole.ids) - len(tables["train"].ids) - len(tables["dev"].ids)
-    if not lost:
-        return []
-    return [f"Dropped {count(lost, 'training row')} for repeating a development text."]
+    if lost:
+        notes.append(f"Dropped {count(lost, 'training row')} for repeating a development text.")
+    return notes
 
 
-def _drop_repeats(tables: dict[str, Texts], setting: Setting) -> list[str]:
+def _drop_repeats(tables: dict[str, Texts], surroundings: Surroundings) -> list[str]:
     """Take out of each side the rows that a later side or another track keeps secret.
 
     Returns notes.
@@ -147,8 +161,10 @@ def _drop_repeats(tables: dict[str, Texts], setting: Setting) -> list[str]:
     sizes = {side: len(table.ids) for side, table in tables.items()}
     earlier = [side for side in ("train", "dev") if side in tables]
     for side in earlier:
-        is_private = side == "dev" and setting.private_dev
-        tables[side] = without_secrets_of(setting.other_tracks, tables[side], is_private=is_private)
+        is_private = side == "dev" and surroundings.private_dev
+        tables[side] = without_secrets_of(
+            surroundings.other_tracks, tables[side], is_private=is_private
+        )
     before = None
     while before != tables:  # One side's loss may change what the other's texts give away.
         before = dict(tables)
@@ -164,7 +180,7 @@ def _drop_repeats(tables: dict[str, Texts], setting: Setting) -> list[str]:
             raise PoliticitError(f"Every {name} row repeats another side's text. Check the files.")
         dropped = count(sizes[side] - len(tables[side].ids), f"{name} row")
         if len(tables[side].ids) < sizes[side]:
-            whose = " of any track" if setting.other_tracks else ""
+            whose = " of any track" if surroundings.other_tracks else ""
             notes.append(f"Dropped {dropped} for repeating {later}{whose}.")
     return notes
 
@@ -182,13 +198,9 @@ def _with_ids_to_remove(
     stopped = CheckError(STOPPED, problems)
     if tuple(problems) != error.problems:
         repeating = sorted(names.get(item, item) for item in repeated_texts(data, split))
-        stopped.add_note(id_lines(repeating))
+        ids = ", ".join(printable(name) for name in repeating)
+        stopped.add_note(textwrap.fill(ids, 100, break_long_words=False, break_on_hyphens=False))
     return stopped
-
-
-def id_lines(ids: Sequence[str]) -> str:
-    listed = ", ".join(map(printable, ids))
-    return textwrap.fill(listed, 100, break_long_words=False, break_on_hyphens=False)
 
 
 def _file_names(files: Sequence[Released]) -> list[str]:

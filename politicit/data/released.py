@@ -72,7 +72,8 @@ def read_released(argument: str, task: Task, layout: Layout) -> Released:
     """Read one file. `argument` is FILE, or NAME=FILE to put its rows in a test set."""
     test_set, path = _set_and_path(argument, task)
     header, new_ids = layout.header, layout.new_ids
-    id_column, *columns = [replace(column, renames=layout.renames) for column in text_columns(task)]
+    id_column, *columns = text_columns(task)
+    id_column = replace(id_column, renames=layout.renames)
     columns.insert(0, replace(id_column, required=False, stand_in="line {}".format))
     if test_set and task.test_sets:
         position = [column.name for column in columns].index(task.test_sets.column)

@@ -23,16 +23,25 @@ LEAST_ITEMS = 20  # That two tracks must share, for their ids and context to be 
 NEW_ID = re.compile(r"[a-f][0-9a-f]{15}")  # As `import` gives them. They say nothing.
 
 
-def what_it_tells(split: Split, other: Texts, matches: Matches) -> str:
-    """What the other file tells of the split's gold, in words. `matches` are of its test rows."""
-    return _by_being_there(split, matches) or _by_its_columns(split, other, matches)
+def what_it_tells(split: Split, other: Texts, matches: Matches, copies: Positions) -> str:
+    """What the other file tells of the split's gold, in words.
+
+    `matches` are those of the split's test rows. `copies` counts their matches in their own file.
+    """
+    return _by_being_there(split, matches, copies) or _by_its_columns(split, other, matches)
 
 
-def _by_being_there(split: Split, matches: Matches) -> str:
-    """As when a fine-grained track holds only the positive items."""
+def _by_being_there(split: Split, matches: Matches, copies: Positions) -> str:
+    """As when a fine-grained track holds only the positive items.
+
+    It may also matter which of an item's texts are there, and whether they are there more often.
+    """
     gold, task = split.gold, split.gold.task
-    shared = np.zeros(len(gold), np.intp)  # Of a pair, it may matter which text is there.
-    np.bitwise_or.at(shared, gold.ids.find(split.test.ids), matches.cells)
+    item_of_row = gold.ids.find(split.test.ids)
+    shared = np.zeros(len(gold), np.intp)
+    np.bitwise_or.at(shared, item_of_row, 4 * matches.cells + 2 * (matches.times > copies))
+    lacking = np.bincount(item_of_row, ~matches.found & (copies > 0), len(gold))
+    shared += (shared > 0) & (lacking == 0)
     if shared.min() == shared.max():
         return ""
     parts = [gold.ids.find(ids) for ids in public_groups(split)]
@@ -56,35 +65,55 @@ def _shift(column: LabelColumn, counts: Positions, item: str, where: str) -> str
     shares, usual = there / there.sum(), rest / rest.sum()
     code = int((shares - usual).argmax())
     return (
-        f"It has texts of {count(int(there.sum()), item)}{where}. {shares[code]:.0%} of those have "
+        f"It singles out {count(int(there.sum()), item)}{where}. {shares[code]:.0%} of those have "
         f"{column.name} {quote(column.values[code])}, against {usual[code]:.0%} of the rest."
     )
 
 
 def _by_its_columns(split: Split, other: Texts, matches: Matches) -> str:
     """The other file's ids and context are judged as if they were the split's own."""
-    partners = dict(zip(matches.partners.tolist(), range(len(split.test.ids)), strict=True))
-    # One row for each item on either side.
-    by_item = {split.test.ids[row]: (row, to) for to, row in partners.items() if to >= 0}
-    pairs = {other.ids[to]: (item, row, to) for item, (row, to) in by_item.items()}
-    if len(pairs) < LEAST_ITEMS:
+    rows, other_rows = _one_row_for_each_item(split.test, other, matches)
+    if len(rows) < LEAST_ITEMS:
         return ""
-    items, rows, other_rows = zip(*pairs.values(), strict=True)
-    task, own = split.gold.task, split.test.columns()
-    public = other.columns()
-    further = [name for name in other.labels.task.input_columns[:-1] if name not in own]
-    has_telling_ids = tuple(pairs) != items and not all(map(NEW_ID.fullmatch, pairs))
+    task = split.gold.task
+    own, others = _cells(split.test, rows), _cells(other, other_rows)
+    ids = others.pop(other.labels.task.id_column)
+    has_telling_ids = ids != own[task.id_column] and not all(map(NEW_ID.fullmatch, ids))
+    further = {}
+    for name in other.labels.task.input_columns[:-1]:
+        if others[name] not in own.values():
+            further[f"{name} there" if name in own else name] = others[name]
     if not (further or has_telling_ids):
         return ""
 
-    context = {name: [own[name][row] for row in rows] for name in task.context_columns}
-    context |= {name: [public[name][row] for row in other_rows] for name in further}
-    answers = split.gold.only(items)
-    task = replace(task, context_columns=tuple(further))
-    gold = Labels(task, Ids(pairs), answers.codes, answers.sets)
-    texts = Texts(list(pairs), [split.test.texts[row] for row in rows], gold, context)
+    answers = split.gold.only(own[task.id_column])
+    gold = Labels(
+        replace(task, context_columns=tuple(further)), Ids(ids), answers.codes, answers.sets
+    )
+    context = {name: own[name] for name in task.context_columns} | further
+    texts = Texts(ids, own[task.text_column], gold, context)
     seen = Split.of(split.name, texts.only([]), texts)
     findings = list(context_findings(seen)) if further else []
     if has_telling_ids:
         findings += id_findings(seen)
     return findings[0].found if findings else ""
+
+
+def _one_row_for_each_item(
+    table: Texts, other: Texts, matches: Matches
+) -> tuple[list[int], list[int]]:
+    """Rows of the two tables that match each other, with no item twice on either side."""
+    rows, other_rows = [], []
+    items, other_items = set(), set()
+    for row in np.flatnonzero(matches.found).tolist():
+        other_row = int(matches.partners[row])
+        if table.ids[row] not in items and other.ids[other_row] not in other_items:
+            rows.append(row)
+            other_rows.append(other_row)
+            items.add(table.ids[row])
+            other_items.add(other.ids[other_row])
+    return rows, other_rows
+
+
+def _cells(table: Texts, rows: list[int]) -> dict[str, list[str]]:
+    return {name: [cells[row] for row in rows] for name, cells in table.columns().items()}

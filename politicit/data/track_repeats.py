@@ -15,6 +15,8 @@ from politicit.errors import Problem
 from politicit.tables.texts import Texts
 from politicit.wording import listing
 
+SAME_DEV = "If the development sets are the same, give them all `private_labels`, or none. If not:"
+
 
 @dataclass(frozen=True)
 class Repeat:
@@ -25,6 +27,13 @@ class Repeat:
     ids: list[str]
     """Of those items, if they are test items and so can be withdrawn."""
     problem: Problem
+
+    def once_out(self) -> str:
+        """What to do if the labelled files are on the server, so that no import can mend it."""
+        return (
+            f"The files of {listing(self.labelled_in)} may be out, so list these ids in "
+            f"{self.track}'s evaluation/withdrawn.csv: {listing(self.ids, len(self.ids))}."
+        )
 
 
 def matcher_of(tracks: Mapping[str, Data]) -> Matcher:
@@ -63,7 +72,7 @@ def _too_many(name: str, split: Split, labelled: dict[str, NDArray[np.bool_]]) -
     if split.name == EVALUATION:
         fix += f" If its files are out, withdraw those items from {name} instead."
     else:
-        fix += " If the development sets are the same, give them all `private_labels`, or none."
+        fix = f"{SAME_DEV} {fix}"
     where = f"have labels in the track {listing(others)}"
     for finding in shared_texts(split.counted(), repeats, {}, where):
         if isinstance(finding, Problem):

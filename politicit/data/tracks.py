@@ -13,7 +13,7 @@ from politicit.data.folder import Data, Split, read_data
 from politicit.data.matching import Matcher
 from politicit.data.track_clues import what_it_tells
 from politicit.data.track_repeats import matcher_of, repeats_across
-from politicit.errors import MOST_PROBLEMS, CheckError, Problem
+from politicit.errors import MOST_PROBLEMS, CheckError, PoliticitError, Problem
 from politicit.wording import listing
 
 
@@ -37,33 +37,71 @@ class Tracks:
     notes: list[str]
 
 
-def read_tracks(competitions: Mapping[str, Competition], needed: Collection[str]) -> Tracks:
+def read_tracks(
+    competitions: Mapping[str, Competition], chosen: Collection[str], online: Collection[str] = ()
+) -> Tracks:
     """Each competition comes back with the holds that the other tracks put on it.
 
-    A track that is not `needed` may lack its data folder. Raises CheckError with every fault.
+    A track that is neither chosen nor on a server may lack its data folder. Raises CheckError with
+    every fault.
     """
-    tracks, notes = {}, []
+    tracks = {}
     for name, competition in competitions.items():
-        if name in needed or competition.data.exists():
+        if name in chosen or name in online or competition.data.exists():
             with in_track(name):
-                data = read_data(competition.data, competition.task)
-                if competition.practice.private_labels:
-                    data = data.with_private_dev()
-                tracks[name] = Track(competition, data)
+                tracks[name] = Track(competition, _read(competition, is_chosen=name in chosen))
     absent = [name for name in competitions if name not in tracks]
+    if not all(tracks[name].data.synthetic for name in chosen):
+        absent += [name for name, track in tracks.items() if track.data.synthetic]
+    notes = []
     if absent:
-        notes.append(f"Without a data folder, and so not audited with the rest: {listing(absent)}.")
-    return Tracks(_audited(tracks) if len(tracks) > 1 else tracks, notes)
+        notes.append(
+            f"Without real data here, and so not audited with the rest: {listing(absent)}."
+        )
+    if len(tracks) > 1:
+        tracks = _audited(tracks, online)
+        notes += _live_beside_blind(tracks)
+    return Tracks(tracks, notes)
 
 
-def _audited(tracks: dict[str, Track]) -> dict[str, Track]:
+def _read(competition: Competition, *, is_chosen: bool) -> Data:
+    try:
+        data = read_data(competition.data, competition.task)
+    except PoliticitError as error:
+        if competition.track and not competition.data.exists():
+            error.add_note("--data names the folder that has a subfolder for each track.")
+            if is_chosen:
+                error.add_note("To go on without this track, name the others with --track.")
+        raise
+    return data.with_private_dev() if competition.practice.private_labels else data
+
+
+def _live_beside_blind(tracks: Mapping[str, Track]) -> Iterator[str]:
+    for name, track in tracks.items():
+        sharing = [tracks[hold.track].competition for hold in track.competition.holds]
+        blind = sorted({other.track for other in sharing if other.evaluation.blind})
+        if blind and not track.competition.evaluation.blind:
+            yield (
+                f"The track {name} is live, and shares test texts with the blind {listing(blind)}. "
+                "If their labels are related, its leaderboard shows how well a run would do there."
+            )
+
+
+def _audited(tracks: dict[str, Track], online: Collection[str]) -> dict[str, Track]:
     data = {name: track.data for name, track in tracks.items()}
     matcher = matcher_of(data)
-    problems = [repeat.problem for repeat in repeats_across(data, matcher)]
+    problems = []
+    for repeat in repeats_across(data, matcher):
+        is_out = repeat.ids and any(name in online for name in repeat.labelled_in)
+        problems.append(
+            replace(repeat.problem, fix=repeat.once_out()) if is_out else repeat.problem
+        )
     holds: dict[str, list[Hold]] = {name: [] for name in tracks}
     tests = {track: track.data.evaluation for track in tracks.values() if track.data.evaluation}
-    for public, secret, clue in _sharing(tests, matcher):
-        for finding in _of_test_sets(public, secret, clue):
+    clues = _sharing(tests, matcher)
+    for (public, secret), clue in clues.items():
+        is_mutual = bool(clues.get((secret, public)))
+        for finding in _of_test_sets(public, secret, clue, is_mutual=is_mutual):
             if isinstance(finding, Problem):
                 problems.append(finding)
             else:
@@ -71,7 +109,7 @@ def _audited(tracks: dict[str, Track]) -> dict[str, Track]:
     devs = {
         track: track.data.practice for track in tracks.values() if track.data.practice.is_secret
     }
-    for public, secret, clue in _sharing(devs, matcher):
+    for (public, secret), clue in _sharing(devs, matcher).items():
         problems += _of_private_devs(public, secret, clue)
     if problems:
         raise CheckError(STOPPED, problems[:MOST_PROBLEMS])
@@ -81,18 +119,22 @@ def _audited(tracks: dict[str, Track]) -> dict[str, Track]:
     }
 
 
-def _sharing(splits: Mapping[Track, Split], matcher: Matcher) -> Iterator[tuple[Track, Track, str]]:
-    """Each track with each other whose secret items it has, and what its file tells of them."""
-    counted, numbers = {}, {}
+def _sharing(splits: Mapping[Track, Split], matcher: Matcher) -> dict[tuple[Track, Track], str]:
+    """For each track and each other whose secret items it has, what its file tells of them."""
+    counted, numbers, copies = {}, {}, {}
     for track, split in splits.items():
         counts = np.array([item not in split.withdrawn for item in split.test.ids])
         counted[track], numbers[track] = split.counted(), matcher.numbers[split.test][counts]
+        copies[track] = matcher.with_rows_of(split.test).times[numbers[track]]
+    clues = {}
     for public, split in splits.items():
         everything = matcher.with_rows_of(split.test)
         for secret in splits:
             matches = everything.of(numbers[secret])
             if secret is not public and matches.found.sum() > TRIVIAL_COUNT:
-                yield public, secret, what_it_tells(counted[secret], split.test, matches)
+                clue = what_it_tells(counted[secret], split.test, matches, copies[secret])
+                clues[public, secret] = clue
+    return clues
 
 
 def _of_private_devs(public: Track, secret: Track, clue: str) -> Iterator[Problem]:
@@ -110,7 +152,9 @@ def _of_private_devs(public: Track, secret: Track, clue: str) -> Iterator[Proble
         )
 
 
-def _of_test_sets(public: Track, secret: Track, clue: str) -> Iterator[Problem | Hold]:
+def _of_test_sets(
+    public: Track, secret: Track, clue: str, *, is_mutual: bool
+) -> Iterator[Problem | Hold]:
     """What follows from the first track's having some of the second's test items."""
     deadline = secret.competition.deadline
     reason = f"It shares test texts with the track {secret.name}, which must have closed first."
@@ -126,8 +170,9 @@ def _of_test_sets(public: Track, secret: Track, clue: str) -> Iterator[Problem |
         reason = f"Its test set tells of the labels of {secret.name}, which must have closed first."
         yield Hold(Release.TEST, secret.name, deadline, reason)
     elif clue:
-        yield Problem(
-            f"The test set of the track {public.name} tells of the labels of {secret.name}. {clue}",
-            f"Give {public.name} `phases` of its own, in which Evaluation starts after "
-            f"{secret.competition.when(deadline)}.",
-        )
+        found = f"The test set of the track {public.name} tells of the labels of {secret.name}."
+        start = secret.competition.when(deadline)
+        fix = f"Give {public.name} `phases` of its own, in which Evaluation starts after {start}."
+        if is_mutual:
+            fix = "Each tells of the other, so no dates help. Give both the same items, or none."
+        yield Problem(f"{found} {clue}", fix)

@@ -6,6 +6,7 @@ from politicit.config.mode import Mode
 from politicit.config.phases import Release
 from politicit.deployment.holdings import (
     Holding,
+    digest_of_ids,
     has_content,
     ids_digest,
     read_holdings,
@@ -15,6 +16,7 @@ from politicit.deployment.holdings import (
 from politicit.deployment.site import Site
 from politicit.deployment.step import Edit, Step
 from politicit.deployment.target import Target, content_digest
+from politicit.platforms.codabench.hosted import PRACTICE
 from politicit.platforms.upload import PUBLIC_SLOTS, TASK_SLOTS
 from politicit.wording import listing, quote
 
@@ -59,6 +61,8 @@ class AttachFiles(Step):
         if mode is Mode.WAITING and "public_data" in self._parts:
             release = Release.TRAIN
         ids = ids_digest(target.data) if release >= Release.TEST else ""
+        if index == PRACTICE and mode is Mode.LIVE:
+            ids = digest_of_ids(target.data.practice.gold)
         self.wanted = Holding(release, mode, target.data.synthetic, ids)
 
     def adopt(self) -> None:
@@ -110,6 +114,18 @@ class AttachFiles(Step):
             if self._differs(slot) and (is_ours or slot in forced):
                 slots.append(slot)
         return slots
+
+    def warning(self) -> str:
+        """What the organizer should know if real data that is out would change."""
+        held = read_holdings(self._site).phases[self._index]
+        if held.is_empty or held.synthetic or "input_data" not in self.slots():
+            return ""
+        return f"The data of {self._name} changes. Participants may have kept the earlier files."
+
+    def keeps_other_programs(self) -> bool:
+        """Whether a program stays that was put there on the site."""
+        kept = {slot for slot in TASK_SLOTS if slot not in DATA_SLOTS} - set(self.slots())
+        return any(map(self._differs, kept))
 
     def releases_more(self) -> bool:
         """Whether it would give the phase data that it does not have yet."""

@@ -35,7 +35,7 @@ class Holding:
     mode: Mode
     synthetic: bool | None = None
     test_ids: str = ""
-    """Their hash, in a phase that has the test set."""
+    """Their hash, in a phase that has the test set or a private development set."""
 
     @property
     def is_empty(self) -> bool:
@@ -66,7 +66,8 @@ class Holdings:
 
     @property
     def real_test_ids(self) -> set[str]:
-        return {phase.test_ids for phase in self.phases if phase.synthetic is False} - {""}
+        later = self.phases[EVALUATION:]
+        return {phase.test_ids for phase in later if phase.synthetic is False} - {""}
 
     def release_of(self, data: Data) -> Release:
         """How far the server is with this data. A release never carries over to other ids."""
@@ -86,9 +87,10 @@ def read_holdings(site: Site) -> Holdings:
 
 def ids_digest(data: Data) -> str:
     """A hash of the test ids alone; nothing while there is no test set."""
-    if data.evaluation is None:
-        return ""
-    gold = data.evaluation.gold
+    return digest_of_ids(data.evaluation.gold) if data.evaluation else ""
+
+
+def digest_of_ids(gold: Labels) -> str:
     task = replace(gold.task.unlabelled(), test_sets=None)
     return Labels.in_one_set(task, gold.ids, gold.codes[:, :0]).digest()
 

@@ -10,7 +10,7 @@ from politicit.config.task import Task
 from politicit.errors import PoliticitError
 from politicit.platforms.codabench.hosted import Json
 from politicit.platforms.entry import listed_time
-from politicit.scoring.signature import signature
+from politicit.scoring.signature import is_signed_for
 from politicit.tables.labels import Labels
 from politicit.wording import printable
 
@@ -65,8 +65,7 @@ def read_official(path: Path, gold: Labels, *, secret: bool) -> Official:
     """Raises PoliticitError unless `rank` wrote this file, for this gold and this task."""
     try:
         content = json.loads(path.read_bytes())
-        _version, *fields = signature(gold.task, gold, secret=secret).split("|")
-        if not set(fields) <= set(content["signature"].split("|")):
+        if not is_signed_for(content["signature"], gold, secret=secret):
             raise PoliticitError(
                 f"{printable(str(path))} was made with other gold labels or another task than this "
                 "deployment's. Run `politicit rank` again."

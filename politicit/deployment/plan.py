@@ -70,6 +70,7 @@ class Plan:
             self.notes += releases.date_warnings(site)
             for step in self.steps:
                 step.adopt()
+            self.notes += filter(None, (step.warning() for step in self._attachments))
             lifted = private_labels.lifted_limits(site, self.competition, options.overwrite)
             self.notes += [warning for _, warning in lifted]
         self._require_allowed()
@@ -142,9 +143,11 @@ class Plan:
         if options.release is not None and options.release < reached:
             self.notes.append(f"The release `{reached}` is out, and a release never goes back.")
         releases.require_due(self.competition, release, f"--release {release}")
-        private_labels.require_not_out(holdings, self.competition, release)
-        if not (options.overwrite and options.release is release):
-            private_labels.require_still_private(holdings, self.competition, release)
+        self.notes += private_labels.require_not_out(self._site, track, release)
+        if options.overwrite and options.release is release:
+            self._site.record.private_gold = False
+        else:
+            private_labels.require_still_private(self._site, self.competition, release)
         target = Target.built(track, release, search)
         if data.synthetic:
             source += ", which is synthetic"
@@ -175,33 +178,28 @@ class Plan:
         pages = page_settings(site, target, reached, options.overwrite)
         start: list[Step] = [Create(site, target, [*settings, *pages]), *settings]
         files, samples = self._attachments, TrySamples(site, target)
-        if not self._ever_holds_secret_gold(target.release):
-            return [*start, *self._in_order(files), *pages, samples, *publish]
+        if self.competition.practice.private_labels:
+            # If its gold went out first, a run that was cut off would not know the release.
+            files = [*files[EVALUATION:], files[PRACTICE]]
+        going_up = self._secret_gold_going_up()
+        if self._ever_holds_secret_gold(target.release) and is_public(site):
+            self.notes += check_visitors(site, before_gold=bool(going_up))
+        elif self._ever_holds_secret_gold(target.release) and options.public:
+            publish.append(CheckVisitors(site, before_gold=bool(going_up)))
+        if is_public(site) or not going_up:
+            return [*start, *files, *pages, samples, *publish]
 
         # Secret gold goes up only once a public competition has shown that it is safe there.
-        going_up = self._secret_gold_going_up()
-        if is_public(site):
-            self.notes += check_visitors(site, before_gold=bool(going_up))
-        elif options.public:
-            publish.append(CheckVisitors(site, before_gold=bool(going_up)))
-        elif going_up:
+        if not options.public:
             raise PoliticitError(
                 f"{self.competition.phases[going_up[0]].name} needs its secret gold, and only a "
                 "public competition shows whether this server keeps that from visitors. "
                 "Add --public."
             )
-        if is_public(site) or not going_up:
-            return [*start, *self._in_order(files), *pages, samples, *publish]
         if self.competition.practice.private_labels:
-            return [*start, *pages, *publish, *self._in_order(files), samples]
+            return [*start, *pages, *publish, *files, samples]
         safe, guarded = files[: going_up[0]], files[going_up[0] :]
         return [*start, *safe, *pages, samples, *publish, *guarded]
-
-    def _in_order(self, files: list[AttachFiles]) -> list[AttachFiles]:
-        """Practice's private gold follows the test set, which shows that its release is reached."""
-        if self.competition.practice.private_labels:
-            return [*files[EVALUATION:], files[PRACTICE]]
-        return files
 
     def _ever_holds_secret_gold(self, reached: Release) -> bool:
         timeline, phases = self.competition.timeline, self.competition.phases
@@ -245,11 +243,15 @@ class Plan:
         site, competition = self._site, self.competition
         if not site.exists:
             return
-        for index, warning in private_labels.lifted_limits(
-            site, competition, self._options.overwrite
-        ):
-            if index in self._secret_gold_going_up():
-                raise PoliticitError(f"Nothing was changed. {warning}")
+        lifted = dict(private_labels.lifted_limits(site, competition, self._options.overwrite))
+        for index in self._secret_gold_going_up():
+            if index in lifted:
+                raise PoliticitError(f"Nothing was changed. {lifted[index]}")
+            if self._attachments[index].keeps_other_programs():
+                raise PoliticitError(
+                    f"{competition.phases[index].name} has a program that was put there on the "
+                    "site, and it may run submitted code beside the secret gold. Add --overwrite."
+                )
         going_out = self.going_out()
         if Release.TEST in going_out and self._start_was_edited():
             releases.require_begun(site, competition)
@@ -279,6 +281,7 @@ class Plan:
             origin = SYNTHETIC if target.data.synthetic else ""
             record.release, record.test_ids = str(target.release), origin + ids_digest(target.data)
             record.logo = target.logo
+            record.private_gold |= self.competition.gold_stays_private
         if self._options.ranking:
             record_ranking(self._site, self._options.ranking)
         record.attaching = []

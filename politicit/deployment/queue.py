@@ -12,7 +12,7 @@ from politicit.errors import InputError
 from politicit.platforms.codabench.api import CANCELLED, ENDED, FINISHED
 from politicit.platforms.codabench.hosted import Json
 from politicit.platforms.entry import listed_time
-from politicit.tables.locate import find_model, unpack
+from politicit.tables.locate import find_model, unpack_run
 from politicit.wording import listing
 
 NOT_STARTED = ("Submitting", "Submitted")
@@ -139,7 +139,7 @@ class RerunCode(Step):
             api = self._site.api
             sent = api.connection.download(api.details(number)["data_file"])
             try:
-                files = unpack(File.holding("run.zip", sent), track=self._competition.task.track)
+                files = unpack_run(File.holding("run.zip", sent), self._competition.task)
                 self._is_code[number] = bool(find_model(files))
             except InputError:
                 self._is_code[number] = False

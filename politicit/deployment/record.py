@@ -41,6 +41,8 @@ class Record:
     ranking: str = ""
     ranking_digest: str = ""
     """The ranking.json that is on the leaderboard, relative to this file, and a hash of it."""
+    private_gold: bool = False
+    """Whether the pages have promised that the test labels stay private."""
     logo: str = ""
     fetched: list[int] = field(default_factory=list)
     samples_due: bool = False

@@ -14,7 +14,7 @@ from politicit.deployment.record import RECORD
 from politicit.deployment.site import Site
 from politicit.errors import PoliticitError
 from politicit.platforms.codabench.hosted import EVALUATION, POST_EVALUATION
-from politicit.wording import count
+from politicit.wording import count, sentences
 
 
 def require_fitting(data: Data, source: str, holdings: Holdings) -> None:
@@ -41,7 +41,7 @@ def require_not_undone(competition: Competition, reached: Release) -> None:
         return
     fix = "Put the dates back."
     if competition.why_due(reached):
-        fix = f"{competition.why_due(reached)}Put its dates back, or withdraw those items there."
+        fix = f"{competition.why_due(reached)} Put its dates back, or withdraw those items there."
     raise PoliticitError(
         f"The release `{reached}` has gone out, but by this folder's dates it is not due until "
         f"{competition.when(due)}. {fix} Participants may have its files."
@@ -54,10 +54,9 @@ def require_due(competition: Competition, release: Release, option: str) -> None
         others = (
             ", and name any track that is due sooner with --track" if competition.tracks else ""
         )
-        raise PoliticitError(
-            f"{option} is refused before {competition.when(due)}. {competition.why_due(release)}"
-            f"Deploy again then{others}."
-        )
+        found = f"{option} is refused before {competition.when(due)}."
+        fix = f"Deploy again then{others}."
+        raise PoliticitError(sentences(found, competition.why_due(release), fix))
 
 
 def require_begun(site: Site, competition: Competition) -> None:

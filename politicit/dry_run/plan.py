@@ -19,7 +19,7 @@ from politicit.platforms.upload import HostedPhase, Upload, contents
 from politicit.platforms.worker import scratch
 from politicit.saving import zip_bytes
 from politicit.scoring.reference import MARKER, load_test, read_marker
-from politicit.tables.locate import MODEL, RESULTS, find_table, unpack
+from politicit.tables.locate import MODEL, RESULTS, find_table, unpack_run
 from politicit.tables.reader import Table
 from politicit.tables.several import named_tables
 from politicit.tables.validate import prediction_columns
@@ -126,7 +126,7 @@ def phases_for(trial: Trial, phases: list[HostedPhase]) -> list[HostedPhase]:
     meant = []
     with suppress(PoliticitError):
         task = _task(phases[0])
-        files = unpack(File.holding("submission.zip", trial.submission), track=task.track)
+        files = unpack_run(File.holding("submission.zip", trial.submission), task)
         if any(file.path.name == MODEL for file in files):
             return [phase for phase in phases if _takes_code(phase)] or phases
         columns = prediction_columns(task)

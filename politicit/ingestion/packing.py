@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from politicit.archives import File, list_files
+from politicit.config.task import Task
 from politicit.errors import InputError, Problem, SubmissionError
 from politicit.ingestion.model import Limits, Needs, code_files, run_model
 from politicit.ingestion.process import Log
 from politicit.saving import csv_bytes, zip_bytes
 from politicit.scoring.submission import RESERVED
 from politicit.tables.labels import Labels
-from politicit.tables.locate import MODEL, RESULTS, find_model, unpack
+from politicit.tables.locate import MODEL, RESULTS, find_model, unpack, unpack_run
 from politicit.tables.texts import Texts
 
 TRIAL = Limits(seconds=600, image="this Python environment")
@@ -29,11 +30,11 @@ def code_zip(files: Mapping[str, bytes]) -> bytes:
     return zip_bytes({**files, "metadata": METADATA})
 
 
-def find_code(files: list[File], track: str = "") -> list[File]:
+def find_code(files: list[File], task: Task | None = None) -> list[File]:
     """The files of a code submission; none if it is not one. A lone .py file is the model."""
     if len(files) == 1 and files[0].suffix == ".py":
         return [replace(files[0], name=MODEL)]
-    files = unpack(files, track=track)
+    files = unpack_run(files, task) if task else unpack(files)
     model = find_model(files)
     if model is None:
         return []

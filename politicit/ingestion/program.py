@@ -28,7 +28,7 @@ from politicit.scoring.submission import (
     failure_file,
 )
 from politicit.tables.labels import Labels
-from politicit.tables.locate import TRAIN, find_model, unpack
+from politicit.tables.locate import TRAIN, find_model, unpack_run
 from politicit.tables.texts import load_texts
 
 CUT_SHORT = (
@@ -65,7 +65,7 @@ def _predict_or_pass_on(
 ) -> Labels | None:
     """A model's predictions. A submission without a model is copied to `output` instead."""
     with reported_as(SubmissionError, REFUSED):
-        files = unpack(submission, track=task.track)
+        files = unpack_run(submission, task)
         if any(file.name.startswith(RESERVED) for file in list_files(submission)):
             found = f"Names that start with {RESERVED} are reserved."
             raise InputError(Problem(found, "Remove those files from your zip."))

@@ -8,7 +8,6 @@ from pathlib import Path, PurePosixPath
 
 from politicit.archives import File, is_clutter, list_files
 from politicit.config.task import Task
-from politicit.config.tracks import subfolder
 from politicit.errors import InputError, PoliticitError, reported_as
 from politicit.platforms import PLATFORMS
 from politicit.platforms.codabench import export as codabench_export
@@ -16,7 +15,7 @@ from politicit.platforms.codabench.fetched import is_fetched, read_fetched
 from politicit.platforms.codalab import export as codalab_export
 from politicit.platforms.entry import Entry
 from politicit.ranking.plain_files import Place, beside_a_run, is_nameless, with_parts_joined
-from politicit.tables.locate import MODEL, TABLES, in_folder_of
+from politicit.tables.locate import MODEL, TABLES, for_other_tracks, in_folder_of
 from politicit.wording import listing, printable
 
 SIDE_FILE = re.compile(r"failed\.txt|(readme|licen[cs]e)(\..*)?|\..*|.*\.(md|pdf|html)", re.I)
@@ -57,8 +56,11 @@ def read_exports(sources: Sequence[Path], task: Task, spare: Sequence[Path] = ()
         if entry:
             entries[file] = entry
     plain = [file for file in places if file not in entries and not _is_side_file(file)]
+    elsewhere = _for_other_tracks(plain, places, task)
+    plain = [file for file in plain if file not in elsewhere]
     outputs = _outputs(places, {**dict.fromkeys(plain), **entries})
     others = dict.fromkeys(outputs.values(), "the output of a scoring run")
+    others |= dict.fromkeys(elsewhere, "it is for another track")
     for file, run in beside_a_run([file for file in plain if file not in others], places):
         others[file] = f"{BESIDE} {names[run]}"
     for file in plain:
@@ -92,11 +94,11 @@ def sources_of(
         if not source.is_dir():
             found.append(source)
             continue
-        owner = next((name for name in tracks if subfolder(source, name) == source), None)
-        if owner is None:
+        if source.name not in tracks or (source / source.name).is_dir():
             _require_only_tracks(source, tracks, [path.resolve() for path in spare])
-        if owner in (None, track) and subfolder(source, track).is_dir():
-            found.append(subfolder(source, track))
+            found += [source / track] if (source / track).is_dir() else []
+        elif source.name == track:  # The subfolder itself was given.
+            found.append(source)
     return found
 
 
@@ -112,6 +114,14 @@ def _require_only_tracks(folder: Path, tracks: Sequence[str], spare: Sequence[Pa
             f"{printable(str(folder))} has {listing(strays)} in no track's subfolder. Move each "
             f"run into one of {listing(tracks, 20)}. A zip for several tracks goes into each."
         )
+
+
+def _for_other_tracks(files: Sequence[File], places: dict[File, Place], task: Task) -> list[File]:
+    """Those in another track's folder within a team's, as from a zip for all tracks."""
+    if not task.other_tracks:
+        return []
+    in_team = {replace(file, name="/".join(places[file].below[1:])): file for file in files}
+    return [in_team[file] for file in in_team if file in for_other_tracks([file], task)]
 
 
 def _require_one_file_each(entries: Sequence[Entry]) -> None:

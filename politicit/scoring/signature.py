@@ -19,6 +19,12 @@ def signature(task: Task, reference: Labels, *, secret: bool) -> str:
     return "|".join(fields)
 
 
+def is_signed_for(signed: str, gold: Labels, *, secret: bool) -> bool:
+    """Whether a signature is of this gold and its task, by whatever version of the toolkit."""
+    _version, *fields = signature(gold.task, gold, secret=secret).split("|")
+    return set(fields) <= set(signed.split("|"))
+
+
 def _rules(subtask: Subtask) -> str:
     """How a subtask is scored. Its name alone stands for plain macro-F1 of one column."""
     rules = subtask.metric.signature

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from politicit.archives import File, Source, list_files
 from politicit.config.task import Task
-from politicit.errors import PoliticitError, SubmissionError, reported_as
+from politicit.errors import InputError, PoliticitError, SubmissionError, reported_as
 from politicit.scoring.companions import require_companions
 from politicit.tables.labels import Labels
-from politicit.tables.locate import MODEL, RESULTS, find_model, find_table, unpack
+from politicit.tables.locate import MODEL, RESULTS, find_model, find_table, in_folder_of, unpack_run
 from politicit.tables.several import named_tables, read_tables
 from politicit.tables.unread import unread_files
 from politicit.tables.validate import contradiction_notes, prediction_columns, read_predictions
@@ -59,11 +59,11 @@ class Submission:
 def read_submission(source: Source, task: Task, asked: Labels) -> Submission:
     """Read a folder, zip or table as a participant sent it."""
     with reported_as(SubmissionError, REFUSED):
-        files = unpack(source, track=task.track)
+        files = unpack_run(source, task)
         if find_model(files):
             raise CodeNotRunError(NOT_RUN, public=[NOT_RUN])
         tables = named_tables(files, task)
-        read = list(tables) or [find_table(files, RESULTS, prediction_columns(task))]
+        read = list(tables) or [_the_table(files, task)]
     headline = REFUSED if tables else f"{printable(read[0].name)} cannot be scored"
     with reported_as(SubmissionError, headline):
         run = read_tables(tables, task, asked) if tables else read_predictions(read[0], task, asked)
@@ -76,8 +76,18 @@ def read_submission(source: Source, task: Task, asked: Labels) -> Submission:
         notes.append(f"Not read: {listing(unread, 20)}.")
     outside = _outside_the_track(source, files) if task.track else []
     if outside:
-        notes.append(f"Not read, as only the folder {task.track} counts: {listing(outside)}.")
+        notes.append(f"Not read, as it is not for the track {task.track}: {listing(outside)}.")
     return Submission(replace(run, notes=tuple(notes)), unread=unread)
+
+
+def _the_table(files: Sequence[File], task: Task) -> File:
+    try:
+        return find_table(files, RESULTS, prediction_columns(task))
+    except InputError as error:
+        if not in_folder_of(task.track, files):
+            raise
+        why = f"There is a folder {task.track}, so only that is read."
+        raise InputError(*(replace(p, fix=f"{why} {p.fix}") for p in error.problems)) from None
 
 
 def _outside_the_track(source: Source, inside: Sequence[File]) -> list[str]:

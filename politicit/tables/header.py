@@ -37,7 +37,7 @@ class Column:
     is_answer: bool = False
     """Whether it is scored. It may then not be there under two of its names."""
     renames: Mapping[str, str] = field(default_factory=dict)
-    """For a name in the file, the one to take it for. Both are folded."""
+    """For a name in the file, the one to take it for. Both are folded. The first column's hold."""
 
 
 @dataclass(frozen=True)
@@ -254,18 +254,23 @@ def _cells(line: str, separator: str) -> list[str]:
 
 def _places(names: Sequence[str], columns: Sequence[Column]) -> dict[Column, list[int]]:
     """The positions in `names` of each wanted column that is among them."""
-    folded = [fold(name) for name in names]
+    folded = _renamed([fold(name) for name in names], columns[0].renames)
     places = {}
     for column in columns:
         own_name, aliases = {fold(column.name)}, set(map(fold, column.aliases))
         # Beside an id's own name, an alias is just an extra column.
         for accepted in [own_name | aliases] if column.is_answer else [own_name, aliases]:
-            renamed = map(column.renames.get, folded, folded)
-            found = [place for place, name in enumerate(renamed) if name in accepted]
+            found = [place for place, name in enumerate(folded) if name in accepted]
             if found:
                 places[column] = found
                 break
     return places
+
+
+def _renamed(names: list[str], renames: Mapping[str, str]) -> list[str]:
+    """A column that is given a name takes it from any that has it in the file."""
+    given = {renames[name] for name in names if name in renames}
+    return [renames.get(name, "" if name in given else name) for name in names]
 
 
 def _expected(columns: Sequence[Column]) -> str:

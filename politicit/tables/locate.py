@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from politicit.archives import MAX_ENTRIES, TOO_MANY, File, Source, list_files, require_small
+from politicit.config.task import Task, track_mark
 from politicit.errors import InputError, Problem
 from politicit.tables.header import Column, has_header
 from politicit.tables.workbooks import AS_CSV, with_workbooks_opened
@@ -45,20 +46,46 @@ def unpack(source: Source, wanted: str = RESULTS, track: str = "") -> list[File]
     return [file for file in files if file.name != "metadata"]
 
 
+def unpack_run(source: Source, task: Task) -> list[File]:
+    """The files of a submission. With tracks, none that is meant for another."""
+    files = unpack(source, track=task.track)
+    if not task.other_tracks or in_folder_of(task.track, files):
+        return files
+    others = for_other_tracks(files, task)
+    rest = [file for file in files if file not in others]
+    if others and not any(file.suffix in (*TABLES, ".py", ".txt", ".json") for file in rest):
+        found = "It has a folder for another track, and none for this one."
+        raise InputError(Problem(found, f"Put this track's run into a folder {task.track}."))
+    return rest
+
+
 def in_folder_of(track: str, files: Sequence[File]) -> list[File]:
-    """The files in a folder or zip of the track's name, unless that belongs to a model above it."""
+    """The files in a folder or zip of the track's name."""
     if not track:
         return []
-    beside_a_model = {file.path.parent for file in files if file.path.name == MODEL}
-    found = []
-    for file in files:
-        folders = [file.path] if file.suffix == ".zip" else []
-        for folder in [*folders, *file.path.parents]:
-            is_named = fold(folder.name.removesuffix(".zip")) == fold(track)
-            if is_named and beside_a_model.isdisjoint(folder.parents):
-                found.append(file)
-                break
+    folders = _folders(files)
+    return [file for file in files if fold(track) in folders[file]]
+
+
+def for_other_tracks(files: Sequence[File], task: Task) -> set[File]:
+    """The files in a folder or zip of another track's name. A part's name is no track's."""
+    parts = {fold(name) for name in (*task.set_names, *(sub.name for sub in task.subtasks))}
+    found = set()
+    for file, folders in _folders(files).items():
+        if any(track_mark(name) in task.other_tracks for name in folders - parts):
+            found.add(file)
     return found
+
+
+def _folders(files: Sequence[File]) -> dict[File, set[str]]:
+    """The folded names of each file's folders and zips, but for any that belong to a model."""
+    beside_a_model = {file.path.parent for file in files if file.path.name == MODEL}
+    names = {}
+    for file in files:
+        folders = [*file.path.parents, *([file.path] if file.suffix == ".zip" else [])]
+        free = [folder for folder in folders if beside_a_model.isdisjoint(folder.parents)]
+        names[file] = {fold(folder.name).removesuffix(".zip") for folder in free}
+    return names
 
 
 def find_model(files: Sequence[File]) -> File | None:

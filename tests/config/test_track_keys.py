@@ -74,12 +74,12 @@ def test_a_command_for_one_track_needs_its_name(two, gold):
         api.load_task(two.config)
 
 
-@pytest.mark.parametrize("folder", ["{}/", "all/{}/", "{}.zip"])
+@pytest.mark.parametrize("folder", ["{}/", "all/{}/", "{}.ZIP"])
 def test_one_zip_serves_all_tracks(two, tmp_path, folder):
     files = {"results.csv": "id,hate\n"}
     for track in "coarse", "Fine":
         table = {"results.csv": two.gold(track.lower())}
-        if folder.endswith(".zip"):
+        if folder.endswith(".ZIP"):
             files[folder.format(track)] = table
         else:
             files[folder.format(track) + "results.csv"] = table["results.csv"]
@@ -87,7 +87,7 @@ def test_one_zip_serves_all_tracks(two, tmp_path, folder):
     for track in "coarse", "fine":
         arguments = two.folder / f"data/{track}/evaluation", sent, "--track", track
         assert scores(*arguments, "--config", two.config)["mean_f1"] == 1
-        assert f"only the folder {track} counts" in two.run("score", *arguments).err
+        assert f"not for the track {track}" in two.run("score", *arguments).err
 
 
 @pytest.mark.parametrize("platform", ["codabench", "codalab"])
@@ -104,10 +104,22 @@ def test_a_zip_may_have_code_for_one_track_and_predictions_for_another(two, tmp_
         assert f"mean_f1 {score:.10f}" in out.ok().out
 
 
+def test_a_run_for_another_track_is_never_scored(two, tmp_path):
+    kit = unzip(unzip(two.folder / "dist/fine/codabench.zip")["practice_starting_kit.zip"])
+    assert b"coarse" not in kit["competition.yaml"]
+    config = "--config", write(tmp_path / "kit.yaml", kit["competition.yaml"])
+    gold, files = two.folder / "data/fine/evaluation", {"coarse/results.csv": two.gold("fine")}
+    politicit("score", gold, write(tmp_path / "a.zip", files), *config).refused("another track")
+    files["mine/run.csv"] = two.gold("fine").replace("faith", "race")
+    assert scores(gold, write(tmp_path / "b.zip", files), *config)["mean_f1"] < 0.5
+
+
 def test_two_tracks_share_a_folder_and_one_may_come_later(tmp_path):
     tracked = Tracked(tmp_path, closed=COARSE, open=COARSE | {"data": "data/closed"}, late=FINE)
     tracked.take("closed", train=posts(60, 1), test=posts(30, 2)).ok()
-    tracked.bundle().refused("Track late:", "is not a data folder", status=2)
+    tracked.bundle().refused("Track late:", "is not a data folder", "--track", status=2)
+    result = tracked.bundle("--track", "closed", "--data", tmp_path / "data/closed")
+    result.refused("a subfolder for each track", status=2)
     assert not (tmp_path / "dist").exists()
     result = tracked.bundle("--track", "open", "--data", tmp_path / "data").ok()
     assert "not audited with the rest: late" in result.err

@@ -79,6 +79,7 @@ def test_the_same_text_with_another_context_is_another_item(tmp_path, target, pa
 
 
 POSITIVE = TEST[TEST["hate"] == "yes"]
+TWINS = [f"{number * 7919 % 1009}x" for number in range(len(POSITIVE))]
 IN_LABEL_ORDER = TEST.sort_values("hate").assign(id=range(1000, 1120))
 
 
@@ -86,6 +87,7 @@ IN_LABEL_ORDER = TEST.sort_values("hate").assign(id=range(1000, 1120))
     ("keys", "test", "clue"),
     [
         (FINE, POSITIVE, '100% of those have hate "yes", against 0% of the rest'),
+        (FINE, pd.concat([TEST, POSITIVE.assign(id=TWINS)]), "100% of those"),
         (FINE, IN_LABEL_ORDER, "the sorted ids"),
         (PAIRS, TEST.assign(other=TEST["hate"]), "other all but determines hate"),
     ],
@@ -98,6 +100,38 @@ def test_a_test_set_that_tells_of_another_must_open_after_it(tracked, keys, test
     )
     tracked.configure("fine", phases=phases(48.1, 72))
     tracked.bundle("--track", "fine").ok()
+
+
+def test_how_much_of_a_cluster_is_there_may_tell(tmp_path):
+    tracked = Tracked(tmp_path, coarse=COARSE, fine=FINE)
+    more = TEST.assign(text=posts(120, 7)["text"])
+    tracked.take("coarse", train=TRAIN, test=pd.concat([TEST, more])).ok()
+    tracked.take("fine", train=TRAIN, test=pd.concat([TEST, more[more["hate"] == "yes"]])).ok()
+    tracked.bundle().refused("track fine tells of the labels of coarse")
+
+
+def test_a_column_of_the_same_name_may_tell(tmp_path):
+    def with_parts(keys, *names):
+        return {"task": keys["task"] | {"test_sets": {"column": "part", "names": list(names)}}}
+
+    keys = {"coarse": with_parts(COARSE, "en", "ar"), "fine": with_parts(FINE, "no", "yes")}
+    tracked = Tracked(tmp_path, **keys)
+    tracked.take(
+        "coarse", train=TRAIN.assign(part="en"), test=TEST.assign(part=["en", "ar"] * 60)
+    ).ok()
+    tracked.take("fine", train=TRAIN.assign(part="no"), test=TEST.assign(part=TEST["hate"])).ok()
+    tracked.bundle().refused("part there all but determines hate")
+
+
+def test_tracks_may_share_their_prompts(tmp_path):
+    tracked = Tracked(tmp_path)
+    for seed, (track, column) in enumerate({"a": "answer", "b": "comment"}.items()):
+        tracked.configure(track, task=COARSE["task"] | {"context_columns": [column]})
+        sides = {"train": posts(200, 10 + seed), "test": posts(100, 20 + seed)}
+        for table in sides.values():
+            table[column], table["text"] = table["text"], [f"Why {n % 10}?" for n in table.index]
+        tracked.take(track, **sides).ok()
+    tracked.bundle("--track", "a").ok()
 
 
 def test_a_random_part_of_a_test_set_tells_nothing(tracked):
@@ -124,4 +158,5 @@ def test_one_tracks_gold_is_searched_for_in_anothers_pages(tracked):
     tracked.configure("fine", phases=phases(-48, -24))
     tracked.bundle("--track", "fine", "--release", "labels").refused("of the track coarse")
     tracked.configure(phases=phases(-48, -24))
-    tracked.bundle("--track", "fine", "--release", "labels").ok()
+    tracked.bundle("--track", "fine", "--release", "labels").refused("of the track coarse")
+    tracked.bundle("--release", "labels").ok()

@@ -31,6 +31,23 @@ def test_tracks_with_the_same_items_get_the_same_development_set(tmp_path):
     assert first == second
 
 
+def test_the_draw_cannot_be_repeated(tmp_path):
+    drawn = []
+    for name in "first", "second":
+        tracked = Tracked(tmp_path / name, coarse=COARSE)
+        tracked.take("coarse", "--dev-share", "0.2", train=TRAIN).ok()
+        drawn.append(set(sides(tracked, "coarse")[1]["id"]))
+    assert len(drawn[0] & drawn[1]) < 50
+
+
+def test_ids_in_threads_give_a_test_set_away(tmp_path):
+    threads = posts(500, 1).assign(id=range(500), hate=posts(100, 2)["hate"].repeat(5).to_numpy())
+    sides = {"train": threads[threads["id"] % 5 != 3], "test": threads[threads["id"] % 5 == 3]}
+    tracked = Tracked(tmp_path, coarse=COARSE)
+    tracked.take("coarse", **sides).refused("the training id before a test id gives its hate 9")
+    tracked.take("coarse", "--new-ids", **sides).ok()
+
+
 def test_without_it_import_says_how_little_practice_gives(tmp_path):
     out = Tracked(tmp_path, coarse=COARSE).take("coarse", train=TRAIN).ok().out
     assert "Practice will give out 120 of the 400 posts" in out

@@ -86,6 +86,14 @@ def test_semrels_timeline_with_gold_that_never_goes_out(organizer):
     organizer.on_site(2)["max_submissions_per_day"] = 0
     organizer.changes_nothing("--release", "labels").refused("has no daily limit", status=2)
     organizer.on_site(2)["max_submissions_per_day"] = 2
+    ours = organizer.on_site(2)["ingestion_program"]
+    organizer.on_site(2)["ingestion_program"] = server.dataset("ingestion_program", "a.zip", b"")
+    organizer.changes_nothing("--release", "labels").refused("may run submitted code", status=2)
+    organizer.on_site(2)["ingestion_program"] = ours
+    private = organizer.config.read_text()
+    write(organizer.config, "".join(private.rsplit("  private_labels: true\n", 1)))
+    organizer.changes_nothing("--release", "labels").refused("this would publish them", status=2)
+    write(organizer.config, private)
     organizer.deploy("--release", "labels", "--ranking", ranking).ok()
     assert organizer.board() == {"ada": 1}
     assert gold not in public_files(organizer)
@@ -114,16 +122,26 @@ def test_development_labels_that_are_out_cannot_be_made_private(organizer):
     as_semrel(organizer, 24, 48)
     private = organizer.config.read_text()
     write(organizer.config, private.replace("private_labels: true", "private_labels: false"))
-    organizer.deploy("--public").ok()
+    organizer.deploy().ok()
     write(organizer.config, private)
+    organizer.changes_nothing().refused("Add --public", status=2)
+    organizer.competition["published"] = True
     organizer.changes_nothing().refused("The labels of Practice are out already", status=2)
     assert "out already" in json.dumps(organizer.status()["notes"])
 
 
 @NEWER
-def test_a_release_of_the_test_set_that_is_cut_off_goes_on(organizer):
+def test_the_development_set_stays_and_its_release_goes_on_when_cut_off(organizer):
     dev, _ = as_semrel(organizer, -24, 48)
     organizer.deploy("--public").ok()
+    practice = organizer.folder / "semrel/practice"
+    tables = {file: file.read_bytes() for file in (practice / "gold.csv", practice / "test.csv")}
+    for file, content in tables.items():
+        write(file, content.replace(dev.splitlines()[1].partition(b",")[0], b"another"))
+    organizer.changes_nothing().refused("another development set", status=2)
+    for file, content in tables.items():
+        write(file, content)
+
     first = organizer.on_site(1)["reference_data"]
     server = organizer.server
     server.fault = lambda _: "before" if organizer.on_site(1)["reference_data"] != first else None

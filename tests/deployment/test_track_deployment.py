@@ -129,6 +129,24 @@ def test_a_track_that_tells_of_another_waits_for_it_on_the_server_too(hosted):
     assert (hosted.holds_gold("coarse"), hosted.holds_gold("fine")) == (True, False)
 
 
+def test_no_gold_goes_out_past_a_track_that_the_folder_has_lost(hosted):
+    hosted.take("fine", train=TRAIN, test=TEST).ok()
+    hosted.configure(phases=phases(-48, -24))
+    hosted.deploy("--release", "test").ok()
+    page = f"{hosted.server.url}/competitions/{hosted.number('coarse')}/"
+    hosted.configure(tracks={"coarse": COARSE, "kinds": FINE})
+    hosted.refuses("--track coarse --release labels", 'is the track "fine"')
+    hosted.configure(tracks={"coarse": COARSE, "fine": FINE})
+    (hosted.folder / "codabench.json").unlink()
+    hosted.refuses(f"--track coarse --release labels --url {page}", "seems to be the track fine")
+
+
+def test_labelled_files_that_are_out_are_not_mended_by_a_new_import(hosted):
+    hosted.deploy("--track", "coarse").ok()
+    assert "withdrawn.csv: 1-0, " in hosted.take("fine", train=posts(80, 3), test=TRAIN).ok().err
+    assert "--drop-repeats" not in hosted.deploy().refused("withdrawn.csv: 1-0, ").err
+
+
 def test_a_new_track_cannot_reuse_test_texts_whose_gold_is_out(hosted):
     hosted.configure(phases=phases(-48, -24))
     hosted.deploy("--track", "coarse", "--release", "labels").ok()

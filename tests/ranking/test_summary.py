@@ -68,6 +68,12 @@ def test_tracks_that_are_ranked_apart_give_the_same_table(tracked):
     assert (tracked.folder / "results/ranking.tex").read_bytes() == together
     result = rank(tracked, "--previous", earlier / "grade/ranking.json")
     result.refused("is the ranking of the track grade", status=2)
+    rank(tracked, "--previous", earlier / "rankin.json").refused("rankin.json", status=2)
+
+    gold = tracked.folder / "data/coarse/evaluation/gold.csv"
+    write(gold, gold.read_text().replace("yes", "no", 1))
+    assert "the table leaves it out" in rank(tracked, "--track", "grade").ok().err
+    assert "bea" not in (tracked.folder / "results/ranking.tex").read_text()
 
 
 def test_nothing_is_written_unless_every_track_can_be_ranked(tracked):
@@ -85,3 +91,6 @@ def test_a_zip_for_all_tracks_is_one_run(tracked):
     files = {f"{track}/results.csv": tracked.gold(track) for track in ("coarse", "grade")}
     write(tracked.folder / "eve.zip", files)
     assert "1     eve " in rank(tracked, "--track", "coarse", runs="eve.zip").ok().out
+    for name, table in files.items():
+        write(tracked.folder / "runs/coarse/eve" / name, table)
+    assert "3 counted, 1 not a run" in rank(tracked, "--track", "coarse").ok().out

@@ -57,23 +57,21 @@ def test_it_is_ignored_in_runs_and_never_scored(tmp_path, kind, partial):
     politicit("score", gold_file, lacking, *config).refused(words)
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_it_is_blank_in_our_files_and_models_learn_the_rest(tmp_path, kind, monkeypatch):
+@pytest.mark.parametrize(("kind", "step"), [("labels", 1), ("labels", 2), ("numbers", 1)])
+def test_it_is_blank_in_our_files_and_models_learn_the_rest(tmp_path, kind, step, monkeypatch):
+    """With a step of 2, training is in English only."""
     monkeypatch.setattr("politicit.ranking.outputs.files.figures", lambda ranking: {})
     config, data = configured(tmp_path, kind), tmp_path / "data/evaluation"
     test = table(2, start=1000)
     english = test[test["lang"] == "eng"].drop(columns=["disgust", "lang"])
     files = [
-        *("--train", write(tmp_path / "train.csv", csv(table(1), "0"))),
+        *("--train", write(tmp_path / "train.csv", csv(table(1)[::step], "0"))),
         *("--test", f"eng={write(tmp_path / 'eng.csv', english.to_csv(index=False))}"),
         write(tmp_path / "deu.csv", csv(test[test["lang"] == "deu"])),
     ]
     politicit("import", *files, "--out", tmp_path / "data", *config).ok()
     for name in "train.csv", "gold.csv":
-        assert {(row[4], row[2] == "") for row in read(data / name)[1:]} == {
-            ("eng", True),
-            ("deu", False),
-        }
+        assert all((row[4] == "eng") == (row[2] == "") for row in read(data / name)[1:])
     inputs = "--train", data / "train.csv", "--test", data / "test.csv"
     for name, model in ("svm", "svm"), ("kit", ROOT / "starting_kit/model.py"):
         politicit("baseline", model, *inputs, "--out", tmp_path / f"runs/{name}.csv", *config).ok()
@@ -104,7 +102,7 @@ def test_a_column_is_read_under_another_name_in_any_file_that_has_it(tmp_path):
     files = "--train", write(tmp_path / "train.csv", renamed), "--out", tmp_path / "data", *config
     politicit("import", *files).refused('"joy" is missing', "--rename OLD=NEW", status=2)
     politicit("import", *files, "--rename", "tweet=txt").refused('mean "text"', status=2)
-    politicit("import", *files, "--rename", "tweet=text").refused("there 2 times", status=2)
+    politicit("import", *files, "--rename", "tweet=text").refused('"joy" is missing', status=2)
     politicit("import", *files, "--rename", "tweet=text", "--rename", "text=joy").ok()
     kept = pd.read_csv(tmp_path / "data/evaluation/train.csv").sort_values("id")
     assert (
