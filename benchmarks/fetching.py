@@ -37,7 +37,7 @@ def fill(server: Any, phase: int, runs: list[dict[str, str]], total: int) -> Non
 def main(folder: Path) -> None:
     sys.path.append(str(Path(__file__).parent.parent / "tests"))
     server = import_module("fake_codabench").FakeCodabench(newer=True)
-    create_competition(folder / "task")
+    create_competition(folder / "task", {}, everything=False)
     politicit(folder / "task", "deploy", "--url", server.url, "--release", "labels", "--yes")
     api = Api(server.url, TOKEN)
     hosted = api.competition(min(server.state.competitions))

@@ -8,6 +8,7 @@ import pandas as pd
 from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.neighbors import KNeighborsClassifier
 
 
 class Model:
@@ -27,6 +28,8 @@ class Model:
                 self.models[column] = DummyClassifier().fit(features, [0] * len(answers))
             elif column in roles["ranges"]:  # A column of numbers.
                 self.models[column] = Ridge().fit(features[scored], answers[scored])
+            elif answers.nunique() > 200:  # A weight for each word and class would take gigabytes.
+                self.models[column] = KNeighborsClassifier(1).fit(features[scored], answers[scored])
             else:
                 classifier = LogisticRegression(class_weight="balanced")
                 self.models[column] = classifier.fit(features[scored], answers[scored])

@@ -7,6 +7,7 @@ from scipy import sparse
 from politicit.baselines.shared.base import Items, JointBaseline, Targets, are_numbers, documents
 from politicit.baselines.shared.calibration import Calibration, Regression
 from politicit.baselines.shared.features import Features
+from politicit.baselines.shared.many_classes import ManyClasses, has_many_classes
 from politicit.baselines.shared.margins import iterated_svms, least_squares_svms
 from politicit.metrics import Floats
 
@@ -20,17 +21,32 @@ class Model(JointBaseline):
     regresses = True
 
     def learn(self, items: Items, targets: Targets) -> None:
-        held_out = self.held_out_margins(items, targets)
+        many = {name: target for name, target in targets.items() if has_many_classes(target)}
+        few = {name: target for name, target in targets.items() if name not in many}
+        self.many: dict[str, ManyClasses] = {}
         self.raters: dict[str, Callable[[Floats], Floats]] = {}
-        for name, target in targets.items():
+        if many:
+            self.features = Features(idf_power=2)
+            features = joined(self.features.fit_transform(documents(items)))
+            self.many = {name: ManyClasses(features, target) for name, target in many.items()}
+        if not few:
+            return
+        held_out = self.held_out_margins(items, few)
+        for name, target in few.items():
             if are_numbers(target):
                 self.raters[name] = Regression(held_out, target).estimates
             else:
                 self.raters[name] = Calibration(held_out, target).log_probabilities
 
     def rate(self, items: Items) -> dict[str, Floats]:
-        margins = self.margins(items)
-        return {name: rater(margins) for name, rater in self.raters.items()}
+        scores: dict[str, Floats] = {}
+        if self.many:
+            features = joined(self.features.transform(documents(items)))
+            scores |= {name: many.log_probabilities(features) for name, many in self.many.items()}
+        if self.raters:
+            margins = self.margins(items)
+            scores |= {name: rater(margins) for name, rater in self.raters.items()}
+        return scores
 
     def held_out_margins(self, items: Items, targets: Targets) -> Floats:
         """Train the machines, and return each item's margins as if it had been left out."""

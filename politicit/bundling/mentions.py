@@ -62,7 +62,7 @@ class Reader:
             for name, code in _names(column).items():
                 codes[self.words(name)][position] = code
             for name, value in column.in_prose.items():
-                codes[self.words(name)].setdefault(position, column.values.index(value))
+                codes[self.words(name)].setdefault(position, column.codes[value])
         self._labels = Phrases(dict(codes))
 
     def words(self, text: str) -> Words:
@@ -103,8 +103,7 @@ def _names(column: LabelColumn) -> dict[str, int]:
     """A column's values and aliases, as the search sees them in a file, with their codes."""
     named = {value: value for value in column.values} | dict(column.aliases)
     return {
-        INVISIBLE.sub("", name).casefold(): column.values.index(value)
-        for name, value in named.items()
+        INVISIBLE.sub("", name).casefold(): column.codes[value] for name, value in named.items()
     }
 
 

@@ -1,6 +1,7 @@
 """The files that a competition starts from: configuration, pages, kit and sample."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,9 +14,10 @@ from politicit.ingestion.toolkit import PACKAGE
 # A wheel carries a copy inside the package; a checkout has the originals beside it.
 TEMPLATE = PACKAGE / "_template" if (PACKAGE / "_template").is_dir() else PACKAGE.parent
 IGNORED = b"# Labelled files and submissions stay out of git.\n/*.csv\n/*.tsv\n/*.zip\n"
-IGNORED += b"/*.jsonl\n/*.txt\n/*.xlsx\n/.politicit-lock\n"
+IGNORED += b"/*.jsonl\n/*.txt\n/*.xlsx\n/*.parquet\n/*.json\n!/codabench.json\n/.politicit-lock\n"
 FOLDERS = ("html", "reference_data", "starting_kit")
 TO_EDIT = ("html/logo.png", "html/overview.html", "html/terms.html", "reference_data/")
+OF_POLITICIT = ("reference_data/", "starting_kit/sample_submission/")
 # The hashes of pages and kit files as an earlier `init` copied them. One that nobody has edited
 # since would say what no longer holds, so today's takes its place.
 OUTDATED = """8ee65ffeb9f4 6700a3d50c1a 6b65b8535037 663b28d8c7bc 1fafc9bad5c5 4f0098915616
@@ -50,15 +52,17 @@ def edited_or_default(competition: Competition, name: str) -> Path:
     return TEMPLATE / name
 
 
-def create_competition(folder: Path, *, everything: bool = False) -> None:
+def create_competition(folder: Path, own: Mapping[str, bytes], *, everything: bool) -> None:
     """Write a new competition's folder, with the files that an organizer edits.
 
     The rest comes from the toolkit, and so improves with it, unless `everything` is copied.
+    `own` is a configuration with its files. Without one, the task is PoliticIT, with its sample.
     """
-    files = {GITIGNORE: IGNORED, CONFIG: (TEMPLATE / CONFIG).read_bytes()}
+    files = {GITIGNORE: IGNORED, CONFIG: (TEMPLATE / CONFIG).read_bytes(), **own}
     for top in FOLDERS:
         for file in list_files(TEMPLATE / top):
             name = f"{top}/{file.name}"
-            if everything or name.startswith(TO_EDIT):
+            is_wanted = everything or name.startswith(TO_EDIT)
+            if is_wanted and not (own and name.startswith(OF_POLITICIT)):
                 files[name] = file.read()
     write_new_folder(folder, files, secret=False)

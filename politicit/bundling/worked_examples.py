@@ -31,7 +31,7 @@ def worked_examples(task: Task, sample: Scores) -> list[WorkedExample]:
 
 
 def invented_confusion(subtask: Subtask) -> Confusion:
-    return Confusion(subtask, subtask.kind.matrix(*subtask.kind.invented_run()))
+    return Confusion(subtask, *subtask.kind.invented_run())
 
 
 def _example(subtasks: list[Subtask], sample: Scores) -> WorkedExample:

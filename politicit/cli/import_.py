@@ -1,6 +1,6 @@
 """Turn a task's labelled files, as they were released, into a data folder, and audit it.
 
-Each FILE is a table with one row for each text: CSV, tab-separated, JSON Lines or a workbook.
+Each FILE is a table with one row for each text: CSV, tab-separated, JSON, Parquet or a workbook.
 NAME=FILE puts its rows in the test set NAME. --test may follow later, by itself.
 With --track, the folder is that track's subfolder of DIR.
 
@@ -14,7 +14,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from politicit.cli.printing import print_data_folder, print_notes
+from politicit.cli.printing import print_distribution, print_how_to_name, print_notes
 from politicit.config.phases import has_private_practice
 from politicit.config.reader import Config
 from politicit.config.task_block import parse_task
@@ -40,22 +40,36 @@ SIDES = {
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    add_files(parser)
+    about = "a new folder; with --test alone, one that has no test set yet"
+    parser.add_argument("--out", metavar="DIR", type=Path, required=True, help=about)
+
+
+def add_files(parser: ArgumentParser) -> None:
+    """Add the options that `import` and `init` share."""
     for side, about in SIDES.items():
         parser.add_argument(f"--{side}", metavar="FILE", nargs="+", action="extend", help=about)
     about = "in place of --dev: set this share of the training items aside, such as 0.1"
     parser.add_argument("--dev-share", metavar="F", type=float, help=about)
-    about = "a new folder; with --test alone, one that has no test set yet"
-    parser.add_argument("--out", metavar="DIR", type=Path, required=True, help=about)
     parser.add_argument("--columns", metavar="A,B", help="the names for files without a header")
     about = "read a column under another name, in any file that has it; repeatable"
     parser.add_argument("--rename", metavar="OLD=NEW", action="append", default=[], help=about)
     about = "give random ids; the way back stays in the folder"
     parser.add_argument("--new-ids", action="store_true", help=about)
-    about = "remove training and development rows that repeat a text of a later set"
+    about = "remove rows that repeat a text of a later set; withdraw those of a late test set"
     parser.add_argument("--drop-repeats", action="store_true", help=about)
 
 
 def run(args: Namespace) -> None:
+    import_files(args)
+    print_how_to_name(args.out, args.track)
+
+
+def header_of(args: Namespace) -> list[str]:
+    return [name.strip() for name in args.columns.split(",")] if args.columns else []
+
+
+def import_files(args: Namespace) -> None:
     folder = args.out / args.track
     with Config(args.config, args.track) as config:
         task, private_dev = parse_task(config), has_private_practice(config)
@@ -74,8 +88,7 @@ def run(args: Namespace) -> None:
         require_new_folder(folder)
     else:
         require_no_test_set(folder)
-    header = [name.strip() for name in args.columns.split(",")] if args.columns else []
-    layout = Layout(header, parse_renames(args.rename, task), args.new_ids)
+    layout = Layout(header_of(args), parse_renames(args.rename, task), args.new_ids)
     sides = {}
     for side in SIDES:
         sides[side] = [read_released(name, task, layout) for name in getattr(args, side) or ()]
@@ -88,9 +101,9 @@ def run(args: Namespace) -> None:
             folder, sides, surroundings, dev_share=args.dev_share, drop_repeats=args.drop_repeats
         )
     else:
-        imported = add_test_set(folder, task, sides, surroundings)
+        imported = add_test_set(folder, task, sides, surroundings, withdraw=args.drop_repeats)
     print_notes(imported.notes)
-    print_data_folder(args.out, imported.data.labels(), args.track)
+    print_distribution(imported.data.labels())
     if args.train:
         print(_what_practice_gives(imported.data))
     if imported.data.evaluation is None:

@@ -24,7 +24,15 @@ def print_notes(notes: Iterable[str]) -> None:
 
 
 def print_data_folder(out: Path, sets: Mapping[str, Labels], track: str) -> None:
+    print_distribution(sets)
+    print_how_to_name(out, track)
+
+
+def print_distribution(sets: Mapping[str, Labels]) -> None:
     print(columns(distribution(sets), left=2))
+
+
+def print_how_to_name(out: Path, track: str) -> None:
     written, named = printable(str(out / track)), printable(str(out)) if track else "it"
     print(f"Wrote {written}. Name {named} as `data` in competition.yaml, or with --data.")
 

@@ -124,15 +124,29 @@ class Section:
         self.complain(key, "expected a list of plain values.", "Write it like [first, second].")
         return tuple(default)
 
-    def distinct_texts(self, key: str, most: int) -> tuple[str, ...]:
-        """A list of two names or more, of which no two are spelt alike."""
+    def distinct_texts(self, key: str, most: int, folder: Path | None = None) -> tuple[str, ...]:
+        """A list of two names or more, of which no two are spelt alike.
+
+        With a `folder`, the key may instead name a file there, with one name on each line.
+        """
         names = self.texts(key)
+        if folder and len(names) == 1 and Path(names[0]).suffix:
+            names = self._lines_of(key, folder, names[0])
         if not 2 <= len(names) <= most:
-            self.complain(key, f"needs 2 to {most} {key}.", "List them: [a, b].")
+            self.complain(key, f"needs 2 to {most:,} {key}.", "List them: [a, b].")
         for name in repeated(names):
             fix = f"Letter case, spaces, hyphens and underscores do not tell {key} apart."
             self.complain(key, f"{quote(name)} is listed twice.", fix)
         return names
+
+    def _lines_of(self, key: str, folder: Path, name: str) -> tuple[str, ...]:
+        file = folder / name
+        try:
+            lines = _text_of(file).split("\n")
+        except PoliticitError as error:
+            self.complain(key, str(error) if file.is_file() else f"{quote(name)} was not found.")
+            return "?", "??"
+        return tuple(filter(None, map(str.strip, lines)))
 
     def pairs(self) -> dict[str, str]:
         """The whole section as names and plain values, where `null` is a word like any other."""
@@ -238,7 +252,7 @@ def repeated(names: Sequence[str]) -> list[str]:
     return found
 
 
-def _compose(file: Path) -> yaml.Node | None:
+def _text_of(file: Path) -> str:
     name = printable(str(file))
     if not file.is_file():
         raise PoliticitError(
@@ -247,10 +261,18 @@ def _compose(file: Path) -> yaml.Node | None:
     if file.stat().st_size > MAX_BYTES:
         raise PoliticitError(f"{name} is larger than 1 MiB, so it is not a configuration.")
     try:
-        text = file.read_text(encoding="utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")
-        node: yaml.Node | None = yaml.compose(text, yaml.BaseLoader)
-    except UnicodeDecodeError:
-        raise PoliticitError(f"{name} is not UTF-8 text. Save it again as UTF-8.") from None
+        return file.read_text(encoding="utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise PoliticitError(
+            f"{name} is not UTF-8 text, first on line {line}. Save it again as UTF-8."
+        ) from None
+
+
+def _compose(file: Path) -> yaml.Node | None:
+    name = printable(str(file))
+    try:
+        node: yaml.Node | None = yaml.compose(_text_of(file), yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError) as error:
         cause = printable(" ".join(str(error).replace('in "<unicode string>",', "on").split()), 500)
         raise PoliticitError(

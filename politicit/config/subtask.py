@@ -43,7 +43,7 @@ class Subtask:
         name, scored, other_names = self.name, self.scored_labels, self.column_aliases
         if self.range:
             low, high = self.range
-            return Numbers(self.columns or (name,), low, high, other_names)
+            return Numbers(self.columns or (name,), low, high, () if self.columns else other_names)
         if self.columns:
             return LabelSet(name, self.columns, scored)
         return Label(name, self.labels, self.aliases, scored, self.unscored, other_names)

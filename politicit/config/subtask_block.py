@@ -15,7 +15,7 @@ from politicit.metrics.metric import Metric
 from politicit.metrics.own import OwnMetric
 from politicit.wording import did_you_mean, fold, listing, printable, quote
 
-MAX_LABELS = 200
+MAX_LABELS, MAX_COLUMNS = 5_000, 200
 LEAST_WIDTH = 0.01
 OF_A_LABEL = ("labels", "aliases", "implies", "unscored")
 
@@ -46,10 +46,7 @@ def _subtask(name: str, section: Section, folder: Path) -> Subtask:
     elif section.has("columns"):
         subtask = _with_label_set(subtask, section)
     else:
-        subtask = _with_label(subtask, section)
-    if subtask.columns:
-        _refuse_keys(section, ["column_aliases"], "`columns`, as it is for one column")
-        subtask = replace(subtask, column_aliases=())
+        subtask = _with_label(subtask, section, folder)
     metric = _metric(section, subtask.kind, folder)
     _refuse_keys(section, metric.refuses, f"the metric {metric.name}")
     if "scored_labels" in metric.refuses:
@@ -60,9 +57,9 @@ def _subtask(name: str, section: Section, folder: Path) -> Subtask:
     return replace(subtask, metric=metric, scored_labels=scored)
 
 
-def _with_label(subtask: Subtask, section: Section) -> Subtask:
+def _with_label(subtask: Subtask, section: Section, folder: Path) -> Subtask:
     unscored = section.word("unscored")
-    listed = section.distinct_texts("labels", MAX_LABELS)
+    listed = section.distinct_texts("labels", MAX_LABELS, folder)
     labels = tuple(label for label in listed if fold(label) != fold(unscored))
     values = (*labels, unscored) if unscored else labels
     aliases = _aliases(section.section("aliases"), values)
@@ -70,7 +67,7 @@ def _with_label(subtask: Subtask, section: Section) -> Subtask:
 
 
 def _with_label_set(subtask: Subtask, section: Section) -> Subtask:
-    columns = section.distinct_texts("columns", MAX_LABELS)
+    columns = section.distinct_texts("columns", MAX_COLUMNS)
     _refuse_keys(section, OF_A_LABEL, "`columns`, which each hold 0 or 1")
     return replace(subtask, columns=columns)
 
@@ -85,7 +82,7 @@ def _with_numbers(subtask: Subtask, section: Section) -> Subtask:
         fix = "Multiply the numbers by a power of ten."
         section.complain("range", "is too narrow for scores that have six decimals.", fix)
     _refuse_keys(section, OF_A_LABEL, "`range`, which is for numbers")
-    columns = section.distinct_texts("columns", MAX_LABELS) if section.has("columns") else ()
+    columns = section.distinct_texts("columns", MAX_COLUMNS) if section.has("columns") else ()
     return replace(subtask, range=ends, columns=columns)
 
 

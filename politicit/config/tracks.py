@@ -20,8 +20,11 @@ def track_names(file: Path) -> tuple[str, ...]:
     """The file's tracks. `approve` and `fetch` can do without a file, which then has none."""
     if not file.exists():
         return ("",)
-    with Config(file) as config:
-        return config.tracks or ("",)
+    config = Config(file)
+    if "tracks" not in config:
+        return ("",)
+    with config:
+        return config.tracks
 
 
 def title_of(config: Config, default: str | None = None) -> str:

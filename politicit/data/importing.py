@@ -1,13 +1,13 @@
 """From a task's released files to a data folder that passes the audit."""
 
-import textwrap
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import SystemRandom
 
 from politicit.config.task import Task
-from politicit.data.audit import audit_data, repeated_texts
+from politicit.data.audit import audit_data, repeated_texts, shared_texts
 from politicit.data.development import development_split
 from politicit.data.folder import EVALUATION, ORIGINAL_IDS, Data, Split, has_test_set, read_data
 from politicit.data.released import Released, joined, require_distinct_ids
@@ -20,9 +20,10 @@ from politicit.data.track_repeats import (
     sides_in,
     without_secrets_of,
 )
-from politicit.errors import CheckError, PoliticitError
+from politicit.errors import CheckError, PoliticitError, Problem
 from politicit.folders import drafted, write_new_folder
 from politicit.saving import csv_bytes
+from politicit.scoring.withdrawn import withdrawn_files
 from politicit.tables.texts import Texts
 from politicit.wording import count, printable
 
@@ -97,8 +98,13 @@ def create_folder(
     return Imported(data, notes, repeats)
 
 
-def add_test_set(folder: Path, task: Task, sides: Sides, surroundings: Surroundings) -> Imported:
-    """Complete a folder whose other files may have been released, and so must not change."""
+def add_test_set(
+    folder: Path, task: Task, sides: Sides, surroundings: Surroundings, *, withdraw: bool
+) -> Imported:
+    """Complete a folder whose other files may have been released, and so must not change.
+
+    With `withdraw`, the test items that repeat their texts never count.
+    """
     require_no_test_set(folder)
     earlier, test = read_data(folder, task), joined(sides["test"])
     assert test is not None
@@ -108,12 +114,20 @@ def add_test_set(folder: Path, task: Task, sides: Sides, surroundings: Surroundi
     added = [(file.name, file.texts.labels.ids) for file in sides["test"]]
     require_distinct_ids([*known, *added])
     split = Split.of(EVALUATION, earlier.training, test)
-    data, names = replace(earlier, evaluation=split), _old_names(sides)
+    data = replace(earlier, evaluation=split)
+    repeating = _repeating_items(data, split)
+    if withdraw:
+        split = replace(split, withdrawn=repeating)
+        data = replace(data, evaluation=split)
+        if len(repeating) == len(split.gold):
+            raise PoliticitError("Every test item repeats a training text. Check the files.")
     try:
-        notes = audit_data(data, STOPPED, names)
+        notes = audit_data(data, STOPPED, _old_names(sides))
     except CheckError as error:
-        raise _with_ids_to_remove(error, data, split, names) from None
-    files = _id_maps(sides) | split.files()
+        raise _offering_to_withdraw(error, count(len(repeating), f"test {task.item}")) from None
+    withdrawn = withdrawn_files(split.withdrawn, task)
+    files = {f"{EVALUATION}/{name}": content for name, content in withdrawn.items()}
+    files |= _id_maps(sides) | split.files()
     with drafted(folder, files, secret=True, check=require_no_test_set) as draft:
         for name in files:
             (folder / name).parent.mkdir(exist_ok=True)
@@ -185,22 +199,33 @@ def _drop_repeats(tables: dict[str, Texts], surroundings: Surroundings) -> list[
     return notes
 
 
-def _with_ids_to_remove(
-    error: CheckError, data: Data, split: Split, names: Mapping[str, str]
-) -> CheckError:
-    """The audit's error, with a list of test ids to remove in place of --drop-repeats."""
-    fix = "The other files may be public, so nothing can be dropped. Remove the test ids below."
+def _repeating_items(data: Data, split: Split) -> frozenset[str]:
+    """The test items to withdraw. One that has many texts stays if few of all are repeats."""
+    withdrawn: frozenset[str] = frozenset()
+    while len(withdrawn) < len(split.gold):  # What is left may tell of the labels in its turn.
+        rest = replace(split, withdrawn=withdrawn).counted()
+        repeats, sizes = (
+            repeated_texts(replace(data, evaluation=rest), rest),
+            Counter(rest.test.ids),
+        )
+        mostly = {item for item, times in repeats.items() if 2 * times >= sizes[item]}
+        findings = shared_texts(rest, repeats, {}, "")
+        if not (mostly or any(isinstance(finding, Problem) for finding in findings)):
+            break
+        withdrawn = withdrawn.union(mostly or repeats)
+    return withdrawn
+
+
+def _offering_to_withdraw(error: CheckError, items: str) -> CheckError:
+    """The audit's error, with what --drop-repeats means for a test set that comes later."""
+    fix = (
+        f"The other files may be public, so they stay as they are. Add --drop-repeats to withdraw "
+        f"the {items} that repeat them: they stay in the test file, and never count."
+    )
     problems = []
     for problem in error.problems:
-        if "--drop-repeats" in problem.fix:
-            problem = replace(problem, fix=fix)
-        problems.append(problem)
-    stopped = CheckError(STOPPED, problems)
-    if tuple(problems) != error.problems:
-        repeating = sorted(names.get(item, item) for item in repeated_texts(data, split))
-        ids = ", ".join(printable(name) for name in repeating)
-        stopped.add_note(textwrap.fill(ids, 100, break_long_words=False, break_on_hyphens=False))
-    return stopped
+        problems.append(replace(problem, fix=fix) if "--drop-repeats" in problem.fix else problem)
+    return CheckError(STOPPED, problems)
 
 
 def _file_names(files: Sequence[Released]) -> list[str]:

@@ -70,7 +70,7 @@ def parse_renames(typed: Sequence[str], task: Task) -> dict[str, str]:
 
 def read_released(argument: str, task: Task, layout: Layout) -> Released:
     """Read one file. `argument` is FILE, or NAME=FILE to put its rows in a test set."""
-    test_set, path = _set_and_path(argument, task)
+    test_set, path = _known_set_and_path(argument, task)
     header, new_ids = layout.header, layout.new_ids
     id_column, *columns = text_columns(task)
     id_column = replace(id_column, renames=layout.renames)
@@ -133,11 +133,18 @@ def joined(files: Sequence[Released]) -> Texts | None:
     return Texts(ids, texts, labels, context)
 
 
-def _set_and_path(argument: str, task: Task) -> tuple[str, Path]:
+def set_and_path(argument: str) -> tuple[str, Path]:
     """The two halves of NAME=FILE. A plain FILE names no test set."""
     name, _, path = argument.partition("=")
     if not path or Path(argument).exists():
         return "", Path(argument)
+    return name, Path(path).expanduser()
+
+
+def _known_set_and_path(argument: str, task: Task) -> tuple[str, Path]:
+    name, path = set_and_path(argument)
+    if not name:
+        return "", path
     if not task.test_sets:
         raise PoliticitError(
             f"{printable(argument)} names a test set, so add `test_sets` to the task."
@@ -146,7 +153,7 @@ def _set_and_path(argument: str, task: Task) -> tuple[str, Path]:
     if code is None:
         known = f"{did_you_mean(name, task.set_names)}They are {listing(task.set_names, 20)}."
         raise PoliticitError(f"{quote(name)} is not a test set. {known}")
-    return task.set_names[code], Path(path).expanduser()
+    return task.set_names[code], path
 
 
 def _with_options(problems: Sequence[Problem], task: Task, path: Path) -> Iterator[Problem]:

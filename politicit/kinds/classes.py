@@ -1,6 +1,7 @@
 """What the kinds with classes share: one label, and a set of labels."""
 
 from abc import abstractmethod
+from functools import cached_property
 
 from politicit.kinds.codes import Codes
 from politicit.kinds.counts import Counts
@@ -35,9 +36,13 @@ class Classes(Kind):
 
     def scored(self, counts: Counts) -> Counts:
         """The counts of the classes that a metric covers."""
-        rows = [self.classes.index(label) for label in self.scored_labels] or slice(None)
+        rows = self._scored_rows or slice(None)
         hits, gold, predicted = counts.hits[rows], counts.gold[rows], counts.predicted[rows]
         return Counts(hits, gold, predicted, self.absent_classes_count)
+
+    @cached_property
+    def _scored_rows(self) -> list[int]:
+        return [self.classes.index(label) for label in self.scored_labels]
 
     def strata(self, codes: Codes) -> Strata:
         return Strata(self.columns, codes)

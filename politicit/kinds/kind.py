@@ -15,6 +15,8 @@ from politicit.kinds.codes import Codes
 from politicit.kinds.column import AnswerColumn
 from politicit.kinds.counts import Counts
 from politicit.kinds.label_column import LabelColumn
+from politicit.kinds.lists import entries_of
+from politicit.wording import listing
 
 Matrix = NDArray[np.intp]
 
@@ -87,6 +89,22 @@ class Kind(ABC):
         """What a model is told of the columns: for a key of `train.attrs`, a value for each."""
         return {}
 
+    def cells_in(self, cell: str) -> list[str] | None:
+        """A cell for each column, from one that lists them. None if it is no such list."""
+        entries = entries_of(cell) or []
+        if len(entries) != len(self.columns):
+            return None
+        pairs = zip(self.columns, entries, strict=True)
+        return (
+            entries if all(column.code_of(entry) is not None for column, entry in pairs) else None
+        )
+
+    @property
+    def how_to_list(self) -> str:
+        """What `cells_in` takes, for a refusal."""
+        names = listing([column.name for column in self.columns], 12)
+        return f"List {self.description}, in this order: {names}."
+
     def counted(self, truth: Codes) -> NDArray[np.bool_]:
         """Whether each item counts for the score."""
         return np.ones(len(truth), bool)
@@ -123,10 +141,11 @@ class Kind(ABC):
 
     @abstractmethod
     def matrix(self, truth: Codes, said: Codes) -> Matrix:
-        """A run's answers counted against the gold. Those of several test sets add up."""
+        """A run's answers counted against the gold. A cell that is not asked is NOT_ENTERED."""
 
-    def counts(self, matrix: Matrix) -> Counts:
-        """The counts for each row of a matrix."""
+    def counts(self, truth: Codes, said: Codes) -> Counts:
+        """The counts for each row of that matrix."""
+        matrix = self.matrix(truth, said)
         predicted = matrix.sum(axis=0)[: len(matrix)]
         return Counts(matrix.diagonal(), matrix.sum(axis=1), predicted)
 

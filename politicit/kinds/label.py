@@ -9,9 +9,12 @@ from numpy.typing import NDArray
 
 from politicit.kinds.classes import Classes
 from politicit.kinds.codes import NOT_ENTERED, Codes, Floats
+from politicit.kinds.counts import Counts
 from politicit.kinds.kind import Grid, Matrix
 from politicit.kinds.label_column import LabelColumn
 from politicit.kinds.scale import Scale
+
+MOST_ON_A_PAGE = 200
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,9 @@ class Label(Classes, Scale):
     @property
     def description(self) -> str:
         separator = "; " if any("," in label for label in self.labels) else ", "
-        return separator.join(self.labels)
+        listed = separator.join(self.labels[:MOST_ON_A_PAGE])
+        rest = len(self.labels) - MOST_ON_A_PAGE
+        return f"{listed} and {rest:,} more, in the kit's competition.yaml" if rest > 0 else listed
 
     @property
     def examples(self) -> tuple[str, str]:
@@ -94,6 +99,17 @@ class Label(Classes, Scale):
         pairs = truth[:, 0].astype(np.intp) * size + said[:, 0]
         square = np.bincount(pairs, minlength=size * size).reshape(size, size)
         return square[: len(self.labels)]  # Without the unscored value's row.
+
+    def counts(self, truth: Codes, said: Codes) -> Counts:
+        """Without the matrix, which is large for thousands of labels."""
+        size, gold, predicted = len(self.labels), truth[:, 0], said[:, 0]
+        if self.unscored:
+            gold, predicted = gold[gold < size], predicted[gold < size]
+        return Counts(
+            hits=np.bincount(gold[gold == predicted], minlength=size),
+            gold=np.bincount(gold, minlength=size),
+            predicted=np.bincount(predicted, minlength=size)[:size],
+        )
 
     def invented_run(self) -> tuple[Codes, Codes]:
         """Ten items in two classes, and one more in each further class that is always averaged."""

@@ -37,7 +37,11 @@ class LabelColumn(AnswerColumn):
     @cached_property
     def spellings(self) -> dict[str, int]:
         named = {value: value for value in self.values} | dict(self.aliases)
-        return {fold(name): self.values.index(value) for name, value in named.items()}
+        return {fold(name): self.codes[value] for name, value in named.items()}
+
+    @cached_property
+    def codes(self) -> dict[str, int]:
+        return {value: code for code, value in enumerate(self.values)}
 
     def code_of(self, cell: str) -> int | None:
         code = self.spellings.get(fold(cell))
@@ -81,5 +85,5 @@ class LabelColumn(AnswerColumn):
     def _whole_numbers(self) -> dict[float, int]:
         """The values that pandas or numpy may have written as 1.0, unless two would be alike."""
         whole = [value for value in self.values if re.fullmatch(r"[-+]?[0-9]{1,15}", value)]
-        codes = {float(value): self.values.index(value) for value in whole}
+        codes = {float(value): self.codes[value] for value in whole}
         return codes if len(codes) == len(whole) else {}

@@ -8,10 +8,12 @@ from itertools import compress
 import numpy as np
 
 from politicit.kinds.classes import Classes
-from politicit.kinds.codes import Codes
+from politicit.kinds.codes import NOT_ENTERED, Codes
 from politicit.kinds.counts import Counts
 from politicit.kinds.kind import Grid, Matrix
 from politicit.kinds.label_column import LabelColumn
+from politicit.kinds.lists import entries_of
+from politicit.wording import fold
 
 OUTCOMES = ("found", "missed", "false alarm", "rightly absent")
 FLAGS = {"false": "0", "true": "1"}
@@ -59,6 +61,19 @@ class LabelSet(Classes):
     def remark(self) -> str:
         return "Each column is a class, which a 1 marks."
 
+    def cells_in(self, cell: str) -> list[str] | None:
+        """The list may also name the classes that the item has."""
+        flags, entries = super().cells_in(cell), entries_of(cell)
+        names = list(map(fold, entries or ()))
+        marked = ["1" if fold(name) in names else "0" for name in self.classes]
+        if entries is None or marked.count("1") < len(names):
+            return flags
+        return None if flags else marked  # [0, 1] is unclear if the classes are 0 and 1.
+
+    @property
+    def how_to_list(self) -> str:
+        return f"{super().how_to_list} Or name the classes that apply, with [] for none."
+
     def classes_of(self, codes: Codes) -> Codes:
         no_class = len(self.classes)
         return np.where(codes == 1, np.arange(no_class, dtype=np.int16), no_class)
@@ -75,11 +90,12 @@ class LabelSet(Classes):
         return Grid(self.classes, OUTCOMES, "What became of each class", "results by class.", right)
 
     def matrix(self, truth: Codes, said: Codes) -> Matrix:
-        outcomes = 2 * (1 - truth) + (1 - said)
-        return np.stack([np.bincount(column, minlength=len(OUTCOMES)) for column in outcomes.T])
+        size = len(OUTCOMES)
+        outcomes = np.where(truth == NOT_ENTERED, size, 2 * (1 - truth) + (1 - said))
+        return np.stack([np.bincount(column, minlength=size)[:size] for column in outcomes.T])
 
-    def counts(self, matrix: Matrix) -> Counts:
-        found, missed, false_alarms, _ = matrix.T
+    def counts(self, truth: Codes, said: Codes) -> Counts:
+        found, missed, false_alarms, _ = self.matrix(truth, said).T
         return Counts(found, found + missed, found + false_alarms)
 
     def invented_run(self) -> tuple[Codes, Codes]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from politicit.kinds.bands import BANDS, Bands
-from politicit.kinds.codes import Codes, Floats
+from politicit.kinds.codes import NOT_ENTERED, Codes, Floats
 from politicit.kinds.kind import Grid, Matrix, Strata
 from politicit.kinds.number_codes import decode, encode, shown
 from politicit.kinds.number_column import NumberColumn
@@ -108,7 +108,8 @@ class Numbers(Scale):
     def matrix(self, truth: Codes, said: Codes) -> Matrix:
         """All columns together."""
         pairs = self._bands.codes_of(decode(truth)) * BANDS + self._bands.codes_of(decode(said))
-        return np.bincount(pairs.ravel(), minlength=BANDS * BANDS).reshape(BANDS, BANDS)
+        asked = pairs[truth != NOT_ENTERED]
+        return np.bincount(asked, minlength=BANDS * BANDS).reshape(BANDS, BANDS)
 
     def invented_run(self) -> tuple[Codes, Codes]:
         """Four items, each with the same number in every column."""

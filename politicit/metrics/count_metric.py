@@ -39,8 +39,8 @@ class CountMetric(Metric):
 
     def score(self, question: Question, truth: Codes, said: Codes) -> float:
         kind = cast(Classes, question.kind)
-        matrix = kind.matrix(truth[:, question.span], said[:, question.span])
-        return float(self.of_counts(kind.scored(kind.counts(matrix))))
+        counts = kind.counts(truth[:, question.span], said[:, question.span])
+        return float(self.of_counts(kind.scored(counts)))
 
     def scorer(self, question: Question, answers: Answers) -> Scorer:
         return CountScorer(self, question, answers)
@@ -54,7 +54,7 @@ class CountMetric(Metric):
         return "Where an absent class is averaged, it counts as 0."
 
     def workings(self, kind: Kind, truth: Codes, said: Codes) -> list[list[object]]:
-        counts = kind.counts(kind.matrix(truth, said))
+        counts = kind.counts(truth, said)
         rows: list[list[object]] = [list(BY_CLASS)]
         for code in np.flatnonzero(counts.gold):
             sizes = [counts.gold[code], counts.predicted[code], counts.hits[code]]
@@ -69,8 +69,11 @@ class CountScorer(TotalsScorer):
     def __init__(self, metric: CountMetric, question: Question, answers: Answers) -> None:
         self._metric, self._kind = metric, cast(Classes, question.kind)
         no_class = len(self._kind.classes)
-        super().__init__(answers, no_class)
         classes = self._kind.classes_of(answers.codes[:, :, question.span])
+        if no_class > MOST_CLASSES_AS_MATRIX and not self._kind.absent_classes_count:
+            occurring = np.union1d(classes, [0, no_class])  # Of many classes, most may be absent.
+            classes, no_class = occurring.searchsorted(classes), len(occurring) - 1
+        super().__init__(answers, no_class)
         hits = np.where(classes[:, 1:] == classes[:, :1], classes[:, 1:], no_class)
         self._count = _counter(np.concatenate([classes, hits], axis=1).astype(np.int16), no_class)
 

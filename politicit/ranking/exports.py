@@ -20,7 +20,7 @@ from politicit.wording import listing, printable
 
 SIDE_FILE = re.compile(r"failed\.txt|(readme|licen[cs]e)(\..*)?|\..*|.*\.(md|pdf|html)", re.I)
 OUTPUT = re.compile(r"(?P<of>.+)[_ ]output\.zip")
-RUN_SUFFIXES = (".zip", ".xlsx", *TABLES)
+RUN_SUFFIXES = (".zip", ".xlsx", ".parquet", *TABLES)
 BESIDE = "it lies beside"
 
 

@@ -126,7 +126,8 @@ def _has_other_subtasks(file: File, cells: Sequence[Cell], task: Task) -> bool:
     """Whether the file has a column for a subtask outside these cells."""
     named: set[str] = set()
     for cell in cells:
-        named.update(column.name for column in task.subtasks[cell.subtask].kind.columns)
+        subtask = task.subtasks[cell.subtask]
+        named.update([subtask.name, *(column.name for column in subtask.kind.columns)])
     others = [column for column in prediction_columns(task)[1:] if column.name not in named]
     return any(has_header(file, [replace(column, required=True)]) for column in others)
 

@@ -9,12 +9,12 @@ from politicit.markup import Html, table, tag
 from politicit.scoring.scores import Confusion
 
 MOST_IN_A_MATRIX, MOST_CONFUSIONS = 24, 15
-MOST_LETTERS_ACROSS = 50
+MOST_CLASSES, MOST_LETTERS_ACROSS = 200, 50
 
 
 def is_too_large(confusion: Confusion) -> bool:
     """Whether its matrix is too wide to show whole."""
-    return confusion.grid.is_gold_by_predicted and len(confusion.matrix) > MOST_IN_A_MATRIX
+    return confusion.grid.is_gold_by_predicted and len(confusion.grid.down) > MOST_IN_A_MATRIX
 
 
 def confusion_table(confusion: Confusion, caption: str = "") -> Html:
@@ -52,28 +52,36 @@ def matrix_labels(confusion: Confusion) -> tuple[Sequence[str], Sequence[str]]:
 
 def commonest_confusions(confusion: Confusion) -> list[list[str]]:
     """Rows of a gold label, a wrong prediction and how often it was made."""
-    grid, wrong = confusion.grid, confusion.matrix.copy()
-    np.fill_diagonal(wrong, 0)
-    commonest = np.argsort(-wrong, axis=None, kind="stable")[:MOST_CONFUSIONS]
+    grid, truth, said = confusion.grid, confusion.truth, confusion.said
+    wrong = confusion.subtask.kind.is_wrong(truth, said)
+    numbered = truth[wrong, 0].astype(np.intp) * len(grid.across) + said[wrong, 0]
+    pairs, times = np.unique(numbered, return_counts=True)
     rows = []
-    for gold, said in zip(*np.unravel_index(commonest, wrong.shape), strict=True):
-        if wrong[gold, said]:
-            rows.append([grid.down[gold], grid.across[said], f"{wrong[gold, said]:,}"])
+    for position in np.argsort(-times, kind="stable")[:MOST_CONFUSIONS]:
+        gold, predicted = divmod(pairs[position], len(grid.across))
+        rows.append([grid.down[gold], grid.across[predicted], f"{times[position]:,}"])
     return rows
+
+
+def commonest_classes(confusion: Confusion, most: int) -> list[int]:
+    """The rows with the most gold labels, in their own order."""
+    return sorted(np.argsort(-confusion.support, kind="stable")[:most].tolist())
 
 
 def class_table(confusion: Confusion) -> Html:
     """Precision, recall, F1 and support of each class. Nothing if the answers have none."""
     counts, scored = confusion.counts, confusion.subtask.scored_labels
     figures = counts.precision, counts.recall, counts.f1
-    rows = []
-    for code, label in enumerate(confusion.subtask.kind.classes):
+    classes, rows = confusion.subtask.kind.classes, []
+    for code in commonest_classes(confusion, min(len(classes), MOST_CLASSES)):
+        label = classes[code]
         if scored and label not in scored:
             label += " (not scored)"
         occurs = counts.gold[code] or counts.predicted[code]
         cells = [f"{figure[code]:.3f}" if occurs else "-" for figure in figures]
         rows.append([label, *cells, f"{counts.gold[code]:,}"])
-    return table([["Class", "Precision", "Recall", "F1", "Support"], *rows]) if rows else Html()
+    heading = "Class" if len(rows) == len(classes) else f"Commonest of {len(classes):,} classes"
+    return table([[heading, "Precision", "Recall", "F1", "Support"], *rows]) if rows else Html()
 
 
 def _breakable(label: str) -> list[str]:

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from politicit.config.subtask import Subtask
 from politicit.config.task import Cell, Measure, Task, mean_of
+from politicit.kinds.codes import Codes
 from politicit.kinds.counts import Counts
 from politicit.kinds.kind import Grid, Matrix
 from politicit.metrics.class_counts import macro_f1
@@ -21,18 +23,23 @@ class Confusion:
     """How one subtask's gold answers were predicted."""
 
     subtask: Subtask
-    matrix: Matrix
-    """`grid` names its rows and columns."""
+    truth: Codes
+    said: Codes
     test_set: str = ""
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        """`grid` names its rows and columns."""
+        return self.subtask.kind.matrix(self.truth, self.said)
 
     @property
     def grid(self) -> Grid:
         return self.subtask.kind.grid
 
-    @property
+    @cached_property
     def counts(self) -> Counts:
         """Of every row, scored or not."""
-        return self.subtask.kind.counts(self.matrix)
+        return self.subtask.kind.counts(self.truth, self.said)
 
     @property
     def support(self) -> NDArray[np.intp]:
@@ -126,6 +133,6 @@ def compare(gold: Labels, predictions: Labels) -> Scores:
         subtask, as_asked = task.subtask_in(cell), task.by_test_set[cell.test_set]
         truth, said = gold.in_set(cell.test_set), predictions.in_set(cell.test_set)
         cells[cell] = subtask.metric.score(as_asked.question(subtask), truth, said)
-        matrix = subtask.kind.matrix(gold.cell(cell), predictions.cell(cell))
-        confusions.append(Confusion(subtask, matrix, task.set_names[cell.test_set]))
+        answers = gold.cell(cell), predictions.cell(cell)
+        confusions.append(Confusion(subtask, *answers, task.set_names[cell.test_set]))
     return Scores(task, cells, tuple(confusions), gold.counting, predictions.notes)

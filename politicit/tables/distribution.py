@@ -6,6 +6,8 @@ import numpy as np
 
 from politicit.tables.labels import Labels
 
+MOST_LABELS, SHOWN_OF_MANY = 200, 25
+
 
 def distribution(splits: Mapping[str, Labels], *, shares: bool = False) -> list[list[str]]:
     """The table with its header. With `shares` it has each count's share, and the totals."""
@@ -18,12 +20,22 @@ def distribution(splits: Mapping[str, Labels], *, shares: bool = False) -> list[
         sizes.append(sum(sizes))
     rows = [["Subtask", "Label", *header]]
     for groups in zip(*counted, strict=True):
-        title, first_split = groups[0]
-        for label in first_split:
-            numbers = [counts[label] for _, counts in groups]
+        title = groups[0][0]
+        for label, numbers in _lines([counts for _, counts in groups]).items():
             rows.append([title, label, *_cells([*numbers, sum(numbers)], sizes, shares)])
             title = ""
     return [*rows, [f"All {task.items}", "", *_cells(sizes, sizes, shares=False)]]
+
+
+def _lines(splits: Sequence[Mapping[str, int]]) -> dict[str, list[int]]:
+    """Each label's count in each split. Of very many, the first split's commonest, and the rest."""
+    lines = {label: [counts[label] for counts in splits] for label in splits[0]}
+    if len(lines) <= MOST_LABELS:
+        return lines
+    commonest_first = sorted(lines, key=lambda label: -splits[0][label])
+    shown, rest = commonest_first[:SHOWN_OF_MANY], commonest_first[SHOWN_OF_MANY:]
+    together = [sum(counts[label] for label in rest) for counts in splits]
+    return {label: lines[label] for label in shown} | {f"({len(rest):,} others)": together}
 
 
 def _counts(labels: Labels) -> list[tuple[str, dict[str, int]]]:

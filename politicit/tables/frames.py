@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from politicit.archives import File
-from politicit.errors import Problem
+from politicit.errors import InputError, Problem
 from politicit.tables.header import Column, header_of
 from politicit.tables.reader import Table
 from politicit.tables.rows import Rows
@@ -30,7 +30,7 @@ class FrameTable(Table):
     def with_columns(self, columns: Sequence[Column]) -> Table:
         return FrameTable(self._frame, self.file.name, columns)
 
-    def __iter__(self) -> Iterator[Rows]:
+    def _blocks(self) -> Iterator[Rows]:
         frame = self._frame
         header = header_of([str(name).strip() for name in frame.columns], self.columns)
         self._take_header(header)
@@ -52,14 +52,10 @@ class FrameTable(Table):
             rows = rows[filled]
             for place, column in enumerate(cells):
                 cells[place] = [column[index] for index in filled]
-        if len(rows):
-            lines = (rows + 2).tolist()  # They count from 1, and the first is the header.
-            yield Rows(lines, dict(zip(self.found, cells, strict=True)))
-        else:
-            self.problems.append(
-                Problem("There is no row.", "Pass a table with a row for each id.")
-            )
-        self.read_to_end = bool(len(rows))
+        if not len(rows):
+            raise InputError(Problem("There is no row.", "Pass a table with a row for each id."))
+        lines = (rows + 2).tolist()  # They count from 1, and the first is the header.
+        yield Rows(lines, dict(zip((column.name for column in header.places), cells, strict=True)))
 
 
 def _as_text(column: "pd.Series[Any]") -> list[str]:

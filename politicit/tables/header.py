@@ -9,6 +9,7 @@ from itertools import islice
 
 from politicit.archives import File
 from politicit.errors import InputError, Problem
+from politicit.kinds.kind import Kind
 from politicit.wording import count, did_you_mean, fold, listing, quote
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs"}
@@ -17,6 +18,7 @@ OTHER_SEPARATORS = {"|": "vertical bars", ":": "colons", " ": "spaces"}
 NO_HEADER = "There is no header."
 OTHER_NAMES = "The first line has other column names than the task's."
 NAME = re.compile(r"[^\W\d][\w .-]{0,39}")  # What a column might be called.
+OWN_NAME = re.compile(r"[^\s,;@#]+(?: [^\s,;@#]+){0,4}")
 MAX_TITLE_LINES = 30
 MAX_HEADER_LENGTH = 1 << 16
 
@@ -36,8 +38,16 @@ class Column:
     """Gives a row's cell from its line number, if the file lacks the column."""
     is_answer: bool = False
     """Whether it is scored. It may then not be there under two of its names."""
+    lists: Kind | None = None
+    """If each of its cells lists a whole answer, the kind of that. The kind's own columns win."""
+    needs_every_list: bool = False
     renames: Mapping[str, str] = field(default_factory=dict)
     """For a name in the file, the one to take it for. Both are folded. The first column's hold."""
+
+    @property
+    def parts(self) -> list[str]:
+        """The columns that its lists stand for."""
+        return [column.name for column in self.lists.columns] if self.lists else []
 
 
 @dataclass(frozen=True)
@@ -109,7 +119,7 @@ class Header:
 
     def problems(self, columns: Sequence[Column]) -> list[Problem]:
         """A problem for each wanted column that is repeated, or required and missing."""
-        problems = []
+        problems, listed = [], {name for column in self.places for name in column.parts}
         for column in columns:
             places = self.places.get(column, [])
             if len(places) > 1:
@@ -117,7 +127,7 @@ class Header:
                 names = list(dict.fromkeys(self.names[place] for place in places))
                 hint = f"It is there as {listing(names)}." if len(names) > 1 else ""
                 problems.append(Problem(found, "Keep one of them.", hint=hint))
-            elif not places and column.required:
+            elif not places and column.required and column.name not in listed:
                 found = f"The column {quote(column.name)} is missing."
                 near = [name for name in self.others if did_you_mean(name, [column.name])]
                 hint = f"Rename {quote(near[0])} if that is it. " if near else ""
@@ -162,7 +172,7 @@ def find_header(lines: Sequence[str], columns: Sequence[Column]) -> Header:
             places = _places(names, columns)
             if len(places) > len(best.places):
                 best = Header(index, separator, names, places, lines[index])
-        if len(best.places) == len(columns):
+        if len(best.places) == sum(not column.lists for column in columns):
             break
     if not best.places:
         raise InputError(_why_no_header(lines, columns))
@@ -234,13 +244,32 @@ def given_header(lines: Sequence[str], columns: Sequence[Column], names: Sequenc
     return header
 
 
+def own_names(lines: Sequence[str]) -> list[str]:
+    """The names in a table of unknown columns: the first line that has rows as wide below it."""
+    csv.field_size_limit(max(csv.field_size_limit(), sum(map(len, lines))))
+    for index in _first_filled(lines):
+        below = [line[:MAX_HEADER_LENGTH] for line in lines[index + 1 :] if line.strip(BLANK)]
+        for separator in reversed(SEPARATORS):  # Texts are full of commas, and rarely have tabs.
+            names = _cells(lines[index], separator)
+            if sum(map(bool, names)) < 2:
+                continue
+            quoted = list(islice(csv.reader(below, delimiter=separator), 10))
+            plain = [line.split(separator) for line in below[:10]]
+            widths = [[len(row) for row in rows] for rows in (quoted, plain)]
+            if any(2 * found.count(len(names)) >= len(found) for found in widths):
+                return names if all(OWN_NAME.fullmatch(name) for name in names if name) else []
+    return []
+
+
 def has_header(file: File, columns: Sequence[Column]) -> bool:
     """Whether a file starts like a table with one of these columns, delimited or in JSON."""
     try:
         start = file.read(MAX_HEADER_LENGTH).decode("utf-8-sig", "replace")
         if start.lstrip().startswith(("{", "[")):
             keys = re.findall(r'"([^"]{1,100})"\s*:', start.partition("}")[0])
-            if _places(keys, columns):
+            values = re.findall(r':\s*\[?"([^"]{1,100})"', start)[:1]  # As from id to answer.
+            is_answer = any(fold(value) in column.labels for value in values for column in columns)
+            if is_answer or _places(keys, columns):
                 return True
         return bool(find_header(start.splitlines(), columns))
     except InputError:
@@ -255,8 +284,10 @@ def _cells(line: str, separator: str) -> list[str]:
 def _places(names: Sequence[str], columns: Sequence[Column]) -> dict[Column, list[int]]:
     """The positions in `names` of each wanted column that is among them."""
     folded = _renamed([fold(name) for name in names], columns[0].renames)
-    places = {}
+    places: dict[Column, list[int]] = {}
     for column in columns:
+        if column.lists and any(other.name in column.parts for other in places):
+            continue
         own_name, aliases = {fold(column.name)}, set(map(fold, column.aliases))
         # Beside an id's own name, an alias is just an extra column.
         for accepted in [own_name | aliases] if column.is_answer else [own_name, aliases]:

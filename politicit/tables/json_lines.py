@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from politicit.archives import File
@@ -17,6 +18,22 @@ OPENING = re.compile(r"""(?:\[\s*)?\{\s*(?:["'}]|$)|\[$""")
 FIX = 'Write one object on each line, like {"id": "1", "label": "a"}.'
 WORDS = {None: "", True: "true", False: "false"}
 
+Record = dict[str, object]
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> Record:
+    """The pairs as a dict. Raises KeyError if a key comes twice."""
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        raise KeyError(Counter(key for key, _ in pairs).most_common(1)[0][0])
+    return record
+
+
+# Numbers stay as they were typed, so that a long id keeps its digits.
+DECODER = json.JSONDecoder(
+    parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_without_repeats
+)
+
 
 def is_json(first_line: str, *, may_be_data: bool) -> bool:
     """Whether a file is JSON. Where it has no header, a text may start like JSON too."""
@@ -26,20 +43,19 @@ def is_json(first_line: str, *, may_be_data: bool) -> bool:
     return bool(OPENING.match(line))
 
 
-def read_header(file: File, columns: Sequence[Column]) -> Header:
+def read_header(records: Iterable[tuple[int, Record]], columns: Sequence[Column]) -> Header:
     """A header of every key in the file: a run may give a subtask in its last rows only."""
     keys: dict[str, object] = {}
-    for line, record in _records(file):
+    for line, record in records:
         keys |= record
         if len(keys) > MAX_KEYS:
             raise InputError(Problem(f"By line {line} there are over {MAX_KEYS:,} keys.", FIX))
     return header_of(list(map(_text, keys)), columns)
 
 
-def read_rows(file: File, header: Header) -> Iterator[Rows]:
+def read_rows(records: Iterator[tuple[int, Record]], header: Header) -> Iterator[Rows]:
     """The file's rows, some at a time. A key that a line lacks is an empty cell."""
     keys = [header.names[places[0]] for places in header.places.values()]
-    records = _records(file)
     while True:
         lines, rows = [], []
         for line, record in islice(records, AT_A_TIME):
@@ -53,16 +69,12 @@ def read_rows(file: File, header: Header) -> Iterator[Rows]:
         yield Rows(tuple(lines), cells)
 
 
-def _records(file: File) -> Iterator[tuple[int, dict[str, object]]]:
+def numbered_records(file: File) -> Iterator[tuple[int, Record]]:
     """The number and the object of each line that is not blank."""
-    # Numbers stay as they were typed, so that a long id keeps its digits.
-    decode = json.JSONDecoder(
-        parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_without_repeats
-    ).decode
     for line, text in numbered_lines(file):
         if text.strip():
             try:
-                record = decode(text)
+                record = DECODER.decode(text)
             except KeyError:
                 raise InputError(Problem(f"Line {line} has a key twice.", "Keep one.")) from None
             except (ValueError, RecursionError):
@@ -70,14 +82,6 @@ def _records(file: File) -> Iterator[tuple[int, dict[str, object]]]:
             if not isinstance(record, dict):
                 raise InputError(Problem(f"Line {line} is not one whole JSON object.", FIX))
             yield line, record
-
-
-def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """The pairs as a dict. Raises KeyError if a key comes twice."""
-    record = dict(pairs)
-    if len(record) < len(pairs):
-        raise KeyError
-    return record
 
 
 def _text(value: object) -> str:

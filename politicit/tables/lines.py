@@ -1,6 +1,7 @@
 """A text file as blocks of whole lines, within the limits."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -12,10 +13,11 @@ from politicit.errors import InputError, Problem
 MAX_LINES = 30_000_000
 MAX_LINE_LENGTH = 1 << 20
 BLOCK = 1 << 17  # Small enough for a block's cells to stay in the processor's cache.
-NOT_UTF8 = Problem(
-    "The file is not UTF-8 text.",
-    'Save it as "CSV UTF-8" in a spreadsheet, or with encoding="utf-8" in Python.',
-)
+
+
+def not_utf8(line: int) -> InputError:
+    fix = 'Save it as "CSV UTF-8" in a spreadsheet, or with encoding="utf-8" in Python.'
+    return InputError(Problem(f"The file is not UTF-8 text, first on line {line}.", fix))
 
 
 @contextmanager
@@ -25,7 +27,19 @@ def opened(file: File) -> Iterator[IO[str]]:
         try:
             yield text
         except UnicodeDecodeError:
-            raise InputError(NOT_UTF8) from None
+            raise not_utf8(_first_bad_line(file)) from None
+
+
+def _first_bad_line(file: File) -> int:
+    """The decoder tells the place only within its last block, so the file is read again."""
+    line = 1
+    with file.open() as stream, io.TextIOWrapper(stream, "utf-8", "surrogateescape") as text:
+        while block := text.read(BLOCK):
+            bad = re.search("[\udc80-\udcff]", block)
+            if bad:
+                return line + block.count("\n", 0, bad.start())
+            line += block.count("\n")
+    return line
 
 
 def numbered_lines(file: File, first: int = 1) -> Iterator[tuple[int, str]]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from politicit.archives import MAX_ENTRIES, TOO_MANY, File, Source, list_files, require_small
 from politicit.config.task import Task, track_mark
 from politicit.errors import InputError, Problem
+from politicit.tables import parquet
 from politicit.tables.header import Column, has_header
 from politicit.tables.workbooks import AS_CSV, with_workbooks_opened
 from politicit.wording import count, fold, listing
@@ -107,6 +108,8 @@ def find_table(files: Sequence[File], wanted: str, columns: Sequence[Column]) ->
     if not candidates:
         if any(file.name.endswith(WORKBOOK_PARTS) for file in files):
             raise InputError(WORKBOOK)
+        if any(file.suffix == parquet.SUFFIX for file in files):
+            raise InputError(parquet.PARQUET)
         there = f"only {listing([file.name for file in files])}" if files else "no file at all"
         code = f" Code must be {MODEL}." if wanted == RESULTS else ""
         fix = f"Add {wanted}, as a plain text table.{code}"
@@ -128,7 +131,9 @@ def is_table(file: File, columns: Sequence[Column], alone: bool) -> bool:
 
     A README.txt is no rival to the predictions, so among others it must show a header.
     """
-    if file.suffix in (*TABLES, *WORKBOOKS) or (alone and file.suffix in (".txt", ".json")):
+    if file.suffix in (*TABLES, *WORKBOOKS) or file.path.name.lower() == "results.json":
+        return True
+    if alone and file.suffix in (".txt", ".json"):
         return True
     return (alone or file.suffix in (".txt", ".json", "")) and has_header(file, columns)
 

@@ -62,12 +62,6 @@ def _misspelt(task: Task, filled: list[bool], table: Table) -> Iterator[Problem]
             fix = f"Rename that column to {columns[near].name}, or remove it."
             kind = f"{found} an unknown column is spelt nearly like it."
             yield Problem(f"{found} there is a column {quote(other)}.", fix, kind)
-        for subtask in task.subtasks:
-            names = [column.name for column in subtask.kind.columns]
-            is_unused = typed == fold(subtask.name) and typed not in columns
-            if is_unused and left_out.issuperset(map(fold, names)):
-                found = f"{subtask.name} is not entered by a column of that name."
-                yield Problem(found, f"Give it the columns {listing(names)}, or remove that one.")
 
 
 def _holds_labels(table: Table, name: str, column: AnswerColumn) -> bool:

@@ -1,19 +1,25 @@
 """The one table reader. It streams, so memory does not grow with the file."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import IO
 
 from politicit.archives import File
 from politicit.errors import InputError, Problem
-from politicit.tables import json_lines
+from politicit.tables import json_document, json_lines
 from politicit.tables.delimited import Cutter
 from politicit.tables.header import BLANK, Column, Header, find_header, given_header
-from politicit.tables.lines import NOT_UTF8, next_block, numbered_lines, opened, require_few_lines
+from politicit.tables.lines import next_block, not_utf8, numbered_lines, opened, require_few_lines
+from politicit.tables.lists import ListColumn
 from politicit.tables.locate import WORKBOOK, locate_table
+from politicit.tables.parquet import PARQUET
 from politicit.tables.rows import Rows
 from politicit.wording import count
+
+NO_TEXT = {b"PK\x03\x04": WORKBOOK, b"\xd0\xcf\x11\xe0": WORKBOOK, b"PAR1": PARQUET}
 
 
 class Table:
@@ -34,25 +40,50 @@ class Table:
         self.others: list[str] = []
         """The file's columns that were not asked for."""
         self.read_to_end = False
+        self._lists: list[ListColumn] = []
+        self._counts_records = False
 
     def __iter__(self) -> Iterator[Rows]:
         try:
-            if self.file.read(4) in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
-                raise InputError(WORKBOOK)
-            require_few_lines(self.file)
-            with opened(self.file) as text:
-                line, lines = _first_lines(text)
-                first = next(line for line in lines if line.strip(BLANK))
-                if json_lines.is_json(first, may_be_data=bool(self.names)):
-                    blocks = self._json()
-                else:
-                    blocks = self._delimited(text, line, lines)
-                for rows in blocks:
-                    self._add_stand_ins(rows)
-                    yield rows
+            for rows in self._blocks():
+                self._add_stand_ins(rows)
+                for column in self._lists:
+                    column.spread(rows)
+                yield rows
             self.read_to_end = True
         except InputError as error:
             self.problems += error.problems
+        self.problems += [problem for column in self._lists for problem in column.problems()]
+
+    def refusal(self, problems: Sequence[Problem]) -> InputError:
+        """The error for problems in its rows. In a JSON document, those are numbered by record."""
+        if not self._counts_records:
+            return InputError(*problems)
+
+        def reworded(text: str) -> str:
+            return re.sub(r"\bon line(s?) (?=\d)", r"in record\1 ", text)
+
+        return InputError(
+            *(replace(p, found=reworded(p.found), kind=reworded(p.kind)) for p in problems)
+        )
+
+    def _blocks(self) -> Iterator[Rows]:
+        start = self.file.read(4)
+        if start in NO_TEXT:
+            raise InputError(NO_TEXT[start])
+        if not self.names and json_document.is_document(self.file, self.columns):
+            records = json_document.read_document(self.file, self.columns)
+            self._counts_records = True
+            yield from self._json(lambda: enumerate(records, 1))
+            return
+        require_few_lines(self.file)
+        with opened(self.file) as text:
+            line, lines = first_lines(text)
+            first = next(line for line in lines if line.strip(BLANK))
+            if json_lines.is_json(first, may_be_data=bool(self.names)):
+                yield from self._json(partial(json_lines.numbered_records, self.file))
+            else:
+                yield from self._delimited(text, line, lines)
 
     def with_columns(self, columns: Sequence[Column]) -> "Table":
         """The same table, to be read again for other columns."""
@@ -66,14 +97,17 @@ class Table:
     def _take_header(self, header: Header) -> None:
         self.problems += header.problems(self.columns)
         self.notes += header.notes()
-        self.found = [column.name for column in header.places]
+        self.found = [name for column in header.places for name in column.parts or [column.name]]
+        self._lists = [ListColumn(column) for column in header.places if column.parts]
         self.others = header.others
 
-    def _json(self) -> Iterator[Rows]:
-        header = json_lines.read_header(self.file, self.columns)
+    def _json(
+        self, records: Callable[[], Iterator[tuple[int, json_lines.Record]]]
+    ) -> Iterator[Rows]:
+        header = json_lines.read_header(records(), self.columns)
         self._take_header(header)
         if header.places:
-            yield from json_lines.read_rows(self.file, header)
+            yield from json_lines.read_rows(records(), header)
 
     def _delimited(self, text: IO[str], line: int, lines: list[str]) -> Iterator[Rows]:
         """The rows of a text whose first `lines`, from number `line` on, are already read."""
@@ -107,7 +141,7 @@ class Table:
             self.notes.append(f"Skipped {count(cutter.empty, 'empty row')}.")
 
 
-def _first_lines(text: IO[str]) -> tuple[int, list[str]]:
+def first_lines(text: IO[str]) -> tuple[int, list[str]]:
     """The first block that is not blank: the number of its first line, and its lines."""
     line = 1
     block = next_block(text, line)
@@ -117,7 +151,7 @@ def _first_lines(text: IO[str]) -> tuple[int, list[str]]:
         line += block.count("\n")
         block = next_block(text, line)
     if "\0" in block[:2]:  # UTF-16 without a byte-order mark decodes, to nonsense.
-        raise InputError(NOT_UTF8)
+        raise not_utf8(line)
     return line, block.split("\n")
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from politicit.archives import File
 from politicit.config.task import Task
-from politicit.errors import InputError, Problem
+from politicit.errors import Problem
 from politicit.kinds.codes import BLANK
 from politicit.kinds.column import AnswerColumn, CellCheck
 from politicit.tables.header import Column
@@ -18,7 +18,7 @@ from politicit.tables.not_asked import Asking
 from politicit.tables.partial import partial_problems
 from politicit.tables.reader import Table
 from politicit.tables.rows import Rows
-from politicit.wording import count
+from politicit.wording import count, fold
 
 Checks = Mapping[str, CellCheck]
 """By the name of their column."""
@@ -61,7 +61,7 @@ def validate_predictions(table: Table, task: Task, asked: Labels) -> Labels:
         problems += asking.missing_columns()
         problems += ids.missing(np.ones(len(asked), bool)) + wrong_cells
     if problems:
-        raise InputError(*problems)
+        raise table.refusal(problems)
     return run
 
 
@@ -77,7 +77,7 @@ def read_gold(table: Table, task: Task, on_rows: Callable[[Rows], None] | None =
     problems = table.problems + asking.missing_columns() + ids.problems()
     problems += [problem for check in checks.values() for problem in check.problems()]
     if problems:
-        raise InputError(*problems)
+        raise table.refusal(problems)
     codes, named_sets = np.split(ids.labels(), [len(task.columns)], axis=1)
     sets = named_sets.sum(axis=1, dtype=np.int16)  # Without such a column, all are in the first.
     gold = Labels(task, ids.ids, codes, sets, _notes(table, ids, checks))
@@ -90,7 +90,7 @@ def read_gold(table: Table, task: Task, on_rows: Callable[[Rows], None] | None =
         for column, other, rows in gold.contradictions()
     ]
     if problems:
-        raise InputError(*problems)
+        raise table.refusal(problems)
     return replace(gold, doubts=tuple(table.doubts))
 
 
@@ -116,6 +116,11 @@ def _answer_columns(task: Task, *, required: bool) -> list[Column]:
             labels = [*wanted.labels, ""] if wanted.labels else []
             wanted = replace(wanted, required=False, labels=labels)
         columns.append(wanted)
+    taken = {fold(name) for name in (task.id_column, *task.input_columns, *task.label_columns)}
+    for subtask in task.subtasks:
+        if len(subtask.kind.columns) > 1 and fold(subtask.name) not in taken:
+            listed = Column(subtask.name, subtask.column_aliases, required=False)
+            columns.append(replace(listed, lists=subtask.kind, needs_every_list=required))
     return columns
 
 

@@ -1,4 +1,4 @@
-"""Spreadsheet workbooks, which organizers may use wherever a table is read.
+"""Spreadsheet workbooks, which organizers may use wherever a table is read, as they may Parquet.
 
 Each becomes a text table for the one reader. The platforms' image cannot open them, so a
 submission may not be one.
@@ -17,10 +17,11 @@ from typing import Any
 
 from politicit.archives import File, Source, list_files
 from politicit.errors import InputError, Problem
+from politicit.tables import parquet
 from politicit.tables.header import Column, has_header
 from politicit.wording import listing, printable, quote
 
-SUFFIXES = (".xlsx", ".xlsm")
+SUFFIXES = (".xlsx", ".xlsm", parquet.SUFFIX)
 MAX_UNPACKED = 256 << 20
 MAX_CELLS = 20_000_000
 EXACT_BELOW = 1e15  # A spreadsheet keeps 15 digits.
@@ -56,6 +57,8 @@ def _as_table(file: File, columns: Sequence[Column]) -> File:
 
     @cache
     def converted() -> bytes:
+        if file.suffix == parquet.SUFFIX:
+            return parquet.parquet_as_csv(file)
         return _the_sheet(file, columns)
 
     def opener() -> io.BytesIO:

@@ -118,12 +118,7 @@ def test_a_test_set_that_comes_later_changes_nothing_that_was_released(tmp_path)
         *([*row[:2], other[2]] for row, other in zip(test[1:6], train[1:], strict=False)),
         *test[6:],
     ]
-    err = (
-        imported(tmp_path, "--drop-repeats", "--new-ids", test=leaky)
-        .refused("Remove the test ids")
-        .err
-    )
-    assert {row[0] for row in test[1:] if row[0] in err} == {row[0] for row in test[1:6]}
+    imported(tmp_path, "--new-ids", test=leaky).refused("withdraw the 5 test posts")
     imported(tmp_path, test=test).ok()
     imported(tmp_path, test=test).refused("has a test set already", status=2)
     bundled(tmp_path).ok()

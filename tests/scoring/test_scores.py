@@ -163,7 +163,7 @@ def test_the_python_api_takes_dicts_paths_and_columns_that_it_does_not_use(gold,
     said = dict(zip(rows[0], zip(*rows[1:], strict=True), strict=True))
     expected = api.score(gold, pd.DataFrame(said), api.load_task(CONFIG)).mean_f1
     assert api.score(gold, said, CONFIG).mean_f1 == expected
-    odd = pd.DataFrame(said).assign(note="a\rb \ud800" + "x" * 2_000_000)
+    odd = pd.DataFrame(said).assign(note=pd.Series(["a\rb \ud800" + "x" * 2_000_000], dtype=object))
     assert api.score(gold, odd, str(CONFIG)).mean_f1 == expected
     for wrong in ({"a": "male"}, 7, None):
         with pytest.raises(api.SubmissionError):

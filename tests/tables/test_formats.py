@@ -56,7 +56,6 @@ def test_ids_labels_and_texts_arrive_exactly(tmp_path, config, name):
 
 
 FAULTY = {
-    "array.json": (json.dumps(RECORDS, indent=1), "one object on each line"),
     "cut.jsonl": (LINES[:-9], "Line 3 is not one whole JSON object"),
     "twice.jsonl": (LINES.replace('"y"', '"y": 0, "y"'), "a key twice"),
     "null.jsonl": (LINES.replace('"y": 0', '"y": null'), "empty (1 row, on line 2)"),

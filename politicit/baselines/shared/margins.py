@@ -41,7 +41,7 @@ def least_squares_svms(features: sparse.csr_matrix, targets: Targets) -> Machine
     The exact solution gives the leave-one-out margins too. Its time is cubic in the items.
     """
     signs = _signs(targets)
-    inverse = np.linalg.inv(_gram(features) + 1 + RIDGE * np.eye(len(signs)))
+    inverse = np.linalg.inv(gram(features) + 1 + RIDGE * np.eye(len(signs)))
     duals = inverse @ signs
     held_out = signs - duals / inverse.diagonal()[:, None]
     return Machines(features.T @ duals.astype(np.float32), duals.sum(axis=0), held_out)
@@ -141,14 +141,14 @@ def _signs(targets: Targets) -> Floats:
     return np.array(signs + numbers).T
 
 
-def _gram(features: sparse.csr_matrix) -> Floats:
+def gram(features: sparse.csr_matrix) -> Floats:
     """The product of every item's features with every other's."""
     by_term = features.tocsc()
     common = np.diff(by_term.indptr) > DENSE_FROM * features.shape[0]
     rare = by_term[:, ~common]
-    gram: Floats = (rare @ rare.T).toarray().astype(np.float64)
+    products: Floats = (rare @ rare.T).toarray().astype(np.float64)
     columns = np.flatnonzero(common)
     for start in range(0, len(columns), DENSE_BLOCK):
         block = by_term[:, columns[start : start + DENSE_BLOCK]].toarray()
-        gram += block @ block.T
-    return gram
+        products += block @ block.T
+    return products

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from politicit.config.subtask import Subtask
 from politicit.config.task import Measure, Task
+from politicit.kinds.codes import NOT_ENTERED, Codes
 from politicit.ranking.board import Board
 from politicit.ranking.entrants import Entrant
 from politicit.ranking.result import Ranking
@@ -48,12 +50,19 @@ def pooled(entrant: Entrant, measure: Measure) -> list[Confusion]:
     sums = []
     for position, confusions in by_subtask.items():
         subtask = scores.task.subtasks[position] if confusions[1:] else confusions[0].subtask
-        rows = {name: row for row, name in enumerate(subtask.kind.grid.down)}
-        matrix = np.zeros((len(rows), confusions[0].matrix.shape[1]), np.intp)
-        for confusion in confusions:  # A test set has no row for a class that is not asked there.
-            matrix[[rows[name] for name in confusion.grid.down]] += confusion.matrix
-        sums.append(Confusion(subtask, matrix))
+        truth = [_in_columns_of(subtask, part.subtask, part.truth) for part in confusions]
+        said = [_in_columns_of(subtask, part.subtask, part.said) for part in confusions]
+        sums.append(Confusion(subtask, np.concatenate(truth), np.concatenate(said)))
     return sums
+
+
+def _in_columns_of(whole: Subtask, as_asked: Subtask, codes: Codes) -> Codes:
+    """One test set's codes, with NOT_ENTERED in the columns that are not asked there."""
+    names = {column.name for column in as_asked.kind.columns}
+    asked = [column.name in names for column in whole.kind.columns]
+    widened = np.full((len(codes), len(asked)), NOT_ENTERED, codes.dtype)
+    widened[:, asked] = codes
+    return widened
 
 
 def hardest_items(ranking: Ranking, texts: Mapping[str, str]) -> Iterator[list[object]]:

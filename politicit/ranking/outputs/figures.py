@@ -13,7 +13,12 @@ from politicit.kinds.counts import ratio
 from politicit.ranking.board import Board
 from politicit.ranking.outputs.analysis import pooled
 from politicit.ranking.result import Ranking
-from politicit.scoring.confusion_tables import MOST_IN_A_MATRIX, is_too_large, matrix_labels
+from politicit.scoring.confusion_tables import (
+    MOST_IN_A_MATRIX,
+    commonest_classes,
+    is_too_large,
+    matrix_labels,
+)
 from politicit.scoring.scores import Confusion
 from politicit.wording import capitalized, printable
 
@@ -70,7 +75,8 @@ def _confusions(board: Board) -> Figure:
 
 def _inches(confusion: Confusion) -> tuple[float, float]:
     """The width and the height that a matrix needs, with its labels."""
-    rows, columns = np.minimum(confusion.matrix.shape, MOST_IN_A_MATRIX + 1).tolist()
+    grid = confusion.grid
+    rows, columns = (min(len(names), MOST_IN_A_MATRIX + 1) for names in (grid.down, grid.across))
     names = min(NAME_WIDTH, max(map(len, matrix_labels(confusion)[0])))
     side = max(0.4, 0.1 * len(str(confusion.matrix.max())))
     return 0.7 + 0.07 * names + side * columns, 1.4 + side * rows
@@ -78,9 +84,9 @@ def _inches(confusion: Confusion) -> tuple[float, float]:
 
 def _matrix(axes: Axes, confusion: Confusion) -> None:
     """Draw a confusion matrix. Of very many classes, it shows the commonest."""
-    rows = np.sort(np.argsort(-confusion.support, kind="stable")[:MOST_IN_A_MATRIX])
+    rows = commonest_classes(confusion, MOST_IN_A_MATRIX)
     whole = not is_too_large(confusion)
-    columns = np.arange(len(confusion.grid.across)) if whole else rows
+    columns = list(range(len(confusion.grid.across))) if whole else rows
     counts = confusion.matrix[rows][:, columns]
     shares = ratio(counts, confusion.matrix[rows].sum(axis=1, keepdims=True))
     axes.pcolormesh(shares, cmap="Blues", vmin=0, vmax=1)

@@ -11,6 +11,7 @@ from politicit.ranking.outputs.rows import Field, fields
 from politicit.ranking.result import Ranking
 from politicit.scoring.confusion_tables import (
     MOST_IN_A_MATRIX,
+    commonest_classes,
     commonest_confusions,
     is_too_large,
     matrix_labels,
@@ -144,9 +145,8 @@ def _classes(board: Board) -> Iterator[Tabular]:
     There are a few classes to a table, so that each table fits a page.
     """
     confusions = [pooled(standing.entrant, board.measure)[0] for standing in board.standings]
-    classes, support = confusions[0].subtask.kind.classes, confusions[0].support
-    commonest_first = sorted(range(len(classes)), key=lambda code: -support[code])
-    shown = sorted(commonest_first[:MOST_IN_A_MATRIX])
+    classes = confusions[0].subtask.kind.classes
+    shown = commonest_classes(confusions[0], min(len(classes), MOST_IN_A_MATRIX))
     ranked = len(board.ranked)
     for start in range(0, len(shown), CLASSES_IN_A_TABLE):
         codes = shown[start : start + CLASSES_IN_A_TABLE]

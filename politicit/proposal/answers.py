@@ -1,0 +1,82 @@
+"""Which subtask a column of answers makes."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from politicit.config.subtask_block import MAX_COLUMNS, MAX_LABELS
+from politicit.kinds.lists import entries_of
+from politicit.kinds.number_codes import LARGEST, number_in
+from politicit.proposal.survey import Seen
+from politicit.wording import fold
+
+MOST_GRADES = 20  # With more, whole numbers are no longer a few labels.
+LEAST_FLAGS = 3  # Fewer 0/1 columns are rather subtasks of their own.
+CLASS_NAME = re.compile(r"label|class|categor|intent")
+FLAGS = {"0", "1", "0.0", "1.0"}
+
+
+@dataclass(frozen=True)
+class Proposed:
+    """A subtask, by its keys. `name` is its column in the files, unless it has several."""
+
+    name: str
+    labels: Sequence[str] = ()
+    columns: Sequence[str] = ()
+    range: Sequence[int] = ()
+
+    @property
+    def description(self) -> str:
+        if self.range:
+            return f"a number from {self.range[0]} to {self.range[1]}, by Pearson correlation"
+        if self.columns:
+            return f"any of {len(self.columns)} classes, by macro-F1"
+        return f"one of {len(self.labels):,} labels, by macro-F1"
+
+
+def proposed(column: Seen) -> Proposed | None:
+    """The subtask of one column. None if its values fit no kind."""
+    values = [value for value in column.values if value]
+    if all(value[0] + value[-1] == "[]" for value in values):
+        return _from_lists(column.name, values)
+    numbers = list(map(number_in, values))
+    if all(abs(number) <= LARGEST for number in numbers):
+        is_whole = all(number.is_integer() for number in numbers)
+        if len(set(numbers)) < 2:
+            return None
+        are_classes = len(set(numbers)) <= MOST_GRADES or CLASS_NAME.search(fold(column.name))
+        if not (is_whole and are_classes):
+            return Proposed(column.name, range=(math.floor(min(numbers)), math.ceil(max(numbers))))
+        values = [re.sub(r"[.,]0+$", "", value) for value in sorted(values, key=number_in)]
+    else:
+        values.sort()
+    labels = _distinct(values)
+    return Proposed(column.name, labels) if 2 <= len(labels) <= MAX_LABELS else None
+
+
+def with_flags_joined(columns: Sequence[Seen], subtasks: Sequence[Proposed]) -> list[Proposed]:
+    """Three 0/1 columns or more are the classes of one subtask."""
+    flags = [column.name for column in columns if set(column.values) <= FLAGS]
+    if not LEAST_FLAGS <= len(flags) <= MAX_COLUMNS:
+        return list(subtasks)
+    taken = {fold(column.name) for column in columns}
+    name = next(name for name in ("labels", "classes", "label_set") if name not in taken)
+    others = [subtask for subtask in subtasks if subtask.name not in flags]
+    return [*others, Proposed(name, columns=flags)]
+
+
+def _from_lists(name: str, cells: Sequence[str]) -> Proposed | None:
+    lists = [entries_of(cell) or [] for cell in cells]
+    classes = _distinct(sorted(entry for entries in lists for entry in entries))
+    if set(classes) <= FLAGS and len(set(map(len, lists))) == 1:
+        classes = [f"{name}_{number}" for number in range(1, len(lists[0]) + 1)]
+    return Proposed(name, columns=classes) if 2 <= len(classes) <= MAX_COLUMNS else None
+
+
+def _distinct(values: Iterable[str]) -> list[str]:
+    """The first of those that are spelt alike."""
+    first: dict[str, str] = {}
+    for value in values:
+        first.setdefault(fold(value), value)
+    return list(first.values())
