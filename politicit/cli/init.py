@@ -17,6 +17,7 @@ from pathlib import Path
 
 from politicit.bundling.template import create_competition
 from politicit.cli import import_
+from politicit.cli.printing import print_notes
 from politicit.config.reader import CONFIG
 from politicit.data.released import set_and_path
 from politicit.deployment.record import relative_path
@@ -56,6 +57,7 @@ def run(args: Namespace) -> None:
     create_competition(args.folder, files, everything=args.all)
     print(f"Created {folder}. Its {CONFIG} has these columns:")
     print(_choices(roles))
+    print_notes(roles.notes)
     _import(args, has_ids=bool(roles.id))
     print(f"Check {CONFIG}, above all its metrics and dates. Then run `politicit bundle` there.")
 
@@ -67,7 +69,10 @@ def _propose(args: Namespace) -> tuple[Roles, list[str]]:
     if len(test_sets) == 1:
         raise PoliticitError("NAME=FILE is for two test sets or more. Leave NAME= out.")
     renames = {fold(old): new for old, _, new in (typed.rpartition("=") for typed in args.rename)}
-    seen = survey([path for _, path in named], import_.header_of(args), renames)
+    if not all("=" in typed for typed in args.rename):
+        raise PoliticitError("Write --rename as OLD=NEW.")
+    paths, trained = [path for _, path in named], len(args.train)
+    seen = survey(paths[:trained], paths[trained:], import_.header_of(args), renames)
     labels = [name for typed in args.labels or () for name in _split(typed, seen)]
     return choose_roles(seen, labels), test_sets
 

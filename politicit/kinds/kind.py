@@ -15,7 +15,7 @@ from politicit.kinds.codes import Codes
 from politicit.kinds.column import AnswerColumn
 from politicit.kinds.counts import Counts
 from politicit.kinds.label_column import LabelColumn
-from politicit.kinds.lists import entries_of
+from politicit.kinds.lists import entries_of, is_in_brackets
 from politicit.wording import listing
 
 Matrix = NDArray[np.intp]
@@ -92,7 +92,8 @@ class Kind(ABC):
     def cells_in(self, cell: str) -> list[str] | None:
         """A cell for each column, from one that lists them. None if it is no such list."""
         entries = entries_of(cell) or []
-        if len(entries) != len(self.columns):
+        # Without brackets, 1,5 may be one number.
+        if len(entries) != len(self.columns) or not is_in_brackets(cell):
             return None
         pairs = zip(self.columns, entries, strict=True)
         return (
@@ -103,7 +104,7 @@ class Kind(ABC):
     def how_to_list(self) -> str:
         """What `cells_in` takes, for a refusal."""
         names = listing([column.name for column in self.columns], 12)
-        return f"List {self.description}, in this order: {names}."
+        return f"List {self.description}, in brackets and in this order: {names}."
 
     def counted(self, truth: Codes) -> NDArray[np.bool_]:
         """Whether each item counts for the score."""

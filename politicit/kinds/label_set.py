@@ -66,12 +66,14 @@ class LabelSet(Classes):
         flags, entries = super().cells_in(cell), entries_of(cell)
         names = list(map(fold, entries or ()))
         marked = ["1" if fold(name) in names else "0" for name in self.classes]
-        if entries is None or marked.count("1") < len(names):
+        if entries is None or marked.count("1") < len(names if flags else set(names)):
             return flags
         return None if flags else marked  # [0, 1] is unclear if the classes are 0 and 1.
 
     @property
     def how_to_list(self) -> str:
+        if self.classes in (("0", "1"), ("1", "0")):
+            return "Give each class a column, as [0, 1] may be their names or their values."
         return f"{super().how_to_list} Or name the classes that apply, with [] for none."
 
     def classes_of(self, codes: Codes) -> Codes:

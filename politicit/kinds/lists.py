@@ -4,15 +4,20 @@ import re
 
 ENTRY = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'|([^,;|"']+))\s*[,;|]?""")
 BRACKETS = ("[]", "()", "{}")
-NUMBERS = re.compile(r"[-+\d\s.eE]+")
+VALUES = re.compile(r"(?:[-+\d\s.eE]|True|False)+")
+TYPED = re.compile(r"np\.\w+\(([^()]*)\)|^set(?=\(\)$)")  # As in np.int64(1).
+
+
+def is_in_brackets(cell: str) -> bool:
+    return cell.strip()[:1] + cell.strip()[-1:] in BRACKETS
 
 
 def entries_of(cell: str) -> list[str] | None:
     """None if the cell is no list."""
-    text = cell.strip()
-    if text[:1] + text[-1:] in BRACKETS:
+    text = TYPED.sub(r"\1", cell.strip())
+    if is_in_brackets(text):
         text = text[1:-1].strip()
-    if NUMBERS.fullmatch(text):  # numpy writes no commas.
+    if VALUES.fullmatch(text):  # numpy writes no commas.
         return text.split()
     entries, start = [], 0
     while start < len(text):

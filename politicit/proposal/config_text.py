@@ -8,7 +8,8 @@ from datetime import date, timedelta
 
 from politicit.config.reader import CONFIG
 from politicit.proposal.answers import Proposed
-from politicit.proposal.roles import MOST_LABELS, Roles
+from politicit.proposal.looks import MOST_LABELS
+from politicit.proposal.roles import Roles
 from politicit.wording import fold, printable
 
 DATA = "data"
@@ -96,7 +97,8 @@ def _answers(subtask: Proposed) -> str:
 
 def _usable_name(column: str, taken: set[str]) -> str:
     """A subtask's name becomes part of a score's key."""
-    name = stem = re.sub(r"[^\w .-]+", "_", column).strip("_ .-")[:LONGEST_NAME].strip() or "label"
+    words = re.sub(r"[^\w .-]+", "_", column).strip("_ .-")[:LONGEST_NAME].strip()
+    name = stem = words if words and (column.isascii() or words == column) else "label"
     number = 1
     while fold(name) in taken or (name != column and fold(name) == fold(column)):
         number += 1

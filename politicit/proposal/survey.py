@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from politicit.archives import File
@@ -27,16 +28,13 @@ Cells = dict[str, list[str]]
 
 @dataclass(frozen=True, eq=False)
 class Seen:
-    """One column, with its cells in each file that has it. The first is a training file."""
+    """One column of the training files, by which its role is judged."""
 
     name: str
-    by_file: list[list[str]]
+    cells: list[str]
+    later: list[list[str]]
+    """Its cells in each development and test file. They are none if that lacks it."""
     is_everywhere: bool
-
-    @property
-    def cells(self) -> list[str]:
-        """Those of the first file, by which its role is judged."""
-        return self.by_file[0]
 
     @cached_property
     def distinct(self) -> int:
@@ -45,14 +43,19 @@ class Seen:
     @cached_property
     def values(self) -> Counter[str]:
         """How often each value occurs, in all files."""
-        return Counter(cell for cells in self.by_file for cell in cells)
+        return Counter(chain(self.cells, *self.later))
 
 
-def survey(paths: Sequence[Path], header: Sequence[str], renames: Mapping[str, str]) -> list[Seen]:
+def survey(
+    training: Sequence[Path],
+    later: Sequence[Path],
+    header: Sequence[str],
+    renames: Mapping[str, str],
+) -> list[Seen]:
     """The first file's columns, in their order. `renames` has the new name for a folded one."""
     names: dict[str, str] = {}
     tables = []
-    for path in paths:
+    for path in *training, *later:
         with reading(path):
             table = _read(path, header)
         given = {renames[key] for key in map(fold, table) if key in renames}
@@ -65,8 +68,11 @@ def survey(paths: Sequence[Path], header: Sequence[str], renames: Mapping[str, s
         tables.append(cells)
     columns = []
     for key in tables[0]:
-        by_file = [table[key] for table in tables if key in table]
-        columns.append(Seen(names[key], by_file, len(by_file) == len(tables)))
+        trained: list[str] = []
+        for table in tables[: len(training)]:
+            trained += table.get(key) or [""] * max(map(len, table.values()))
+        others = [table.get(key, []) for table in tables[len(training) :]]
+        columns.append(Seen(names[key], trained, others, all(key in table for table in tables)))
     return columns
 
 
@@ -81,8 +87,9 @@ def _read(path: Path, header: Sequence[str]) -> dict[str, list[str]]:
             cells[name] += map(str.strip, column)
     if table.problems:
         raise table.refusal(table.problems)
-    # A first line that is data has a label that its column has again.
-    if not header and any(column.count(name) > 1 for name, column in cells.items()):
+    # A first line that is data has a text, and a label that its column has again.
+    has_a_text = any(name.count(" ") >= 2 or not name.isascii() for name in cells)
+    if not header and has_a_text and any(name in column for name, column in cells.items()):
         raise InputError(NO_NAMES)
     return cells
 

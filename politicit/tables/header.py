@@ -18,7 +18,7 @@ OTHER_SEPARATORS = {"|": "vertical bars", ":": "colons", " ": "spaces"}
 NO_HEADER = "There is no header."
 OTHER_NAMES = "The first line has other column names than the task's."
 NAME = re.compile(r"[^\W\d][\w .-]{0,39}")  # What a column might be called.
-OWN_NAME = re.compile(r"[^\s,;@#]+(?: [^\s,;@#]+){0,4}")
+OWN_NAME = re.compile(r"(?![-+.,\d]+$).{1,64}")
 MAX_TITLE_LINES = 30
 MAX_HEADER_LENGTH = 1 << 16
 
@@ -185,13 +185,14 @@ def find_header(lines: Sequence[str], columns: Sequence[Column]) -> Header:
 
 
 def _without_room_for_decimals(header: Header) -> Header:
-    """The header without unnamed columns right after an answer that may have a decimal comma.
+    """The header without unnamed columns right after an answer that may hold a comma.
 
     Under `id,y,` the row `a,0,53` would pass for 0. It now has a cell too many, and is refused.
     """
     last = header.named_width - 1
     for column, places in header.places.items():
-        if column.is_answer and not column.labels and header.separator == "," and last in places:
+        has_commas = column.lists or (column.is_answer and not column.labels)
+        if has_commas and header.separator == "," and last in places:
             return replace(header, names=header.names[: header.named_width])
     return header
 
@@ -247,16 +248,16 @@ def given_header(lines: Sequence[str], columns: Sequence[Column], names: Sequenc
 def own_names(lines: Sequence[str]) -> list[str]:
     """The names in a table of unknown columns: the first line that has rows as wide below it."""
     csv.field_size_limit(max(csv.field_size_limit(), sum(map(len, lines))))
-    for index in _first_filled(lines):
-        below = [line[:MAX_HEADER_LENGTH] for line in lines[index + 1 :] if line.strip(BLANK)]
-        for separator in reversed(SEPARATORS):  # Texts are full of commas, and rarely have tabs.
+    for separator in reversed(SEPARATORS):  # Texts are full of commas, and rarely have tabs.
+        for index in _first_filled(lines):
+            below = [line[:MAX_HEADER_LENGTH] for line in lines[index + 1 :] if line.strip(BLANK)]
             names = _cells(lines[index], separator)
             if sum(map(bool, names)) < 2:
                 continue
             quoted = list(islice(csv.reader(below, delimiter=separator), 10))
             plain = [line.split(separator) for line in below[:10]]
             widths = [[len(row) for row in rows] for rows in (quoted, plain)]
-            if any(2 * found.count(len(names)) >= len(found) for found in widths):
+            if any(found.count(len(names)) > 0.7 * len(found) for found in widths):
                 return names if all(OWN_NAME.fullmatch(name) for name in names if name) else []
     return []
 
@@ -267,9 +268,7 @@ def has_header(file: File, columns: Sequence[Column]) -> bool:
         start = file.read(MAX_HEADER_LENGTH).decode("utf-8-sig", "replace")
         if start.lstrip().startswith(("{", "[")):
             keys = re.findall(r'"([^"]{1,100})"\s*:', start.partition("}")[0])
-            values = re.findall(r':\s*\[?"([^"]{1,100})"', start)[:1]  # As from id to answer.
-            is_answer = any(fold(value) in column.labels for value in values for column in columns)
-            if is_answer or _places(keys, columns):
+            if _places(keys, columns):
                 return True
         return bool(find_header(start.splitlines(), columns))
     except InputError:

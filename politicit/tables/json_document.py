@@ -12,12 +12,13 @@ from typing import Any
 from politicit.archives import File
 from politicit.errors import InputError, Problem
 from politicit.tables.header import Column, header_of
-from politicit.tables.json_lines import DECODER, Record
+from politicit.tables.json_lines import DECODER, MAX_KEYS, Record
 from politicit.tables.lines import MAX_LINE_LENGTH, opened
 from politicit.wording import listing, quote
 
 MAX_BYTES = 100 << 20
-OPENING = re.compile(r'\s*(?:\[\s*\{|\{\s*")')
+OPENING = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+WRAPPERS = ("predictions", "results", "data", "records", "items", "examples", "annotations")
 FIX = 'Write an array of records, like [{"id": "1", "label": "a"}].'
 
 
@@ -34,14 +35,17 @@ def is_document(file: File, columns: Sequence[Column]) -> bool:
     except (ValueError, RecursionError):
         is_broken_json_lines = rest.lstrip().startswith("{") or file.suffix == ".jsonl"
         return not is_broken_json_lines
-    is_a_record = header_of(list(whole), columns).places and not _are_columns(whole, columns)
+    has_id = header_of(list(whole), columns[:1]).places
+    is_a_record = has_id and len(whole) <= MAX_KEYS and not _are_columns(whole, columns)
     return not (rest or is_a_record)
 
 
 def read_document(file: File, columns: Sequence[Column]) -> list[Record]:
     content = _parsed(file)
-    if isinstance(content, dict) and len(content) == 1 and _are_records(*content.values()):
-        (content,) = content.values()  # As in {"predictions": [...]}.
+    if isinstance(content, dict):
+        wrapped = [value for key, value in content.items() if key.lower() in WRAPPERS]
+        if len(wrapped) == 1 and (_are_records(wrapped[0]) or len(content) == 1):
+            content = wrapped[0] if isinstance(wrapped[0], list | dict) else content
     if isinstance(content, list):
         if not _are_records(content):
             raise InputError(Problem("The JSON array holds something else than records.", FIX))
@@ -83,8 +87,11 @@ def _are_records(value: object) -> bool:
 
 def _are_columns(content: dict[str, Any], columns: Sequence[Column]) -> bool:
     """As pandas writes a table by default: each column as a list, or by row number."""
+    values = content.values()
+    if all(isinstance(cells, dict) and all(map(str.isdecimal, cells)) for cells in values):
+        return not header_of(list(next(iter(values), ())), columns).places
     has_id = header_of(list(content), columns[:1]).places
-    return bool(has_id) and all(isinstance(cells, list | dict) for cells in content.values())
+    return bool(has_id) and all(isinstance(cells, list | dict) for cells in values)
 
 
 def _rows_of(columns: dict[str, Any]) -> list[Record]:

@@ -105,6 +105,9 @@ def find_table(files: Sequence[File], wanted: str, columns: Sequence[Column]) ->
     named = _topmost([file for file in files if file.path.name.lower() == wanted])
     rivals = [file for file in files if not named or file.depth < named[0].depth]
     candidates = named + [file for file in rivals if is_table(file, columns, len(files) == 1)]
+    if not candidates:  # JSON from id to answer has no header by which to know it.
+        documents = [file for file in files if file.suffix == ".json"]
+        candidates = [f for f in documents if f.path.stem.lower() == "results"] or documents
     if not candidates:
         if any(file.name.endswith(WORKBOOK_PARTS) for file in files):
             raise InputError(WORKBOOK)
@@ -131,9 +134,7 @@ def is_table(file: File, columns: Sequence[Column], alone: bool) -> bool:
 
     A README.txt is no rival to the predictions, so among others it must show a header.
     """
-    if file.suffix in (*TABLES, *WORKBOOKS) or file.path.name.lower() == "results.json":
-        return True
-    if alone and file.suffix in (".txt", ".json"):
+    if file.suffix in (*TABLES, *WORKBOOKS) or (alone and file.suffix in (".txt", ".json")):
         return True
     return (alone or file.suffix in (".txt", ".json", "")) and has_header(file, columns)
 

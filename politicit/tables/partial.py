@@ -50,6 +50,7 @@ def _misspelt(task: Task, filled: list[bool], table: Table) -> Iterator[Problem]
     """
     columns = {fold(column.name): column for column in task.columns}
     left_out = {name for name, is_filled in zip(columns, filled, strict=True) if not is_filled}
+    yield from _misspelt_lists(task, left_out, table)
     known = {fold(name) for name in (*task.input_columns, *task.id_aliases)}
     for other in table.others:
         typed = fold(other)
@@ -62,6 +63,18 @@ def _misspelt(task: Task, filled: list[bool], table: Table) -> Iterator[Problem]
             fix = f"Rename that column to {columns[near].name}, or remove it."
             kind = f"{found} an unknown column is spelt nearly like it."
             yield Problem(f"{found} there is a column {quote(other)}.", fix, kind)
+
+
+def _misspelt_lists(task: Task, left_out: set[str], table: Table) -> Iterator[Problem]:
+    """The same for a column of lists, which has its subtask's name."""
+    for subtask in task.subtasks:
+        names = {fold(column.name) for column in subtask.kind.columns}
+        near = [other for other in table.others if nearest(fold(other), [fold(subtask.name)], 0.8)]
+        if len(names) > 1 and names <= left_out and near:
+            found = f"{subtask.name} is not entered, but"
+            fix = f"If that has its lists, rename it to {subtask.name}. If not, remove it."
+            kind = f"{found} an unknown column is spelt nearly like it."
+            yield Problem(f"{found} there is a column {quote(near[0])}.", fix, kind)
 
 
 def _holds_labels(table: Table, name: str, column: AnswerColumn) -> bool:

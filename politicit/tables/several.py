@@ -23,6 +23,7 @@ def named_tables(files: Sequence[File], task: Task) -> dict[File, list[Cell]]:
     if len(files) < 2:
         return {}
     tables = [file for file in files if is_table(file, prediction_columns(task), alone=False)]
+    tables = tables or [file for file in files if file.suffix == ".json"]
     named = cells_by_name(tables, task) if len(tables) > 1 else {}
     return named if all(named.values()) else {}
 

@@ -1,6 +1,5 @@
 """`init` with an organizer's own files."""
 
-import json
 import random
 import re
 import shlex
@@ -111,9 +110,34 @@ def test_a_finer_label_is_never_taken_for_context(tmp_path):
     assert "may be a finer label" in init(tmp_path, "--labels", "stance", **sides).ok().out
 
 
+@pytest.mark.parametrize(
+    "leaky",
+    [
+        lambda t: t["Tweet"] + t["joy"].map({"0": " and so on", "1": " #sarcasm"}),
+        lambda t: t["Tweet"].where(t["joy"] == "0", t["claim"]),
+        lambda t: t["joy"].map({"0": "7", "1": "8"}),
+    ],
+)
+@pytest.mark.parametrize("name", ["full_post", "group_id"])
+def test_a_column_that_gives_the_label_away_is_left_out(tmp_path, leaky, name):
+    frames = {"train": table(120, 1), "test": table(40, 2)}
+    sides = {
+        side: pd.DataFrame({name: leaky(frame), "Tweet": frame["Tweet"], "label": frame["joy"]})
+        for side, frame in frames.items()
+    }
+    assert re.search(f"{name} +left out", init(tmp_path, **sides).ok().out)
+
+
+def test_a_placeholder_never_becomes_the_gold(tmp_path):
+    sides = {"train": table(120, 1), "test": table(40, 2).assign(stance="?")}
+    init(tmp_path, **sides).refused('no labels in the column "stance"', "import --test", status=2)
+    sides["test"].loc[1:, "stance"] = "for"
+    assert "perhaps mistyped: ?" in init(tmp_path, **sides).ok().err
+
+
 def test_files_of_other_shapes(tmp_path):
     records = table(60, 1)[["Tweet"]].assign(**{"what?": [["a b"], ["c", "a b"], []] * 20})
-    file = write(tmp_path / "train.json", json.dumps(records.to_dict("records")))
+    file = write(tmp_path / "train.json", records.to_json())
     politicit("init", tmp_path / "my task", "--train", file, "--rename", "tweet=post").ok()
     task = task_of(tmp_path)
     assert (task["text_column"], task["subtasks"]["what"]["columns"]) == ("post", ["a b", "c"])

@@ -69,6 +69,11 @@ def test_a_document_has_a_size_limit_and_its_lines_have_none(tmp_path, monkeypat
     labels(tmp_path, document).refused("may have 1 MiB", "JSON Lines")
 
 
+def test_other_json_beside_a_table_is_no_rival(tmp_path):
+    files = {"run.csv": GOLD.to_csv(), "results.json": '{"f1": 1}', "names.json": '{"0": "a"}'}
+    assert "Not read: names.json, results.json" in labels(tmp_path, files, "run.zip").ok().err
+
+
 def test_one_value_for_each_id_is_not_enough_for_several_subtasks(tmp_path, gold):
     run = write(tmp_path / "run.json", json.dumps(dict.fromkeys("ab", "male")))
     politicit("score", gold, run).refused("one value for each id", "gender")
@@ -78,16 +83,18 @@ def test_one_value_for_each_id_is_not_enough_for_several_subtasks(tmp_path, gold
     "cells",
     [
         ("[0, 1]", "[1.0, 1.0]", "[0 0]"),
-        ("(False, True)", "1,1", '["0", "0"]'),
+        ("[False  True]", "(np.int64(1), 1)", '["0", "0"]'),
         ('["cold fear"]', "['Joy', 'cold_fear']", "[]"),
-        ("cold fear", "cold fear; joy", "[ ]"),
+        ("cold fear", "cold fear; joy", "set()"),
     ],
 )
 def test_a_list_in_one_cell_scores_as_the_columns(tmp_path, cells):
     assert json.loads(moods(tmp_path, *cells).ok().out)["mean_f1"] == 1
 
 
-@pytest.mark.parametrize("cell", ["", "[1]", "[0, 1, 0]", "[0.2, 0.9]", "[joy, rage]", "['joy"])
+@pytest.mark.parametrize(
+    "cell", ["", "1,0", "[1]", "[0, 1, 0]", "[0.2, 0.9]", "[joy, rage]", "['joy"]
+)
 def test_a_cell_that_is_no_list_is_refused(tmp_path, cell):
     moods(tmp_path, "[0, 1]", cell, "[]").refused("on line 3", "joy, cold fear")
 

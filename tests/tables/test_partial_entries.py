@@ -62,6 +62,7 @@ def test_what_is_entered_is_scored_and_the_rest_is_zero(tmp_path, content, enter
         ({"ts.txt": TS, "twi.txt": "3,0,1,1\n4,1,0,0\n"}, '"twi.txt" seems to be for'),
         ({"results.csv": TS, "twi.zip": {"results.csv": TWI}}, '"twi.zip" seems to be for'),
         ("id,irony,mood\n1,0,0.4\n2,1,fear\n", "in this order: joy, fear"),
+        ("id,irony,moods\n1,0,joy\n2,1,fear\n", "rename it to mood"),
     ],
 )
 def test_refusals_do_not_depend_on_the_gold(tmp_path, content, cause):
