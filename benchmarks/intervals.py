@@ -30,9 +30,9 @@ if __name__ == "__main__":
         for measure, board in boards.items()
     ]
     run_tests(prepared, tests)
-    for test, board in zip(tests, boards.values(), strict=True):
+    for test, (measure, board) in zip(tests, boards.items(), strict=True):
         test.p_values()
         bootstrap.rank_intervals(board)
-        for figure in board:
-            bootstrap.interval(figure)
+        for figure, run in zip(board, scores, strict=True):
+            bootstrap.interval(figure, run.of(measure))
     print(time.perf_counter() - start)

@@ -3,6 +3,13 @@ from organizer import Organizer
 from support import built, labelled, noisy, politicit, with_tweets, write
 
 
+@pytest.fixture(autouse=True)
+def figures_are_not_printed(request, monkeypatch):
+    """They are still drawn. Printing them as PDF takes longer than the rest of a small `rank`."""
+    if "printed_figures" not in request.keywords:
+        monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *_, **__: None)
+
+
 @pytest.fixture(scope="session")
 def dist(tmp_path_factory):
     """Both bundles, built from the sample. Tests must not change them."""

@@ -4,6 +4,8 @@ It scores the candidate answers in place of generating freely, so every answer i
 """
 
 import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -32,20 +34,27 @@ class Model(FineTuned):
     batch_size: int = 4
     rank: int = 8
     chunk_words: int = 200
+    share: float = 0.5
+    """Of the layers: the upper ones, which get adapters."""
 
     def build(self) -> torch.nn.Module:
         self.tokenizer = load(AutoTokenizer, self.model)
+        language_model = load(AutoModelForCausalLM, self.model, dtype=FAST)
+        layers = language_model.config.num_hidden_layers
         adapters = LoraConfig(
-            r=self.rank, lora_alpha=2 * self.rank, lora_dropout=0.05, target_modules=ATTENTION
+            r=self.rank,
+            lora_alpha=2 * self.rank,
+            target_modules=ATTENTION,
+            # No gradient has to pass through the layers below these.
+            layers_to_transform=list(
+                range(layers - math.ceil(layers * min(1, self.share)), layers)
+            ),
         )
-        answers = []
+        subtasks = []
         for name in self.targets:
-            for label in self.classes[name]:
-                answers.append(f"\n\n{name}: {label}\n".replace("_", " "))
-        return Answering(
-            get_peft_model(load(AutoModelForCausalLM, self.model, dtype=FAST), adapters),
-            self.tokenizer(answers, add_special_tokens=False)["input_ids"],
-        )
+            answers = [f"\n\n{name}: {label}\n".replace("_", " ") for label in self.classes[name]]
+            subtasks.append(self.tokenizer(answers, add_special_tokens=False)["input_ids"])
+        return Answering(get_peft_model(language_model, adapters), subtasks)
 
     def pieces(self, items: Items) -> tuple[Tokens, Rows]:
         chunks, owners = flattened([self._chunks(text.split(" ")) for text in documents(items)])
@@ -62,33 +71,54 @@ class Model(FineTuned):
 class Answering(torch.nn.Module):
     """The log-probability of each answer after a chunk, all in one pass.
 
-    The answers stand in one row after the chunk. The mask lets each see only the chunk and
-    itself, and its positions go on from the chunk's end.
+    Only the tokens that tell a subtask's answers apart are scored. So the input after the chunk is
+    a tree of the answers' beginnings, each of which sees only the chunk and its own start.
     """
 
-    def __init__(self, language_model: Any, answers: Tokens) -> None:
+    def __init__(self, language_model: Any, subtasks: Sequence[Tokens]) -> None:
         super().__init__()
         self.language_model = language_model
-        self.ids = torch.tensor([token for answer in answers for token in answer], device=DEVICE)
-        self.offsets = torch.cat([torch.arange(len(answer), device=DEVICE) for answer in answers])
-        self.answer = (self.offsets == 0).cumsum(0)
-        # A subtask's answers start alike, so the first token need not be scored.
-        self.scored = torch.nn.functional.one_hot(self.answer - 1) * (self.offsets > 0)[:, None]
+        choices = [steps for answers in subtasks for steps in _choices(answers)]
+        forks = sorted({start for steps in choices for start, _ in steps})
+        tree = sorted({fork[:end] for fork in forks for end in range(1, len(fork) + 1)})
+        steps = [(answer, *step) for answer, own in enumerate(choices) for step in own]
+
+        def tensor(values: Sequence[object]) -> torch.Tensor:
+            return torch.tensor(values, device=DEVICE)
+
+        self.ids, self.depths = tensor([n[-1] for n in tree]), tensor([len(n) - 1 for n in tree])
+        self.sees = tensor([[node[: len(other)] == other for other in tree] for node in tree])
+        self.forks = tensor([tree.index(fork) for fork in forks])
+        self.step_forks = tensor([forks.index(start) for _, start, _ in steps])
+        self.step_tokens = tensor([token for _, _, token in steps])
+        answers = tensor([answer for answer, _, _ in steps])
+        self.step_answers = torch.nn.functional.one_hot(answers, len(choices))
 
     def forward(self, tokens: Tokens) -> torch.Tensor:
         chunks, real = padded(tokens, 0)
         size, width = chunks.shape
-        # 0 for the chunk, -1 for its padding, and from 1 the answers.
-        part = torch.cat([real.long() - 1, self.answer.expand(size, -1)], 1)
-        sees = ((part[:, None] == 0) | (part[:, None] == part[..., None])).tril()
+        length = width + len(self.ids)
+        sees = torch.ones(size, length, length, dtype=torch.bool, device=DEVICE).tril()
+        sees[:, :, :width] &= real[:, None]
+        sees[:, width:, width:] = self.sees
         start = torch.arange(width, device=DEVICE).expand(size, -1)
         logits = self.language_model(
             input_ids=torch.cat([chunks, self.ids.expand(size, -1)], 1),
             attention_mask=torch.where(sees, 0, torch.finfo(FAST).min).to(FAST)[:, None],
-            position_ids=torch.cat([start, real.sum(1, keepdim=True) + self.offsets], 1),
-            logits_to_keep=len(self.ids),
+            position_ids=torch.cat([start, real.sum(1, keepdim=True) + self.depths], 1),
+            logits_to_keep=width + self.forks,
             use_cache=False,
         ).logits.float()
-        following = self.ids.roll(-1).expand(size, -1)[..., None]
-        each: torch.Tensor = logits.gather(2, following) - logits.logsumexp(2, keepdim=True)
-        return (each * self.scored.roll(-1, 0)).sum(1)
+        each: torch.Tensor = logits.log_softmax(2)[:, self.step_forks, self.step_tokens]
+        return (each[..., None] * self.step_answers).sum(1)
+
+
+def _choices(answers: Tokens) -> Iterator[list[tuple[tuple[int, ...], int]]]:
+    """For each answer, the places where it parts from others: its start, and its next token."""
+    following = defaultdict(set)
+    for answer in answers:
+        for end in range(1, len(answer)):
+            following[tuple(answer[:end])].add(answer[end])
+    for answer in answers:
+        steps = [(tuple(answer[:end]), answer[end]) for end in range(1, len(answer))]
+        yield [(start, token) for start, token in steps if len(following[start]) > 1]

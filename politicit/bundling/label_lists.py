@@ -2,19 +2,24 @@
 
 Only the pattern is compared: which entries equal the one before. So a list is found whether it
 holds labels, aliases, initials or numbers. Rounding moves a number into the next band, so a list
-of numbers is also found if its bands closely follow the gold's.
+of numbers is also found if its bands closely follow the gold's, and a list on another scale by
+which entries are larger than the one before.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from politicit.bundling.mentions import Mention
-from politicit.kinds.codes import Floats
+from politicit.kinds.bands import SIGNED
+from politicit.kinds.codes import Codes, Floats
+from politicit.kinds.number_codes import number_in
 from politicit.tables.labels import Labels
 from politicit.tables.texts import Texts
 
@@ -23,8 +28,39 @@ WHOLE_BITS = 20  # Nor is the whole pattern of a small test set.
 LEAST_CHANGES = 6
 MOST_STRETCHES = 40
 MOST_ENTRIES = 20_000
+KEY = 24  # A stretch is looked up by so many of its first entries.
 WINDOW, MOST_WINDOWS = 60, 5  # Numbers that are compared at a time.
 LEAST_CORRELATION, LEAST_UNUSUAL = 0.9, 20  # Of those, in other bands than the commonest.
+NUMBER = re.compile(SIGNED)
+
+Comparison = Callable[[NDArray[Any], NDArray[Any]], NDArray[np.bool_]]
+
+
+class Stretches:
+    """Pieces of patterns, each with its column. A search takes no longer if there are many."""
+
+    def __init__(self, columns: Mapping[bytes, str]) -> None:
+        self._columns = columns
+        self._short = [stretch for stretch in columns if len(stretch) < KEY]
+        self._by_key: dict[float, list[bytes]] = defaultdict(list)
+        for stretch in columns:
+            for key in _keys(np.frombuffer(stretch[:KEY], np.uint8)):
+                self._by_key[key].append(stretch)
+
+    def found_in(self, pattern: NDArray[np.uint8]) -> str:
+        """The column of a stretch that the pattern holds; nothing if it holds none."""
+        candidates = list(self._short)
+        for key in sorted(self._by_key.keys() & _keys(pattern)):
+            candidates += self._by_key[key]
+        whole = pattern.tobytes()
+        return next((self._columns[stretch] for stretch in candidates if stretch in whole), "")
+
+
+def _keys(pattern: NDArray[np.uint8]) -> set[float]:
+    """Each run of KEY entries, as one number."""
+    if len(pattern) < KEY:
+        return set()
+    return set(np.unique(np.correlate(pattern, 3.0 ** np.arange(KEY))).tolist())
 
 
 class LabelLists:
@@ -48,12 +84,18 @@ class LabelLists:
         for entries, most_columns in readings:
             hashes = np.fromiter(map(hash, entries), np.int64, len(entries))
             for stride in range(1, most_columns + 1):
-                columns = (hashes[start::stride] for start in range(stride))
-                pattern = b"\2".join((cells[1:] == cells[:-1]).tobytes() for cells in columns)
-                for stretch, column in self._stretches.items():
-                    if stretch in pattern:
-                        return column
-        return self._numbers_in(mentions, widest)
+                column = self._repeats.found_in(_pattern(hashes, stride, np.equal))
+                if column:
+                    return column
+        return self._numbers_in(mentions, widest) or self._rescaled_in(text, widest)
+
+    def _rescaled_in(self, text: str, widest: int) -> str:
+        """The column whose numbers rise and fall as the text's do."""
+        if not self._windows:
+            return ""
+        numbers = np.array(list(map(number_in, NUMBER.findall(text))))
+        patterns = (_pattern(numbers, stride, np.greater) for stride in range(1, widest + 1))
+        return next(filter(None, map(self._rises.found_in, patterns)), "")
 
     def _numbers_in(self, mentions: Sequence[Mention], widest: int) -> str:
         """The column whose numbers the mentions follow."""
@@ -82,16 +124,25 @@ class LabelLists:
         return {position: list(windows.values()) for position, windows in found.items()}
 
     @cached_property
-    def _stretches(self) -> dict[bytes, str]:
-        """Each stretch of a pattern that would give the labels away, with its column."""
-        stretches: dict[bytes, str] = {}
+    def _repeats(self) -> Stretches:
         strata = self._gold.strata
-        for order in self._orders():
-            for rows in self._parts(order):
-                for column, codes in zip(strata.columns, strata.codes[rows].T, strict=True):
-                    unlikely = _unlikely_stretches(codes[1:] == codes[:-1])
-                    stretches |= dict.fromkeys(unlikely, column.name)
-        return stretches
+        return self._stretches(strata.codes, range(len(strata.columns)), np.equal)
+
+    @cached_property
+    def _rises(self) -> Stretches:
+        return self._stretches(self._gold.codes, list(self._windows), np.greater)
+
+    def _stretches(self, codes: Codes, positions: Iterable[int], compare: Comparison) -> Stretches:
+        """Each stretch of these columns' patterns that would give the answers away."""
+        stretches: dict[bytes, str] = {}
+        parts = [rows for order in self._orders() for rows in self._parts(order)]
+        for position in positions:
+            name = self._gold.strata.columns[position].name
+            for rows in parts:
+                answers = codes[rows, position]
+                unlikely = _unlikely_stretches(compare(answers[1:], answers[:-1]))
+                stretches |= dict.fromkeys(unlikely, name)
+        return Stretches(stretches)
 
     def _parts(self, order: Sequence[str]) -> Iterator[NDArray[np.intp]]:
         """The rows of the whole test file, and of each test set."""
@@ -100,15 +151,21 @@ class LabelLists:
         for test_set in np.unique(self._gold.sets):
             yield rows[self._gold.sets[rows] == test_set][:MOST_ENTRIES]
 
-    def _orders(self) -> Iterator[Sequence[str]]:
+    def _orders(self) -> list[tuple[str, ...]]:
         """The test ids in each order that a list may have: sorted, or as in one of the files."""
         by_text = sorted(self._gold.ids)
-        yield by_text
-        yield sorted(by_text, key=len)
-        yield list(self._gold.ids)
+        orders: list[Iterable[str]] = [by_text, sorted(by_text, key=len), self._gold.ids]
         for rows in self._test.ids, self._test.in_hash_order().ids:
-            yield list(dict.fromkeys(rows))
-            yield rows
+            orders += [dict.fromkeys(rows), rows]
+        return list(dict.fromkeys(map(tuple, orders)))
+
+
+def _pattern(entries: NDArray[Any], stride: int, compare: Comparison) -> NDArray[np.uint8]:
+    """For each column of a table so wide, each cell against the one above. A 2 ends a column."""
+    same = compare(entries[stride:], entries[:-stride])
+    table = np.full((len(same) // stride + 2, stride), 2, np.uint8)
+    table.reshape(-1)[: len(same)] = same
+    return table.T.reshape(-1)
 
 
 def _is_followed(window: Floats, entries: Floats) -> bool:

@@ -24,10 +24,12 @@ from politicit.wording import printable, quote
 OPENING = 32  # Letters and digits by which a text is known, even where a notebook cut it short.
 LEAST_OPENING = 20
 DISTINCTIVE_ID = 8  # Shorter ids turn up by chance, so they count only beside their labels.
+OUR_CODE = "politicit/"  # No file of the organizer's can be in this folder of a zip.
 PUNCTUATION = string.punctuation.encode()
 CELL = re.compile(r"""[^\s,;:"'`*<>|\\()\[\]{}=]+""")
 WORD = re.compile(r"[^\W_]+")
 MARKUP = re.compile(r'</?[A-Za-z][^<>]*>|"\d+\\?"\s*:')
+DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d+(?!,?\d))")
 JSON_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4}|\\[nrt])+")
 
 
@@ -65,6 +67,7 @@ class Secrets:
     def __init__(self, track: Track, release: Release) -> None:
         data, timeline = track.data, track.competition.timeline
         self._task = data.practice.gold.task
+        self._has_numbers = len(self._task.listed_columns) < len(self._task.columns)
         self._public = [data.practice.train]
         self._clean: set[bytes] = set()
         secret: dict[Texts, LabelLists | None] = {}
@@ -92,7 +95,10 @@ class Secrets:
         """A secret that the file holds, in words; nothing if it holds none."""
         if content in self._clean:
             return ""
-        for text in _readings(content):
+        readings = _readings(content)
+        if self._has_numbers:
+            readings += [DECIMAL_COMMA.sub(".", text) for text in readings]
+        for text in dict.fromkeys(readings):
             found = self._labels_in(text) or self._text_in(text)
             if found:
                 return found
@@ -121,8 +127,11 @@ class Secrets:
 
     @cached_property
     def _public_letters(self) -> bytes:
-        """The letters of all public texts: a secret one may open with words that they have."""
-        return b" ".join(_letters(text) for table in self._public for text in table.texts)
+        """The letters of all public texts and labels: a secret text may open with their words."""
+        texts = [text for table in self._public for text in table.texts]
+        for column in self._task.listed_columns:
+            texts += [column.name, *column.values, *column.aliases]
+        return b" ".join(map(_letters, texts))
 
 
 class LeakSearch:
@@ -137,7 +146,7 @@ class LeakSearch:
     ) -> None:
         """Raise CheckError if one of a track's files holds a secret of its own.
 
-        The `vetted` files are passed over: released tables, and our own code.
+        The `vetted` files are passed over: those are the released tables.
         """
         _require_clean(files, self._secrets_of(track, release), set(vetted), "")
 
@@ -190,7 +199,8 @@ def _leaves(name: str, content: bytes, seen: set[bytes]) -> Iterator[tuple[str, 
         yield name, content
         return
     for inner in list_files(file):
-        yield from _leaves(f"{name}/{inner.name}", inner.read(), seen)
+        if not inner.name.startswith(OUR_CODE):
+            yield from _leaves(f"{name}/{inner.name}", inner.read(), seen)
 
 
 def _readings(content: bytes) -> list[str]:
@@ -201,7 +211,7 @@ def _readings(content: bytes) -> list[str]:
     text = content.replace(b"\0", b"").decode(errors="ignore")  # UTF-16 loses its zero bytes.
     text = JSON_ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text)
     readings = [text, MARKUP.sub(" ", text)]
-    return list(dict.fromkeys(INVISIBLE.sub("", html.unescape(text)) for text in readings))
+    return [INVISIBLE.sub("", html.unescape(text)) for text in readings]
 
 
 def _tokens(text: str) -> set[str]:

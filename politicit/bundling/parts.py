@@ -57,6 +57,7 @@ class Parts:
         self._timeline, self._synthetic = competition.timeline, data.synthetic
         self._guide = kit.guide_files(competition)
         self._toolkit = programs.kit_files(competition)
+        self._zips: dict[object, bytes] = {}
 
     def of(self, platform: Platform, phase: Phase, release: Release) -> dict[str, Part]:
         """A phase's parts by slot, under the names that both platforms give their slots."""
@@ -74,11 +75,11 @@ class Parts:
             scorer |= {f"{programs.EMBEDDED}/{name}": data for name, data in reference.items()}
         ingestion = programs.ingestion_metadata(self.competition, phase)
         zips = {
-            "scoring_program": zip_bytes(scorer, onto=self._scoring_zip),
-            "ingestion_program": zip_bytes(ingestion, onto=self._ingestion_zip),
+            "scoring_program": self._zip(scorer, onto=self._scoring_zip),
+            "ingestion_program": self._zip(ingestion, onto=self._ingestion_zip),
         }
         if not embedded:
-            zips["reference_data"] = zip_bytes(reference)
+            zips["reference_data"] = self._zip(reference, onto=b"")
         parts = {"reference_data": EMPTY, "input_data": EMPTY}
         if mode is not Mode.WAITING:
             parts["input_data"] = Part(f"{tables.name}_data.zip", tables.input_zip)
@@ -86,7 +87,7 @@ class Parts:
             samples = kit.sample_files(tables.sample, model)
             has_gold = self._timeline.is_public(DataFile.PRACTICE_GOLD, release)
             kit_zip = self._kit_zip if has_gold else self._kit_zip_without_gold
-            zips["starting_kit"] = zip_bytes(samples, onto=kit_zip)
+            zips["starting_kit"] = self._zip(samples, onto=kit_zip)
             if phase.role is Role.EVALUATION and self.competition.practice.private_labels:
                 zips["public_data"] = self._test_set_with_practices_gold
             elif phase.role is Role.EVALUATION or not self._timeline.gold_is_public(phase, release):
@@ -108,7 +109,7 @@ class Parts:
         return training_zip(EVALUATION, self._training, self._synthetic)
 
     def vetted(self, release: Release) -> set[bytes]:
-        """What the search for leaks may pass over: our own code, and tables that are due."""
+        """What the search for leaks may pass over: the tables that are due."""
         practice, evaluation = self._tables[0], self._tables[-1]
         contents = {
             DataFile.PRACTICE_TRAIN: [practice.train, *self._local.values()],
@@ -126,10 +127,14 @@ class Parts:
             if self._timeline.holds_secret_gold(phase, release):
                 for platform in PLATFORMS:
                     due.add(self.of(platform, phase, release)[_gold_slot(platform)].data)
-        task = self.competition.task
-        for files in self._toolkit, programs.scoring_files(task), programs.ingestion_files(task):
-            due |= {data for name, data in files.items() if name.startswith("politicit/")}
         return due
+
+    def _zip(self, files: dict[str, bytes], onto: bytes) -> bytes:
+        """Most parts are the same in several phases, platforms and releases."""
+        key = onto, *files.items()
+        if key not in self._zips:
+            self._zips[key] = zip_bytes(files, onto)
+        return self._zips[key]
 
     @cached_property
     def _training(self) -> bytes:
@@ -147,11 +152,11 @@ class Parts:
 
     @cached_property
     def _scoring_zip(self) -> bytes:
-        return zip_bytes(programs.scoring_files(self.competition.task))
+        return programs.scoring_zip(self.competition.task)
 
     @cached_property
     def _ingestion_zip(self) -> bytes:
-        return zip_bytes(programs.ingestion_files(self.competition.task))
+        return programs.ingestion_zip(self.competition.task)
 
     @cached_property
     def _kit_zip(self) -> bytes:

@@ -1,5 +1,7 @@
 """The scoring and ingestion programs: thin scripts with the modules that they need."""
 
+from functools import cache
+
 import yaml
 
 from politicit.bundling.template import TEMPLATE
@@ -10,6 +12,7 @@ from politicit.config.task import Task
 from politicit.config.task_block import task_files
 from politicit.ingestion.toolkit import BASELINES, package_files
 from politicit.platforms.platform import Platform
+from politicit.saving import zip_bytes
 
 EMBEDDED = "reference"
 RUNS_MODELS = ("politicit.ingestion.child", *BASELINES)  # Started or imported by name.
@@ -24,14 +27,19 @@ def kit_files(competition: Competition) -> dict[str, bytes]:
     return code | task | {CONFIG: image.encode() + task[CONFIG]}
 
 
-def scoring_files(task: Task) -> dict[str, bytes]:
-    script = {"score.py": (TEMPLATE / "scoring_program/score.py").read_bytes()}
-    return script | _commands("score") | task_files(task)
+def scoring_zip(task: Task) -> bytes:
+    return zip_bytes(task_files(task), onto=_code_zip("scoring_program", "score"))
 
 
-def ingestion_files(task: Task) -> dict[str, bytes]:
-    script = {"ingest.py": (TEMPLATE / "ingestion_program/ingest.py").read_bytes()}
-    return script | _commands("ingest") | package_files(*RUNS_MODELS) | task_files(task)
+def ingestion_zip(task: Task) -> bytes:
+    return zip_bytes(task_files(task), onto=_code_zip("ingestion_program", "ingest", *RUNS_MODELS))
+
+
+@cache
+def _code_zip(program: str, command: str, *modules: str) -> bytes:
+    """A program's script and modules, which are the same for every track."""
+    script = {f"{command}.py": (TEMPLATE / program / f"{command}.py").read_bytes()}
+    return zip_bytes(script | _commands(command) | package_files(*modules))
 
 
 def scoring_metadata(platform: Platform, phase: Phase) -> dict[str, bytes]:
@@ -53,6 +61,7 @@ def _commands(*names: str) -> dict[str, bytes]:
     return package_files(*(f"politicit.cli.{name}" for name in ("main", *names)))
 
 
+@cache
 def _command(program: str) -> str:
     """The command line in a program's metadata, as the toolkit ships it."""
     return str(yaml.safe_load((TEMPLATE / program / "metadata").read_bytes())["command"])
@@ -61,4 +70,9 @@ def _command(program: str) -> str:
 def _metadata(command: str, phase: Phase) -> dict[str, bytes]:
     if not phase.takes_code:
         command += " --no-code"
-    return {"metadata": yaml.safe_dump({"command": command}, width=1000).encode()}
+    return {"metadata": _as_yaml(command)}
+
+
+@cache
+def _as_yaml(command: str) -> bytes:
+    return yaml.safe_dump({"command": command}, width=1000).encode()

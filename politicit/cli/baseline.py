@@ -11,6 +11,7 @@ from pathlib import Path
 from politicit.baselines import NAMES
 from politicit.cli.printing import print_notes, relay
 from politicit.config.task_block import load_task
+from politicit.ingestion.one_sided import one_sided
 from politicit.ingestion.packing import predictions_zip
 from politicit.ingestion.systems import find_systems
 from politicit.saving import csv_bytes, files_in, require_not_input, save
@@ -43,6 +44,7 @@ def run(args: Namespace) -> None:
     print_notes(f"{args.test}: {doubt}" for doubt in test.labels.doubts)
     system = find_systems([args.model], args.set, relay)[args.model]
     predictions = system(train, test)
+    print_notes(one_sided(train.labels, predictions))
     if args.out.suffix.lower() == ".zip":
         content = predictions_zip(predictions)
     else:

@@ -87,9 +87,7 @@ def _choices(roles: Roles) -> str:
     rows.append([roles.text, "the text"])
     rows += [[name, "a further input, which participants get"] for name in roles.context]
     for subtask in roles.subtasks:
-        rows.append(
-            [listing(subtask.columns or [subtask.name], 3), f"a subtask: {subtask.description}"]
-        )
+        rows.append([listing(subtask.column_names, 3), f"a subtask: {subtask.description}"])
     rows += [[name, f"left out, as {reason}"] for name, reason in roles.left_out.items()]
     lines = [f"  {line}" for line in columns(rows, left=2).splitlines()]
     if roles.left_out:

@@ -54,6 +54,7 @@ OPTIONAL = (
     "boards/*/classes.tex",
     "boards/*/confusion.tex",
     "labels.tex",
+    "test_sets.tex",
     "confusion.pdf",
 )
 FOR_ONE_TRACK = ("gold", "submissions", "phase_id", "choose")
@@ -154,6 +155,7 @@ def _exports(
 
 
 def _rank(args: Namespace, settings: Settings, export: Export, teams: TeamsTable) -> Ranked:
+    from threadpoolctl import threadpool_limits
     from tqdm import tqdm
 
     task, rules, track = settings.task, settings.rules, settings.task.track
@@ -169,15 +171,15 @@ def _rank(args: Namespace, settings: Settings, export: Export, teams: TeamsTable
             bar.total = total
             bar.update(done - bar.n)
 
-        ranking = rank(export, gold, teams, rules, progress)
+        # The matrices are small. On a busy machine, threads would take three times as long.
+        with threadpool_limits(1):
+            ranking = rank(export, gold, teams, rules, progress)
 
     # It imports matplotlib, which --help can do without.
     from politicit.ranking.outputs.files import ranking_files
-    from politicit.ranking.outputs.paper import corpus_files
 
     changes = [] if previous is None else changes_since(previous, ranking)
-    files = ranking_files(ranking, settings.title, splits, texts, changes)
-    files |= corpus_files(corpus_tables(gold_file))
+    files = ranking_files(ranking, settings.title, splits, texts, corpus_tables(gold_file), changes)
     inputs = [*export.paths, *files_in(gold_file), args.submissions, args.teams, args.config]
     require_not_input([args.out / track / name for name in files], inputs)
     return Ranked(files, as_text(ranking, changes))
@@ -230,9 +232,12 @@ def _is_outdated(results: TrackResults, settings: Settings) -> bool:
 
 
 def _write_summary(args: Namespace, tracks: Sequence[TrackResults]) -> None:
+    from politicit.ranking.outputs.paper import RESULTS
     from politicit.ranking.outputs.summary import summary_files, summary_text
 
-    files = summary_files(Config(args.config).text("title", ""), tracks)
+    paths = [args.out / track.task.track / RESULTS for track in tracks]
+    papers = [path.read_bytes() for path in paths if path.is_file()]
+    files = summary_files(Config(args.config).text("title", ""), tracks, papers)
     save({args.out / name: content for name, content in files.items()})
     print(f"== All tracks ==\n{summary_text(tracks)}")
     print(f"Wrote {', '.join(files)} to {printable(str(args.out))}.")

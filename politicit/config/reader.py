@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 import yaml
@@ -269,14 +270,19 @@ def _text_of(file: Path) -> str:
         ) from None
 
 
+@lru_cache(maxsize=1)  # A command reads the same file for each of its tracks.
+def _nodes(text: str) -> yaml.Node | None:
+    node: yaml.Node | None = yaml.compose(text, yaml.BaseLoader)
+    return node
+
+
 def _compose(file: Path) -> yaml.Node | None:
     name = printable(str(file))
     try:
-        node: yaml.Node | None = yaml.compose(_text_of(file), yaml.BaseLoader)
+        return _nodes(_text_of(file))
     except (yaml.YAMLError, RecursionError) as error:
         cause = printable(" ".join(str(error).replace('in "<unicode string>",', "on").split()), 500)
         raise PoliticitError(
             f"{name} is not valid YAML: {cause}\n"
             "  Indent with spaces, not tabs, and put quotes around text that holds a colon."
         ) from None
-    return node

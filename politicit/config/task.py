@@ -134,8 +134,12 @@ class Task:
 
     def span(self, subtask: Subtask) -> slice:
         """Where a subtask's columns lie among the task's."""
-        start = self.label_columns.index(subtask.kind.columns[0].name)
+        start = self._places[subtask.kind.columns[0].name]
         return slice(start, start + len(subtask.kind.columns))
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {column.name: place for place, column in enumerate(self.columns)}
 
     def question(self, subtask: Subtask) -> Question:
         """A subtask as its metric sees it."""
@@ -192,7 +196,7 @@ class Task:
         """The leaderboard score, each subtask's, and then each subtask's in each named test set."""
         wholes, in_test_sets = [], []
         for position, subtask in enumerate(self.subtasks):
-            cells = tuple(cell for cell in self.cells if cell.subtask == position)
+            cells = tuple(Cell(position, test_set) for test_set in range(len(self.set_names)))
             wholes.append(Measure(subtask.key, subtask.title, subtask.metric_title, cells))
             for cell, test_set in zip(cells, self.set_names, strict=True):
                 if test_set:
@@ -226,6 +230,12 @@ class Task:
         """The metric of every subtask; nothing if they differ."""
         titles = {subtask.metric_title for subtask in self.subtasks}
         return titles.pop() if len(titles) == 1 else ""
+
+    def explanations(self, measure: Measure) -> dict[str, list[str]]:
+        """By their titles, the paragraphs that explain any of a measure's metrics."""
+        places = dict.fromkeys(cell.subtask for cell in measure.cells)
+        metrics = [self.subtasks[place].metric for place in places]
+        return {metric.title: metric.explanation for metric in metrics if metric.explanation}
 
     def heading(self, measure: Measure) -> str:
         """A measure's name beside the others'. Between them, these name every metric."""

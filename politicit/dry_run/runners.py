@@ -12,7 +12,7 @@ from politicit.ingestion.process import run_bounded, scratch_in
 from politicit.platforms.worker import Exit, Job
 
 REHEARSAL = {"POLITICIT_REHEARSAL": "1", "PYTHONUNBUFFERED": "1"}
-INHERITED = ("PATH", "HOME", "LD_LIBRARY_PATH", "SYSTEMROOT", "USERPROFILE")
+INHERITED = ("PATH", "HOME", "LD_LIBRARY_PATH", "OMP_NUM_THREADS", "SYSTEMROOT", "USERPROFILE")
 DOCKER_FAILED = 125
 
 

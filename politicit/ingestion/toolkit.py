@@ -1,7 +1,7 @@
 """This package's own files, so that the server, the kit and a model run the very same code."""
 
 import ast
-from collections.abc import Iterator
+import re
 from functools import cache
 from pathlib import Path
 
@@ -9,10 +9,17 @@ from politicit.baselines import NAMES
 
 PACKAGE = Path(__file__).resolve().parent.parent
 BASELINES = tuple(f"politicit.baselines.{name}" for name in NAMES)
+# Parsing these statements alone takes a tenth of the time that the whole files would.
+OWN_IMPORT = re.compile(rb"^ *((?:from|import) politicit[^(\r\n]*(?:\([^)]*\))?)", re.MULTILINE)
 
 
 def package_files(*modules: str) -> dict[str, bytes]:
     """The files of these modules and of all that they import from this package, by path."""
+    return dict(_package_files(modules))
+
+
+@cache
+def _package_files(modules: tuple[str, ...]) -> dict[str, bytes]:
     found: set[Path] = set()
     pending: list[Path] = []
     for module in modules:
@@ -29,17 +36,19 @@ def package_files(*modules: str) -> dict[str, bytes]:
     }
 
 
-def _files_of(module: str) -> Iterator[Path]:
+@cache
+def _files_of(module: str) -> tuple[Path, ...]:
     """The module's file, and the __init__.py of each package above it."""
     top, *names = module.split(".")
     if top != PACKAGE.name:
-        return
-    for depth in range(len(names) + 1):
-        place = PACKAGE.joinpath(*names[:depth])
-        for path in place / "__init__.py", place.with_suffix(".py"):
-            # Where letter case is ignored, `Task` would pass for task.py.
-            if path.is_file() and path.name in (entry.name for entry in path.parent.iterdir()):
-                yield path
+        return ()
+    files = list(_files_of(module.rpartition(".")[0])) if names else []
+    place = PACKAGE.joinpath(*names)
+    for path in place / "__init__.py", place.with_suffix(".py"):
+        # Where letter case is ignored, `Task` would pass for task.py.
+        if path.is_file() and path.name in (entry.name for entry in path.parent.iterdir()):
+            files.append(path)
+    return tuple(files)
 
 
 def modules_named(node: ast.AST) -> list[str]:
@@ -55,7 +64,7 @@ def modules_named(node: ast.AST) -> list[str]:
 def _imported_by(path: Path) -> tuple[Path, ...]:
     """This package's files that a file imports directly."""
     files: list[Path] = []
-    for node in ast.walk(ast.parse(path.read_bytes())):
+    for node in ast.parse(b"\n".join(OWN_IMPORT.findall(path.read_bytes()))).body:
         for module in modules_named(node):
             files += _files_of(module)
     return tuple(files)

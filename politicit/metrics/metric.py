@@ -131,6 +131,11 @@ class Metric(ABC):
     def scorer(self, question: Question, answers: Answers) -> Scorer:
         """For resamples and paired tests."""
 
+    @property
+    def explanation(self) -> list[str]:
+        """The organizer's paragraphs on a metric that no reader can know by its title."""
+        return []
+
     def remark(self, kind: Kind) -> str:
         """What the Evaluation page adds to its meaning."""
         return kind.remark

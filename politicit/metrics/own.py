@@ -1,19 +1,24 @@
 """The organizer's own metric: a function of two DataFrames, the gold and the predictions."""
 
 import hashlib
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from politicit.kinds.codes import NOT_ENTERED, Codes, Floats, Positions
 from politicit.kinds.kind import Kind
 from politicit.metrics.metric import Answers, Metric, Question, Scorer, Weights
-from politicit.metrics.own_function import MetricError, OwnFunction
+from politicit.metrics.own_function import OwnFunction
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+CELLS_AT_ONCE = 200_000
 
 
 @dataclass(frozen=True)
@@ -54,11 +59,20 @@ class OwnMetric(Metric):
         return self.worst_value
 
     def score(self, question: Question, truth: Codes, said: Codes) -> float:
-        rows = np.arange(len(truth))
-        return Tables(self, question, truth, said).score(rows, rows)
+        counted = question.kind.counted(truth[:, question.span])
+        if not counted.any():
+            return self.worst_value
+        function = OwnFunction(self.file, self.name)
+        return function(_frame(question, truth[counted]), _frame(question, said[counted]))
 
     def scorer(self, question: Question, answers: Answers) -> Scorer:
         return OwnScorer(self, question, answers)
+
+    @property
+    def explanation(self) -> list[str]:
+        """The function's docstring."""
+        docstring = OwnFunction(self.file, self.name).docstring
+        return [" ".join(part.split()) for part in re.split(r"\n\s*\n", docstring) if part.strip()]
 
     def remark(self, kind: Kind) -> str:
         return ""
@@ -67,58 +81,53 @@ class OwnMetric(Metric):
         return f"metrics/{self.file.name}:{self.name}"
 
 
-class Tables:
-    """Rows of gold and of predictions, of which the function is given a choice."""
-
-    def __init__(self, metric: OwnMetric, question: Question, truth: Codes, said: Codes) -> None:
-        self._function, self._worst = OwnFunction(metric.file, metric.name), metric.worst_value
-        self._truth, self._said = _frame(question, truth), _frame(question, said)
-        self._counted = question.kind.counted(truth[:, question.span])
-
-    def score(self, truth_rows: Positions, said_rows: Positions) -> float:
-        """Of these rows of each. With no item that counts it is the worst value."""
-        counted = self._counted[truth_rows]
-        if not counted.any():
-            return self._worst
-        gold = _take(self._truth, truth_rows[counted])
-        return self._function(gold, _take(self._said, said_rows[counted]))
-
-
 class OwnScorer(Scorer):
     """Calls the function for each score. It may fail on a resample that lacks a class."""
 
     def __init__(self, metric: OwnMetric, question: Question, answers: Answers) -> None:
+        self._function, self._worst = OwnFunction(metric.file, metric.name), metric.worst_value
+        truth, by_run = answers.codes[:, 0], answers.codes[:, 1:].swapaxes(0, 1)
         self._sizes = answers.sizes
-        by_run = answers.codes[:, 1:].swapaxes(0, 1)
+        self._counted = question.kind.counted(truth[:, question.span])
         self._entered = by_run[:, 0, question.span.start] != NOT_ENTERED
-        self._tables = Tables(metric, question, answers.codes[:, 0], np.concatenate(by_run))
+        self._truth, self._said = _frame(question, truth), _frame(question, np.concatenate(by_run))
 
     def scores(self, weights: Weights) -> Floats:
         scores = np.full((len(self._entered), weights.shape[1]), np.nan)
+        runs = np.flatnonzero(self._entered)
         for resample, times in enumerate(weights.T.astype(np.intp)):
-            rows = np.repeat(np.arange(len(times)), times)
-            for run in np.flatnonzero(self._entered):
-                scores[run, resample] = self._score(rows, np.full(len(rows), run))
+            rows = np.repeat(np.arange(len(times)), times * self._counted)
+            scores[runs, resample] = self._mixed(rows, np.zeros(len(rows), bool), runs, runs)
         return scores
 
     def gaps(self, swapped: Weights, first: Positions, second: Positions) -> Floats:
-        rows = np.repeat(np.arange(len(self._sizes)), self._sizes)
-        place_in_row = np.arange(len(rows)) - (self._sizes.cumsum() - self._sizes)[rows]
+        sizes = self._sizes * self._counted
+        rows = np.repeat(np.arange(len(sizes)), sizes)
+        place_in_row = np.arange(len(rows)) - (sizes.cumsum() - sizes)[rows]
+        ones, others = np.append(first, second), np.append(second, first)
         gaps = np.empty((len(first), swapped.shape[1]))
         for swap, times in enumerate(swapped.T):
-            is_swapped = place_in_row < times[rows]
-            for pair, (one, other) in enumerate(zip(first, second, strict=True)):
-                ones_score = self._score(rows, np.where(is_swapped, other, one))
-                gaps[pair, swap] = ones_score - self._score(rows, np.where(is_swapped, one, other))
+            scores = self._mixed(rows, place_in_row < times[rows], ones, others)
+            gaps[:, swap] = scores[: len(first)] - scores[len(first) :]
         return gaps
 
-    def _score(self, rows: Positions, runs: Positions) -> float:
-        """Of these rows, each with the answer of the run beside it."""
-        try:
-            return self._tables.score(rows, runs * len(self._sizes) + rows)
-        except MetricError as error:
-            self.failure = self.failure or error.cause
-            return np.nan
+    def _mixed(
+        self, rows: Positions, is_swapped: NDArray[np.bool_], ones: Positions, others: Positions
+    ) -> Floats:
+        """Some runs' scores in these rows, of which the swapped have the other runs' answers."""
+        if not len(rows):
+            return np.full(len(ones), self._worst)
+        scores: list[float] = []
+        step = max(1, CELLS_AT_ONCE // (len(rows) * self._truth.shape[1]))
+        for start in range(0, len(ones), step):
+            batch = slice(start, start + step)
+            runs = np.where(is_swapped, others[batch, None], ones[batch, None])
+            golds = _tables(self._truth, np.broadcast_to(rows, runs.shape))
+            answers = _tables(self._said, runs * len(self._sizes) + rows)
+            values, failure = self._function.on_each(zip(golds, answers, strict=True))
+            scores += values
+            self.failure = self.failure or failure
+        return np.array(scores)
 
 
 def _frame(question: Question, codes: Codes) -> "DataFrame":
@@ -128,10 +137,15 @@ def _frame(question: Question, codes: Codes) -> "DataFrame":
     return pd.DataFrame({column.name: column.data(cells).tolist() for column, cells in columns})
 
 
-def _take(table: "DataFrame", rows: Positions) -> "DataFrame":
-    """A table of its own, so that the function may change it."""
+def _tables(table: "DataFrame", choices: Positions) -> Iterator["DataFrame"]:
+    """For each choice of rows a table of its own, which the function may change.
+
+    They are slices of one, as taking rows costs pandas five times as long as slicing does.
+    """
     import pandas as pd
 
-    taken = table.take(rows)
-    taken.index = pd.RangeIndex(len(rows))
-    return taken
+    size = choices.shape[1]
+    taken = table.take(choices.ravel())
+    taken.index = pd.Index(np.tile(np.arange(size), len(choices)))
+    for start in range(0, choices.size, size):
+        yield taken[start : start + size]

@@ -29,6 +29,10 @@ class Proposed:
     range: Sequence[int] = ()
 
     @property
+    def column_names(self) -> Sequence[str]:
+        return self.columns or [self.name]
+
+    @property
     def description(self) -> str:
         if self.range:
             return f"a number from {self.range[0]} to {self.range[1]}, by Pearson correlation"

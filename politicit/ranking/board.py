@@ -128,7 +128,10 @@ def _board(
     unranked = []
     for entrant in entrants:
         shown = _with_intervals(measure, entrant)
-        intervals = {other.key: bootstrap.interval(entrant.figure(other)) for other in shown}
+        intervals = {
+            other.key: bootstrap.interval(entrant.figure(other), entrant.scores.of(other))
+            for other in shown
+        }
         unranked.append(Standing(entrant, entrant.scores.of(measure), intervals))
     teams = [standing for standing in unranked if not standing.entrant.team.baseline]
     baselines = [standing for standing in unranked if standing.entrant.team.baseline]

@@ -41,10 +41,17 @@ class Bootstrap:
             self._keep(self._score_resamples(random, cells, done, size), done, size)
             progress(done + size, total)
 
-    def interval(self, figure: Figure) -> list[float] | None:
-        """The central 95%. None if an own metric failed on too many of the resamples."""
+    def interval(self, figure: Figure, score: float) -> list[float] | None:
+        """The central 95%. None if an own metric failed on too many of the resamples.
+
+        Resamples lack some rare classes, and with very many of those nearly all of them lie on
+        one side of the score. The interval then reaches as far as the score.
+        """
         samples = self._usable([figure])
-        return None if samples is None else central(samples)[0].tolist()
+        if samples is None:
+            return None
+        low, high = central(samples)[0].tolist()
+        return [min(low, score), max(high, score)]
 
     def rank_intervals(self, figures: Sequence[Figure]) -> list[list[int]] | None:
         """For the figures of one board, the central 95% of each one's ranks."""

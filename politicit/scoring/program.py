@@ -120,7 +120,10 @@ def _report(verdict: Verdict) -> str:
     prepared = Prepared(gold, figures.values())
     resamples = report.OWN_RESAMPLES if prepared.is_slow(scores.cells) else report.RESAMPLES
     bootstrap = Bootstrap(prepared, list(figures.values()), resamples, resamples)
-    intervals = {measure: bootstrap.interval(figure) for measure, figure in figures.items()}
+    intervals = {
+        measure: bootstrap.interval(figure, scores.of(measure))
+        for measure, figure in figures.items()
+    }
     used = [bootstrap.resamples([figure]) for figure in figures.values()]
     return report.score_report(
         scores,

@@ -8,6 +8,7 @@ import pandas as pd
 
 from politicit.archives import File
 from politicit.errors import InputError, Problem
+from politicit.kinds.codes import Positions
 from politicit.tables.header import Column, header_of
 from politicit.tables.reader import Table
 from politicit.tables.rows import Rows
@@ -40,7 +41,7 @@ class FrameTable(Table):
         rows = np.arange(len(frame))
         try:
             if not wanted.iloc[:GLANCE, 0].is_unique:
-                rows = np.flatnonzero(~wanted.duplicated())
+                rows = _distinct_rows(wanted)
                 wanted = wanted.iloc[rows]
                 self.notes.append(f"Merged {count(len(frame) - len(rows), 'repeated row')}.")
         except TypeError:  # A cell holds a list. The checks will say where.
@@ -56,6 +57,20 @@ class FrameTable(Table):
             raise InputError(Problem("There is no row.", "Pass a table with a row for each id."))
         lines = (rows + 2).tolist()  # They count from 1, and the first is the header.
         yield Rows(lines, dict(zip((column.name for column in header.places), cells, strict=True)))
+
+
+def _distinct_rows(frame: pd.DataFrame) -> Positions:
+    """The rows that repeat no earlier one.
+
+    As a rule all rows of an id are alike, and to check that is quicker than to hash every cell.
+    """
+    ids = frame.iloc[:, 0]
+    firsts = np.flatnonzero(~ids.duplicated())
+    first_of_row = firsts[pd.Index(ids.iloc[firsts]).get_indexer(pd.Index(ids))]
+    answers = [column.array for _, column in frame.iloc[:, 1:].items()]
+    if all(cells.take(first_of_row).equals(cells) for cells in answers):
+        return firsts
+    return np.flatnonzero(~frame.duplicated())
 
 
 def _as_text(column: "pd.Series[Any]") -> list[str]:

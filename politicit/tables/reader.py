@@ -39,6 +39,8 @@ class Table:
         """The wanted columns that the file has."""
         self.others: list[str] = []
         """The file's columns that were not asked for."""
+        self.unused_after: dict[str, str] = {}
+        """By a wanted column, any of those that follows it after a comma."""
         self.read_to_end = False
         self._lists: list[ListColumn] = []
         self._counts_records = False
@@ -116,6 +118,11 @@ class Table:
         else:
             header = find_header(lines, self.columns)
         self._take_header(header)
+        if header.separator == ",":
+            for column, places in header.places.items():
+                following = "".join(header.names[places[0] + 1 : places[0] + 2])
+                if following in self.others:
+                    self.unused_after[column.name] = following
         first = line + header.index + 1
         cutter = Cutter(header, first, text, partial(numbered_lines, self.file, first))
         has_rows = False

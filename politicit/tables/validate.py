@@ -18,6 +18,7 @@ from politicit.tables.not_asked import Asking
 from politicit.tables.partial import partial_problems
 from politicit.tables.reader import Table
 from politicit.tables.rows import Rows
+from politicit.tables.split_decimals import split_decimals
 from politicit.wording import count, fold
 
 Checks = Mapping[str, CellCheck]
@@ -60,6 +61,7 @@ def validate_predictions(table: Table, task: Task, asked: Labels) -> Labels:
     else:
         problems += asking.missing_columns()
         problems += ids.missing(np.ones(len(asked), bool)) + wrong_cells
+    problems = problems or list(split_decimals(run, table))
     if problems:
         raise table.refusal(problems)
     return run

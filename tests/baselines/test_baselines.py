@@ -3,11 +3,12 @@ import pytest
 import yaml
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from support import CONFIG, ROOT, SAMPLE, dry_run, politicit, read, scores, write
 
 from politicit.baselines import LIGHT
+from politicit.baselines.shared.calibration import STRENGTH, Calibration, Regression
 from politicit.baselines.shared.features import Features
 from politicit.baselines.shared.margins import least_squares_svms
 
@@ -73,6 +74,20 @@ def test_held_out_margins_are_those_of_ridge_regression_without_that_row():
     )
     found = least_squares_svms(features, {"y": classes}).held_out[:, 0]
     assert found == pytest.approx(oracle, abs=1e-4)
+
+
+def test_the_calibrations_are_scikit_learns_regressions():
+    random = np.random.default_rng(0)
+    margins = random.normal(3, 2, (200, 4))
+    standard = (margins - margins.mean(0)) / margins.std(0)
+    noisy = margins + random.normal(0, 2, margins.shape)
+    classes = noisy[:, :3].argmax(1)
+    weights = STRENGTH / np.sqrt(np.bincount(classes) / 200)[classes]
+    logistic = LogisticRegression(tol=1e-8).fit(standard, classes, sample_weight=weights)
+    found = np.exp(Calibration(margins, classes).log_probabilities(margins))
+    assert found == pytest.approx(logistic.predict_proba(standard), abs=2e-3)
+    ridge = Ridge().fit(standard, noisy[:, 0]).predict(standard)
+    assert Regression(margins, noisy[:, 0]).estimates(margins)[:, 0] == pytest.approx(ridge)
 
 
 def test_character_ngrams_are_scikit_learns():

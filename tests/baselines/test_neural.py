@@ -86,13 +86,18 @@ def test_hybrid_learns_from_its_encoder_alone(folder, tmp_path, monkeypatch):
 
 def test_answers_scored_in_one_pass_are_scored_as_if_alone(folder):
     model = transformers.AutoModelForCausalLM.from_pretrained(folder / "llama", dtype=lora.FAST)
-    answers, chunks = [[1, 3], [1, 7, 5, 2], [1, 4, 6]], [[9, 10, 11, 15, 12], [13]]
-    together = lora.Answering(model.to(lora.DEVICE), answers)(chunks).tolist()
+    subtasks = [[[1, 3], [1, 7, 5, 2], [1, 7, 5, 6, 8]], [[2, 4, 6], [2, 4, 3]]]
+    # Where each answer has a token that not every answer with the same start has.
+    telling = [[1], [1, 3], [1, 3], [2], [2]]
+    chunks = [[9, 10, 11, 15, 12], [13]]
+    together = lora.Answering(model.to(lora.DEVICE), subtasks)(chunks).tolist()
     for chunk, row in zip(chunks, together, strict=True):
-        for answer, found in zip(answers, row, strict=True):
+        for answer, places, found in zip(subtasks[0] + subtasks[1], telling, row, strict=True):
             ids = torch.tensor([chunk + answer], device=lora.DEVICE)
-            labels = torch.tensor([[-100] * (len(chunk) + 1) + answer[1:]], device=lora.DEVICE)
-            alone = -model(ids, labels=labels).loss.item() * (len(answer) - 1)
+            labels = torch.full_like(ids, -100)
+            for place in places:
+                labels[0, len(chunk) + place] = answer[place]
+            alone = -model(ids, labels=labels).loss.item() * len(places)
             assert found == pytest.approx(alone, abs=0.05)
 
 

@@ -105,3 +105,15 @@ def test_a_bare_list_is_found_among_numbers_that_happen_to_be_ids(tmp_path):
     rows = sorted(imported(tmp_path, ["yes", "no"], 60))
     lines = (f"{'bla ' * (n % 5)}{'7 ' * (n % 3)}{y}" for n, (_, y, _) in enumerate(rows))
     with_readme(tmp_path, lines, "--release", "test").refused("as a list")
+
+
+def test_a_test_text_may_open_with_a_labels_words(tmp_path):
+    labels = ["cereals containing gluten and products thereof", "other"]
+    config = task_file(tmp_path, {"y": {"labels": labels}}, {"data": "data"})
+    draw, files = random.Random(0), []
+    for seed, side in enumerate(["train", "test"]):
+        rows = [[draw.choice(labels), text] for text in sentences(60, seed)]
+        rows[0][1] = f"{labels[0]} in ice cream" if seed else "plain"
+        files.append(f"--{side}={write(tmp_path / f'{side}.csv', [['y', 'text'], *rows])}")
+    politicit("import", *files, "--out", tmp_path / "data", "--config", config).ok()
+    bundle(tmp_path).ok()

@@ -1,5 +1,5 @@
 import pytest
-from support import PLATFORMS, built, dry_run, manifest, politicit, task_file, unzip, write
+from support import PLATFORMS, SAMPLE, built, dry_run, manifest, politicit, task_file, unzip, write
 
 
 def test_further_pages_are_published_and_fragments_are_not(tmp_path):
@@ -12,7 +12,7 @@ def test_further_pages_are_published_and_fragments_are_not(tmp_path):
     page = manifest(dist / "codalab.zip")["html"]["call_for_papers"]
     assert b"PoliticIT in May" in unzip(dist / "codalab.zip")[page]
     for platform in PLATFORMS:
-        dry_run(dist / f"{platform}.zip", "--phase", "Post-evaluation").ok()
+        dry_run(dist / f"{platform}.zip", SAMPLE / "evaluation/gold.csv", "--phase=Evaluation").ok()
 
 
 def test_a_file_that_is_no_page_is_named(tmp_path):

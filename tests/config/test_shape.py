@@ -4,7 +4,7 @@ import re
 
 from support import ROOT
 
-KNOW = {"kinds", "metrics", "config"}
+KNOW = {"kinds", "metrics", "config", "proposal"}  # The last one writes a configuration.
 ASKING = re.compile(
     r"subtask\.(columns|labels|range)\b|\b(Label|LabelSet|Numbers|OwnMetric|CountMetric)\)"
 )

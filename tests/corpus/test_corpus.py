@@ -104,7 +104,9 @@ def test_the_output_is_repeatable_and_bundles(tmp_path):
     assert a == b != c
     topics = yaml.safe_load((tmp_path / "a/data/topics.yaml").read_text())["corpus"]["topics"]
     assert "inventat" not in str(topics)
-    dry_run(built(tmp_path, "--data", tmp_path / "a/data") / "codalab.zip").ok()
+    dry_run(
+        built(tmp_path, "--data", tmp_path / "a/data") / "codalab.zip", "--phase=Evaluation"
+    ).ok()
 
 
 def test_the_funnel_and_dropped_groups(tmp_path):

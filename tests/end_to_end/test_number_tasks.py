@@ -77,6 +77,8 @@ def test_a_context_that_only_helps_is_no_leak(tmp_path):
         lambda gold: gold.round(1).to_csv(index=False),
         lambda gold: gold.set_index("id")["y"].to_json(),
         lambda gold: str(gold["y"].tolist()),
+        lambda gold: gold.sample(frac=1, random_state=0).to_csv(sep=";", decimal=","),
+        lambda gold: gold.assign(y=25 * gold["y"] + 25).to_html(),
         lambda gold: " ".join(f"{number:.2e}" for number in gold["y"]),
         lambda gold: " ".join(str(round(2 * y) / 2).replace("-", "&minus;") for y in gold["y"]),
     ],

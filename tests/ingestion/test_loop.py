@@ -1,5 +1,6 @@
 """A participant's loop: baseline on their own model, crossval, and score --mistakes."""
 
+import json
 import re
 import sys
 
@@ -34,13 +35,37 @@ def test_a_file_and_a_folder_run_as_the_baseline_of_that_name(tmp_path):
 
 def test_crossval_scores_each_item_once_and_unseen(tmp_path):
     model = write(tmp_path / "model.py", MEMORY)
-    out = politicit("crossval", model, "svm", "--train", TRAIN, "--folds", "3").ok().out
+    command = "crossval", model, "svm", "--train", TRAIN, "--folds", "2"
+    out = politicit(*command).ok().out
     gender = {row[0]: row[1] for row in read(TRAIN)[1:]}
     said = ["male" if own[-1] in "02468" else "female" for own in gender]
     score, low, high = re.search(r"gender +(\S+) \((\S+)-(\S+)\)", out).groups()
     assert score == f"{f1_score(list(gender.values()), said, average='macro'):.4f}"
     assert float(low) < float(score) < float(high)
-    assert re.search(r"minus svm: -0\.\d+, p = [\d.]+e-\d+: a real difference", out)
+    (p,) = re.findall(r"minus svm: -0\.\d+, p = ([\d.]+e-\d+): a real difference", out)
+
+    found = json.loads(politicit(*command, "--json").ok().out)
+    assert list(found) == [str(model), "svm"]
+    first = found[str(model)]
+    assert [first["gender_f1"], *first["intervals"]["gender_f1"]] == pytest.approx(
+        [float(score), float(low), float(high)], abs=6e-4
+    )
+    assert set(first) == {*first["intervals"], "intervals", "p"} > {"mean_f1"}
+    assert first["p"] == {"svm": pytest.approx(float(p), rel=0.05)}
+    assert found["svm"]["p"] == {str(model): first["p"]["svm"]}
+
+
+def test_a_baseline_that_gives_nearly_all_one_label_says_so(tmp_path):
+    config = task_file(tmp_path, {"even": {"labels": [0, 1]}, "rare": {"labels": [0, 1]}})
+    rows = [[f"a{n}", n % 2, 0, "#irony so" if n % 2 else "plain so"] for n in range(60)]
+    train = write(tmp_path / "train.csv", [["id", "even", "rare", "text"], *rows])
+    options = "--train", train, "--config", config, "--out", tmp_path / "results.csv"
+    assert "one label" not in politicit("baseline", "svm", "--test", train, *options).ok().err
+    shifted = [[f"b{n}", "#irony so" if n else "plain so"] for n in range(40)]
+    test = write(tmp_path / "test.csv", [["id", "text"], *shifted])
+    notes = politicit("baseline", "svm", "--test", test, *options).ok().err
+    assert 'even: the model gave one label, "1", to 39 of the 40' in notes
+    assert "rare" not in notes
 
 
 def test_the_order_of_the_rows_does_not_change_the_folds(tmp_path):

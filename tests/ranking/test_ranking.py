@@ -46,6 +46,7 @@ def mean(tmp_path, gold):
     return lambda content: scores(gold, write(tmp_path / "one.zip", content))["mean_f1"]
 
 
+@pytest.mark.printed_figures
 def test_a_codabench_export(tmp_path, rank, mean):
     expected = {
         bulk(1, "first_account_1", 3): (run(0), "superseded"),
@@ -349,6 +350,7 @@ def test_names_are_typeset_as_typed(tmp_path, rank):
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+@pytest.mark.printed_figures
 def test_the_tables_compile_alone_and_in_a_paper(tmp_path, rank):
     names = [ODD, r"\input{x}$^~#|", "[Tübingen] łą 团队 😀" + "".join(map(chr, LETTERS))]
     for number in range(3):

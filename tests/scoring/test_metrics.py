@@ -218,3 +218,14 @@ def test_one_subtask_is_shown_once_under_its_metrics_name(tmp_path):
         assert text.count("0.666667") == 1
         assert "F1 of class 1" in text
     assert list(json.loads((tmp_path / "out/scores.json").read_text())) == ["mean_f1", "a_f1"]
+
+
+def test_an_interval_holds_its_score_however_rare_the_classes(tmp_path):
+    """Each resample lacks a third of the columns, which then count as 0."""
+    columns = [f"c{n}" for n in range(30)]
+    rows = [["id", *columns], *([n, *np.eye(30, dtype=int)[n]] for n in range(30))]
+    gold, config = write(tmp_path / "g.csv", rows), task_file(tmp_path, {"a": {"columns": columns}})
+    options = "--gold", gold, "--out", tmp_path / "out", "--config", config
+    politicit("rank", write(tmp_path / "run.csv", rows), *options).ok()
+    low, high = json.loads((tmp_path / "out/ranking.json").read_text())["teams"][0]["interval"]
+    assert low < 0.6 < high == 1

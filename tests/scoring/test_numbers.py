@@ -144,6 +144,9 @@ def test_a_cell_without_a_number_is_refused_with_its_line(tmp_path, cell, messag
 def test_a_comma_that_could_mean_two_things_is_refused(tmp_path):
     scored(tmp_path, RUN.replace("0.53", "0,53")).refused("line 3", "decimal comma")
     scored(tmp_path, "id,y,\na,0,5\nb,0,53\nc,1,0\nd,2,0\n").refused("decimal comma")
+    scored(tmp_path, "id,y,note\na,0,5\nb,0,53\nc,1\nd,2\n").refused("write a point", '"note"')
+    scored(tmp_path, "id,y,note\na,0,5\nb,0,x\nc,1\nd,2\n").ok()
+    scored(tmp_path, "id,y,note\na,0.5,5\nb,0,53\nc,1\nd,2\n").ok()
     points = "id;y\na;1.200\nb;5,5\nc;1\nd;2\n"
     scored(tmp_path, points, range=[0, 5000]).refused("decimals or thousands", "on line 2")
     run = RUN.replace("0.53", '"1,234"')
@@ -206,7 +209,6 @@ def test_an_own_metric_gets_floats_and_may_point_down(tmp_path):
         ({"y": {"labels": [0, 1], "metric": "rmse"}}, "rmse cannot go with labels"),
         ({"y": {"labels": [0, 1], "metric": "macro_mae", "unscored": "x"}}, "cannot go with"),
         ({"y": {"range": [0, 1], "lower_is_better": True}}, "is for a metric of your own"),
-        ({"y": {"columns": ["p", "q"], "column_aliases": ["x"]}}, "is for one column"),
         ({"y": {"range": [0, 1], "column_aliases": ["id"]}}, "is used twice"),
         ({"y": {"range": [0, 1], "metric": "mae"}, "z": {"range": [0, 1]}}, "have no mean"),
     ],

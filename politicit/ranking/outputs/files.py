@@ -11,7 +11,7 @@ from politicit.ranking.board import Board
 from politicit.ranking.outputs import plain
 from politicit.ranking.outputs.analysis import hardest_items, participation
 from politicit.ranking.outputs.figures import figures
-from politicit.ranking.outputs.paper import paper_files
+from politicit.ranking.outputs.paper import Rows, paper_files
 from politicit.ranking.outputs.rows import as_strings, fields
 from politicit.ranking.result import Ranking
 from politicit.ranking.runs import Status
@@ -32,6 +32,7 @@ def ranking_files(
     title: str,
     splits: Mapping[str, Labels],
     texts: Mapping[str, str],
+    corpus: Mapping[str, Rows],
     changes: Sequence[str],
 ) -> dict[str, bytes]:
     """The files by path. Only those under PRIVATE say anything of single items.
@@ -39,10 +40,11 @@ def ranking_files(
     `splits` are the other sets' labels. If the gold stays private, so does whatever counts its
     classes.
     """
-    labels = distribution({**splits, "Test": ranking.gold}, shares=True)
-    for_the_paper = paper_files(ranking, labels) | figures(ranking)
+    public_labels = labels = distribution({**splits, "Test": ranking.gold}, shares=True)
     if ranking.gold_stays_private:
-        labels = distribution(splits, shares=True) if splits else []
+        public_labels = distribution(splits, shares=True) if splits else []
+    for_the_paper = paper_files(ranking, title, labels, public_labels, corpus) | figures(ranking)
+    if ranking.gold_stays_private:
         for name in list(for_the_paper):
             if Path(name).stem in BY_CLASS:
                 for_the_paper[f"{PRIVATE}/{name}"] = for_the_paper.pop(name)
@@ -50,7 +52,7 @@ def ranking_files(
         "ranking.json": plain.as_json(ranking, changes),
         "ranking.csv": plain.as_csv(ranking),
         "boards.csv": plain.boards_csv(ranking),
-        "ranking.html": _page(ranking, title, labels, changes),
+        "ranking.html": _page(ranking, title, public_labels, changes),
         **for_the_paper,
         f"{PRIVATE}/.gitignore": b"*\n",
         f"{PRIVATE}/hardest_items.csv": spreadsheet_bytes(hardest_items(ranking, texts)),

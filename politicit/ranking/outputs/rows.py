@@ -68,12 +68,12 @@ def _row(
         ends = dict.fromkeys(standing.rank_interval or ())  # One number if the two are equal.
         yield Field("Ranks", "-".join(map(str, ends)))
     if board is ranking.overall:
-        for other in _side_boards(ranking):
+        for other in side_boards(ranking):
             rank, score = other.rank_of(standing.entrant), standing.entrant.scores.of(other.measure)
             yield Field(task.heading(other.measure), f"{score:.4f}", best=rank == 1, rank=rank)
 
 
-def _side_boards(ranking: Ranking) -> list[Board]:
+def side_boards(ranking: Ranking) -> list[Board]:
     """The boards whose scores the overall table shows too: all, or those of whole subtasks."""
     task = ranking.task
     measures = task.shown_measures[1:]

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from politicit.latex import Tabular, document, escape, stacked, wrapped
+from politicit.latex import dashes, prose, stacked, wrapped
 from politicit.markup import Html, table, tag
-from politicit.ranking.outputs.paper import dashes
+from politicit.ranking.outputs.paper import RESULTS, results_title
+from politicit.ranking.outputs.tabular import Tabular, document, tables_in
 from politicit.ranking.summary import TrackResults, split_accounts, teams_and_baselines
 from politicit.scoring.report import html_page
 from politicit.wording import columns, listing, printable
 
 IN_PART = "in part"
 ABOUT = "Each team's best score in each track, with its rank in brackets."
-MOST_ACROSS = 6  # Tracks in one of the paper's tables.
 
 
 def summary_text(tracks: Sequence[TrackResults]) -> str:
@@ -20,12 +20,18 @@ def summary_text(tracks: Sequence[TrackResults]) -> str:
     return "\n".join([columns(_overview(tracks), left=3), *remarks])
 
 
-def summary_files(title: str, tracks: Sequence[TrackResults]) -> dict[str, bytes]:
-    """They have the names that a task without tracks has for its ranking."""
-    groups = [tracks[start : start + MOST_ACROSS] for start in range(0, len(tracks), MOST_ACROSS)]
-    tables = [_tabular(group, number) for number, group in enumerate(groups, 1)]
+def summary_files(
+    title: str, tracks: Sequence[TrackResults], papers: Sequence[bytes]
+) -> dict[str, bytes]:
+    """They have the names that a task without tracks has. `papers` are the tracks' RESULTS."""
+    summary = _tabular(tracks)
+    of_tracks = [table for paper in papers for table in tables_in(paper)]
     signatures = " ".join(track.signature for track in tracks)
-    return {"ranking.html": _page(title, tracks), "ranking.tex": document(tables, signatures)}
+    return {
+        "ranking.html": _page(title, tracks),
+        "ranking.tex": document([summary], signatures),
+        RESULTS: document([summary, *of_tracks], signatures, results_title(title)),
+    }
 
 
 def _overview(tracks: Sequence[TrackResults]) -> list[list[str]]:
@@ -72,10 +78,10 @@ def _page(title: str, tracks: Sequence[TrackResults]) -> bytes:
     body += [tag("p", remark) for remark in split_accounts(tracks)]
     body += [tag("h2", "Teams against tracks"), tag("p", _caption(tracks)), table(rows)]
     body.append(tag("footer", (tag("div", track.signature) for track in tracks)))
-    return html_page(f"{title}: official results" if title else "Official results", body).encode()
+    return html_page(results_title(title), body).encode()
 
 
-def _tabular(tracks: Sequence[TrackResults], number: int) -> Tabular:
+def _tabular(tracks: Sequence[TrackResults]) -> Tabular:
     def scores(team: str) -> list[str]:
         row = [wrapped(team)]
         for track in tracks:
@@ -94,5 +100,4 @@ def _tabular(tracks: Sequence[TrackResults], number: int) -> Tabular:
         ["Valid runs", *(_numbers(track)[1] for track in tracks)],
     ]
     groups = [header, list(map(scores, teams)), list(map(scores, baselines)), totals]
-    label = "tracks" if number == 1 else f"tracks-{number}"
-    return Tabular(groups, "l" * (1 + len(tracks)), escape(_caption(tracks)), label)
+    return Tabular(groups, "l" * (1 + len(tracks)), prose(_caption(tracks)), "tracks")
