@@ -12,7 +12,7 @@ registration_auto_approve: false   # false: you approve each participant
 # A folder made by `politicit import` or `politicit corpus`. This one is a synthetic sample.
 data: reference_data
 
-# For other metrics, single texts, partial entries and more, see docs/your-task.md.
+# For other metrics, single texts, partial entries and more, see docs/configuration.md.
 task:
   id_column: label      # the official files keep the cluster's id in a column of this name
   id_aliases: [user]    # other names accepted for that column

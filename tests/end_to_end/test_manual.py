@@ -28,6 +28,8 @@ from support import (
     write,
 )
 
+from politicit import load_task
+
 INSTALLING = ("make", "pip ")  # .ci/run covers these.
 
 
@@ -63,6 +65,42 @@ def test_the_readme(tmp_path):
     )
 
 
+def test_the_tutorial(tmp_path):
+    page = ROOT / "docs/tutorial.md"
+    shutil.copytree(ROOT / "examples/tutorial", tmp_path / "examples/tutorial")
+    out = shell("".join(blocks(page, "sh")), tmp_path)
+    # Scores may differ in their last digits between versions of the libraries.
+    for shown in blocks(page, "text"):
+        assert re.sub(r"(0\.\d)\d+", r"\1", shown) in re.sub(r"(0\.\d)\d+", r"\1", out)
+    assert (
+        (ROOT / "examples/tutorial/synthetic_train.csv")
+        .read_text()
+        .startswith(blocks(page, "csv")[0])
+    )
+
+    # The README's configuration and the manual's own metric are for the same task.
+    (config,) = blocks(ROOT / "README.md", "yaml")
+    own = config.replace("[no, yes]", "[no, yes], metric: metrics.py:both_right")
+    write(tmp_path / "metrics.py", blocks(ROOT / "docs/scoring.md", "python")[0])
+    options = "--data", tmp_path / "reviews/data", "--out", tmp_path / "dist"
+    politicit("bundle", *options, "--config", write(tmp_path / "c.yaml", own)).ok()
+    assert "both the sentiment and the refund" in (tmp_path / "dist/preview.html").read_text()
+
+
+def test_each_subtask_in_the_reference_is_valid(tmp_path):
+    page = (ROOT / "docs/configuration.md").read_text()
+    section = page[page.index("## A subtask") : page.index("## The competition")]
+    write(tmp_path / "labels/products.txt", "tea\ncake\n")
+    write(tmp_path / "metrics.py", "def loss(gold, said):\n    return 1\n")
+    lines = "".join(re.findall(r"```yaml\n(.*?)```", section, re.DOTALL)).splitlines()
+    assert len(lines) > 10
+    for line in lines:
+        subtasks = f"{line}, abusive: {{labels: [no, yes]}}" if "implies" in line else line
+        sets = "test_sets: {column: language, names: [eng, deu]}"
+        task = f"task: {{id_column: id, {sets}, subtasks: {{{subtasks}}}}}"
+        assert load_task(write(tmp_path / "c.yaml", task)).subtasks[0].name == line.split(":")[0]
+
+
 def test_the_walk_through_with_a_stance_subtask_and_future_dates(tmp_path, monkeypatch):
     start, data, build, *online, rank = blocks(ROOT / "docs/organizers.md", "sh")
     shell(start, tmp_path)
@@ -75,7 +113,8 @@ def test_the_walk_through_with_a_stance_subtask_and_future_dates(tmp_path, monke
         rows = [[*row, ["against", "neutral", "favour"][n % 3]] for n, row in enumerate(rows)]
         write(folder / f"{name}.csv", with_tweets([[*header, "stance"], *rows], name))
 
-    out = shell(data + build, folder)
+    # The tutorial's test rehearses every phase.
+    out = shell(data + build.rstrip() + " --phase Post-evaluation", folder)
     assert "When Evaluation has closed" in out
     assert (
         manifest(folder / "dist/codabench.zip")["leaderboards"][0]["columns"][1]["key"]
@@ -142,10 +181,12 @@ def test_sample_predictions_do_not_depend_on_the_gold(tmp_path, secret_data):
 
 
 def test_links_in_the_manual_lead_somewhere():
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        for file, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text()):
-            headings = re.findall(r"^#+ (.*)", (page.parent / file).read_text(), re.MULTILINE)
-            assert anchor in ["", *(heading.lower().replace(" ", "-") for heading in headings)]
+    for page in [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]:
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / file if file else page
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            plain = [re.sub(r"[^\w -]", "", heading.lower()) for heading in headings]
+            assert anchor in ["", *(heading.replace(" ", "-") for heading in plain)], page
 
 
 def test_the_first_corpus_run(tmp_path):

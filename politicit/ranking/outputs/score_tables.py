@@ -43,6 +43,8 @@ def ranking_table(ranking: Ranking, board: Board) -> Tabular:
     caption = _ranking_caption(task, board, is_overall=is_overall)
     if partial_teams:
         caption += " A team without a rank entered only a part."
+    if baselines:
+        caption += " Baselines come last, and have no rank."
     if board.level_with_winner is None:
         caption += " The differences were not tested."
     elif board.level_with_winner:
