@@ -11,8 +11,10 @@ NAME_WIDTH, MOST_LINES = 30, 4  # Of a name in a table.
 LONG_WORD = 16  # In a caption, a line may end after so many letters.
 # These would form a ligature, start an option or print another glyph.
 SYMBOLS = {"-": "-{}", "[": "{[}", "*": "{*}", "`": "{`}", "|": r"\textbar{}"}
+SYMBOLS |= {"\u2264": r"$\leq$", "\u2265": r"$\geq$", "\u2192": r"$\to$"}
 # pylatexenc knows more letters than pdflatex can print without further packages.
 PRINTABLE = re.compile("[ -\u0148\u014a-\u017f\u0391-\u03c9\u2010\u2012-\u2034\u20ac\u2122\u2212]")
+CODED = rb"{[}U+"  # How a letter starts that is not printable.
 NEEDS_T1 = "«»ÐÞðþĄąĐđĘęĮįŊŋŲų\u201a\u201e"
 COMMA_BELOW = "\N{COMBINING COMMA BELOW}"
 
@@ -54,7 +56,9 @@ def wrapped(text: str, width: int = NAME_WIDTH) -> str:
 def _lines(text: str, width: int, place: str) -> str:
     """Text broken into lines. `place` aligns it with its row by the top (t) or bottom (b)."""
     text = _spelt_out(text)
-    lines = list(map(escape, textwrap.wrap(text, width, max_lines=MOST_LINES, placeholder=" ...")))
+    lines = list(map(escape, textwrap.wrap(text, width)))
+    if len(lines) > MOST_LINES:  # Long names often differ in their ends only.
+        lines[MOST_LINES - 2 : -2] = ["..."]
     if len(lines) < 2:
         return escape(text)
     return rf"\begin{{tabular}}[{place}]{{@{{}}l@{{}}}}" + r"\\".join(lines) + r"\end{tabular}"

@@ -15,7 +15,7 @@ class Model:
     def fit(self, train: pd.DataFrame) -> None:
         roles = train.attrs
         self.id_column = roles["id_column"]
-        self.inputs = [*roles["context_columns"], roles["text_column"]]
+        self.context, self.text_column = roles["context_columns"], roles["text_column"]
         labels = train.groupby(self.id_column)[roles["label_columns"]].first()
         self.vectorizer = TfidfVectorizer(sublinear_tf=True)
         features = self.vectorizer.fit_transform(self.documents(train))
@@ -43,6 +43,8 @@ class Model:
 
     def documents(self, table: pd.DataFrame) -> "pd.Series[str]":
         """All that is known of each id as one text, sorted by id."""
-        rows = table[self.inputs].to_numpy()
-        texts = pd.Series([" ".join(row) for row in rows], table.index)
+        texts: pd.Series[str] = table[self.text_column]
+        for number, column in enumerate(self.context):
+            # A mark on each word says which column it stands in.
+            texts = texts + " " + table[column].str.replace(r"(\w+)", rf"c{number}_\1", regex=True)
         return texts.groupby(table[self.id_column]).agg(" ".join)

@@ -43,7 +43,6 @@ def organizer(request, tmp_path, secret_data, monkeypatch):
     monkeypatch.setenv("CODABENCH_TOKEN", "token-of-organizer")
     monkeypatch.setattr("politicit.platforms.codabench.connection.PAUSES", (0, 0))
     monkeypatch.setattr("politicit.deployment.creation.UNANSWERED_WAIT", 0)
-    monkeypatch.setattr("politicit.ranking.outputs.files.figures", lambda ranking: {})
     made = Organizer(tmp_path, secret_data, newer=request.param == "newer")
     yield made
     made.server.close()

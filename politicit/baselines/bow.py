@@ -1,9 +1,10 @@
 """After the organizers' baseline: TF-IDF of common words, and logistic regression."""
 
+from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from politicit.baselines.shared.base import Baseline, Items, Targets, are_numbers, documents
+from politicit.baselines.shared.base import Baseline, Items, Targets, are_numbers
 from politicit.metrics import Floats
 
 LEAST_TEXTS = 5  # For each item. With fewer, hardly a word is in a tenth of the items.
@@ -19,15 +20,19 @@ class Model(Baseline):
 
     def learn(self, items: Items, targets: Targets) -> None:
         are_clusters = sum(map(len, items)) >= LEAST_TEXTS * len(items)
-        self.vectorizer = TfidfVectorizer(max_features=5000, min_df=0.1 if are_clusters else 1)
-        features = self.vectorizer.fit_transform(documents(items))
+        least, columns = 0.1 if are_clusters else 1, self.documents_by_column(items)
+        self.vectorizers = [TfidfVectorizer(max_features=5000, min_df=least) for _ in columns]
+        features = sparse.hstack(
+            list(map(TfidfVectorizer.fit_transform, self.vectorizers, columns))
+        )
         self.models = {}
         for name, target in targets.items():
             model = Ridge(RIDGE) if are_numbers(target) else LogisticRegression()
             self.models[name] = model.fit(features, target)
 
     def rate(self, items: Items) -> dict[str, Floats]:
-        features = self.vectorizer.transform(documents(items))
+        columns = self.documents_by_column(items)
+        features = sparse.hstack(list(map(TfidfVectorizer.transform, self.vectorizers, columns)))
         ratings = {}
         for name, model in self.models.items():
             if isinstance(model, Ridge):

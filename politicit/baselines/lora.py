@@ -40,7 +40,7 @@ class Model(FineTuned):
     def build(self) -> torch.nn.Module:
         self.tokenizer = load(AutoTokenizer, self.model)
         language_model = load(AutoModelForCausalLM, self.model, dtype=FAST)
-        layers = language_model.config.num_hidden_layers
+        layers = language_model.config.get_text_config().num_hidden_layers
         adapters = LoraConfig(
             r=self.rank,
             lora_alpha=2 * self.rank,
@@ -54,6 +54,8 @@ class Model(FineTuned):
         for name in self.targets:
             answers = [f"\n\n{name}: {label}\n".replace("_", " ") for label in self.classes[name]]
             subtasks.append(self.tokenizer(answers, add_special_tokens=False)["input_ids"])
+            if any(later[: len(one)] == one for one, later in pairwise(sorted(subtasks[-1]))):
+                raise ValueError(f"the model's tokens do not tell the labels of {name} apart.")
         return Answering(get_peft_model(language_model, adapters), subtasks)
 
     def pieces(self, items: Items) -> tuple[Tokens, Rows]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from scipy import sparse
 
-from politicit.baselines.shared.base import Items, JointBaseline, Targets, are_numbers, documents
+from politicit.baselines.shared.base import Items, JointBaseline, Targets, are_numbers
 from politicit.baselines.shared.calibration import Calibration, Regression
 from politicit.baselines.shared.features import Features
 from politicit.baselines.shared.many_classes import ManyClasses, has_many_classes
@@ -26,8 +26,7 @@ class Model(JointBaseline):
         self.many: dict[str, ManyClasses] = {}
         self.raters: dict[str, Callable[[Floats], Floats]] = {}
         if many:
-            self.features = Features(idf_power=2)
-            features = joined(self.features.fit_transform(documents(items)))
+            features = self.fit_features(items)
             self.many = {name: ManyClasses(features, target) for name, target in many.items()}
         if not few:
             return
@@ -41,7 +40,7 @@ class Model(JointBaseline):
     def rate(self, items: Items) -> dict[str, Floats]:
         scores: dict[str, Floats] = {}
         if self.many:
-            features = joined(self.features.transform(documents(items)))
+            features = self.features_of(items)
             scores |= {name: many.log_probabilities(features) for name, many in self.many.items()}
         if self.raters:
             margins = self.margins(items)
@@ -50,15 +49,25 @@ class Model(JointBaseline):
 
     def held_out_margins(self, items: Items, targets: Targets) -> Floats:
         """Train the machines, and return each item's margins as if it had been left out."""
-        self.features = Features(idf_power=2)
         train = least_squares_svms if len(items) <= MOST_EXACT else iterated_svms
-        self.machines = train(joined(self.features.fit_transform(documents(items))), targets)
+        self.machines = train(self.fit_features(items), targets)
         return self.machines.held_out
 
     def margins(self, items: Items) -> Floats:
-        return self.machines.margins(joined(self.features.transform(documents(items))))
+        return self.machines.margins(self.features_of(items))
+
+    def fit_features(self, items: Items) -> sparse.csr_matrix:
+        columns = self.documents_by_column(items)
+        self.features = [Features(idf_power=2) for _ in columns]
+        return joined(*map(Features.fit_transform, self.features, columns))
+
+    def features_of(self, items: Items) -> sparse.csr_matrix:
+        return joined(*map(Features.transform, self.features, self.documents_by_column(items)))
 
 
-def joined(blocks: dict[str, sparse.csr_matrix]) -> sparse.csr_matrix:
-    """The blocks side by side, each scaled to its share of a row's squared length."""
-    return sparse.hstack([blocks[kind] * share**0.5 for kind, share in SHARES.items()], "csr")
+def joined(*columns: dict[str, sparse.csr_matrix]) -> sparse.csr_matrix:
+    """Each column's blocks side by side, each scaled to its share of a row's squared length."""
+    scaled = []
+    for blocks in columns:
+        scaled += [blocks[kind] * (share / len(columns)) ** 0.5 for kind, share in SHARES.items()]
+    return sparse.hstack(scaled, "csr")

@@ -19,6 +19,7 @@ KIT = "starting_kit"
 KIT_FILES = ("README.md", "kit.py", MODEL, "notebook.ipynb", "requirements.txt")
 SAMPLE_TABLE = f"sample_submission/{RESULTS}"
 SAMPLE_ZIP, SAMPLE_CODE_ZIP = "sample_submission.zip", "sample_code_submission.zip"
+FOR_A_TRACK = "This kit is for the track `%s`. Each other track has a kit of its own.\n\n"
 LOCAL = "local"
 SCORING = re.compile(rb"^python kit\.py score practice/gold\.csv results\.csv", re.MULTILINE)
 SCORING_LOCALLY = b"""\
@@ -40,7 +41,10 @@ def guide_files(competition: Competition) -> dict[str, bytes]:
     Nothing else is taken from starting_kit/: other files may hide what no audit can read.
     """
     paths = {name: edited_or_default(competition, f"{KIT}/{name}") for name in KIT_FILES}
-    return {name: path.read_bytes() for name, path in paths.items()}
+    files = {name: path.read_bytes() for name, path in paths.items()}
+    if competition.track:
+        files["README.md"] = (FOR_A_TRACK % competition.track).encode() + files["README.md"]
+    return files
 
 
 def local_split(training: Texts) -> Split:

@@ -25,6 +25,7 @@ from politicit.tables.texts import Texts
 
 STRETCH_BITS = 48  # A stretch of the pattern that is this unlikely is no coincidence.
 WHOLE_BITS = 20  # Nor is the whole pattern of a small test set.
+RISING_BITS = 64  # Any list of numbers rises and falls, and mostly in turns, so that needs more.
 LEAST_CHANGES = 6
 MOST_STRETCHES = 40
 MOST_ENTRIES = 20_000
@@ -135,12 +136,13 @@ class LabelLists:
     def _stretches(self, codes: Codes, positions: Iterable[int], compare: Comparison) -> Stretches:
         """Each stretch of these columns' patterns that would give the answers away."""
         stretches: dict[bytes, str] = {}
+        bits = (STRETCH_BITS, WHOLE_BITS) if compare is np.equal else (RISING_BITS, RISING_BITS)
         parts = [rows for order in self._orders() for rows in self._parts(order)]
         for position in positions:
             name = self._gold.strata.columns[position].name
             for rows in parts:
                 answers = codes[rows, position]
-                unlikely = _unlikely_stretches(compare(answers[1:], answers[:-1]))
+                unlikely = _unlikely_stretches(compare(answers[1:], answers[:-1]), *bits)
                 stretches |= dict.fromkeys(unlikely, name)
         return Stretches(stretches)
 
@@ -178,13 +180,13 @@ def _is_followed(window: Floats, entries: Floats) -> bool:
     return bool((np.correlate(entries, window) > least).any())
 
 
-def _unlikely_stretches(same: NDArray[np.bool_]) -> list[bytes]:
+def _unlikely_stretches(same: NDArray[np.bool_], stretch_bits: int, whole_bits: int) -> list[bytes]:
     """Pieces of a pattern that no file has by chance. `same` says which neighbours are equal."""
     share = float(np.clip(same.sum() / max(1, len(same)), 1e-6, 1 - 1e-6))
     bits = np.cumsum(-np.log2(np.where(same, share, 1 - share)))
-    if not len(bits) or bits[-1] < WHOLE_BITS:
+    if not len(bits) or bits[-1] < whole_bits:
         return []
-    cuts = np.searchsorted(bits, np.arange(0, bits[-1], STRETCH_BITS)[: MOST_STRETCHES + 1])
+    cuts = np.searchsorted(bits, np.arange(0, bits[-1], stretch_bits)[: MOST_STRETCHES + 1])
     stretches = [same[start:end] for start, end in pairwise(cuts)] or [same]
     # Ordinary files are full of long runs of either value.
     return [

@@ -49,6 +49,11 @@ def add_files(parser: ArgumentParser) -> None:
     """Add the options that `import` and `init` share."""
     for side, about in SIDES.items():
         parser.add_argument(f"--{side}", metavar="FILE", nargs="+", action="extend", help=about)
+    for side in SIDES:
+        about = f"if the labels lie apart: a file of ids and labels for each file of --{side}"
+        parser.add_argument(
+            f"--{side}-labels", metavar="FILE", nargs="+", action="extend", help=about
+        )
     about = "in place of --dev: set this share of the training items aside, such as 0.1"
     parser.add_argument("--dev-share", metavar="F", type=float, help=about)
     parser.add_argument("--columns", metavar="A,B", help="the names for files without a header")
@@ -62,11 +67,24 @@ def add_files(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     import_files(args)
-    print_how_to_name(args.out, args.track)
+    if data_folder(Config(args.config, args.track)).resolve() != (args.out / args.track).resolve():
+        print_how_to_name(args.out, args.track)
 
 
 def header_of(args: Namespace) -> list[str]:
     return [name.strip() for name in args.columns.split(",")] if args.columns else []
+
+
+def files_of(args: Namespace, side: str) -> list[tuple[str, Path | None]]:
+    """Each FILE or NAME=FILE of a side, with the file that has its labels if they lie apart."""
+    files, labels = getattr(args, side) or [], getattr(args, f"{side}_labels")
+    if not labels:
+        return [(file, None) for file in files]
+    if len(labels) != len(files):
+        raise PoliticitError(
+            f"--{side}-labels needs one file for each file of --{side}, in the same order."
+        )
+    return list(zip(files, map(Path, labels), strict=True))
 
 
 def import_files(args: Namespace) -> None:
@@ -91,7 +109,7 @@ def import_files(args: Namespace) -> None:
     layout = Layout(header_of(args), parse_renames(args.rename, task), args.new_ids)
     sides = {}
     for side in SIDES:
-        sides[side] = [read_released(name, task, layout) for name in getattr(args, side) or ()]
+        sides[side] = [read_released(*files, task, layout) for files in files_of(args, side)]
     for files in sides.values():
         for file in files:
             print_notes(f"{file.path}: {note}" for note in file.notes)

@@ -19,6 +19,7 @@ from politicit.bundling.template import create_competition
 from politicit.cli import import_
 from politicit.cli.printing import print_notes
 from politicit.config.reader import CONFIG
+from politicit.data.label_files import read_joined
 from politicit.data.released import set_and_path
 from politicit.deployment.record import relative_path
 from politicit.errors import PoliticitError
@@ -71,8 +72,14 @@ def _propose(args: Namespace) -> tuple[Roles, list[str]]:
     renames = {fold(old): new for old, _, new in (typed.rpartition("=") for typed in args.rename)}
     if not all("=" in typed for typed in args.rename):
         raise PoliticitError("Write --rename as OLD=NEW.")
-    paths, trained = [path for _, path in named], len(args.train)
-    seen = survey(paths[:trained], paths[trained:], import_.header_of(args), renames)
+    header, tables = import_.header_of(args), []
+    label_names = ",".join(args.labels or ["label"]).split(",")
+    for side in import_.SIDES:
+        for file, labels_file in import_.files_of(args, side):
+            tables.append(
+                read_joined(set_and_path(file)[1], header, labels_file, label_names).cells
+            )
+    seen = survey(tables[: len(args.train)], tables[len(args.train) :], renames)
     labels = [name for typed in args.labels or () for name in _split(typed, seen)]
     return choose_roles(seen, labels), test_sets
 
@@ -112,11 +119,13 @@ def _import(args: Namespace, *, has_ids: bool) -> None:
 def _import_command(args: Namespace, further: list[str]) -> str:
     words = ["politicit", "import"]
     for side in import_.SIDES:
-        files = []
-        for test_set, path in map(set_and_path, getattr(args, side) or ()):
-            file = str(path) if path.is_absolute() else relative_path(path, args.folder)
-            files.append(f"{test_set}={file}" if test_set else file)
-        words += [f"--{side}", *files] if files else []
+        for option in side, f"{side}-labels":
+            files = []
+            for test_set, path in map(set_and_path, vars(args)[option.replace("-", "_")] or ()):
+                file = str(path) if path.is_absolute() else relative_path(path, args.folder)
+                files.append(f"{test_set}={file}" if test_set else file)
+            if files:
+                words += [f"--{option}", *files]
     for option in "columns", "dev_share":
         if getattr(args, option):
             words += [f"--{option.replace('_', '-')}", str(getattr(args, option))]

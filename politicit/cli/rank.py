@@ -32,6 +32,7 @@ from politicit.data.folder import EVALUATION, beside_the_gold, withdrawn_in
 from politicit.deployment.record import read_record
 from politicit.errors import CheckError, PoliticitError
 from politicit.folders import replace_files
+from politicit.latex import CODED
 from politicit.ranking.changes import Places, changes_since, read_previous
 from politicit.ranking.exports import Export, read_exports, sources_of
 from politicit.ranking.outputs.plain import as_text
@@ -42,7 +43,7 @@ from politicit.ranking.teams import rows_in_use
 from politicit.ranking.teams_table import TeamsTable, read_teams
 from politicit.saving import files_in, require_not_input, save
 from politicit.scoring.reference import load_gold
-from politicit.scoring.signature import is_signed_for
+from politicit.scoring.signature import is_for_secret_gold, is_signed_for
 from politicit.scoring.withdrawn import WITHDRAWN
 from politicit.tables.labels import Labels
 from politicit.tables.locate import GOLD
@@ -199,6 +200,9 @@ def _write(out: Path, results: Ranked, track: str) -> None:
     written = sorted({_top_level(name) for name in results.files})
     print_heading(track)
     print(results.text)
+    if CODED in results.files["results.tex"]:
+        note = "pdflatex lacks some letters, so the paper's tables show them like [U+56E2]."
+        print_notes_of(track, [f"{note} Give such names in Latin letters, or replace them there."])
     print(f"Wrote {', '.join(written)} to {printable(str(out))}.")
 
 
@@ -215,7 +219,10 @@ def _all_results(
             elif earlier.is_file():
                 results = read_track(own.track_title, own.task, earlier.read_bytes())
                 if _is_outdated(results, own):
-                    note = "Its gold or its task has changed, so the table leaves it out."
+                    note = (
+                        "Its gold, its task or its `private_labels` has changed, so the table "
+                        f"leaves it out. Rank it again before you publish {earlier.parent}."
+                    )
                 else:
                     note = f"The table has its earlier ranking, from {earlier}."
                     found.append(results)
@@ -226,7 +233,7 @@ def _all_results(
 def _is_outdated(results: TrackResults, settings: Settings) -> bool:
     file = settings.data / EVALUATION / GOLD
     if not file.is_file():
-        return False
+        return is_for_secret_gold(results.signature) != settings.rules.gold_stays_private
     gold = load_gold(file, settings.task)
     return not is_signed_for(results.signature, gold, secret=settings.rules.gold_stays_private)
 

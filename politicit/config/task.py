@@ -14,8 +14,8 @@ from politicit.kinds.codes import Codes, Floats
 from politicit.kinds.column import AnswerColumn
 from politicit.kinds.kind import Strata
 from politicit.kinds.label_column import LabelColumn
-from politicit.metrics.metric import Question
-from politicit.wording import capitalized, fold, plural
+from politicit.metrics.metric import Metric, Question
+from politicit.wording import capitalized, fold, listing, plural
 
 DEFAULT_ITEM = "cluster"
 
@@ -232,10 +232,12 @@ class Task:
         return titles.pop() if len(titles) == 1 else ""
 
     def explanations(self, measure: Measure) -> dict[str, list[str]]:
-        """By their titles, the paragraphs that explain any of a measure's metrics."""
-        places = dict.fromkeys(cell.subtask for cell in measure.cells)
-        metrics = [self.subtasks[place].metric for place in places]
-        return {metric.title: metric.explanation for metric in metrics if metric.explanation}
+        """The paragraphs that explain a measure's metrics, each under its subtasks' titles."""
+        titles: dict[Metric, list[str]] = {}
+        for place in dict.fromkeys(cell.subtask for cell in measure.cells):
+            titles.setdefault(self.subtasks[place].metric, []).append(self.subtasks[place].title)
+        explained = [metric for metric in titles if metric.explanation]
+        return {f"The metric for {listing(titles[own])}": own.explanation for own in explained}
 
     def heading(self, measure: Measure) -> str:
         """A measure's name beside the others'. Between them, these name every metric."""

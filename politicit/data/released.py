@@ -12,6 +12,7 @@ import numpy as np
 
 from politicit.config.task import DEFAULT_ITEM, Task
 from politicit.data.audit import overlap
+from politicit.data.label_files import as_file, read_joined
 from politicit.errors import InputError, PoliticitError, Problem, reading
 from politicit.tables.header import NO_HEADER, OTHER_NAMES, Column
 from politicit.tables.ids import Ids
@@ -68,7 +69,7 @@ def parse_renames(typed: Sequence[str], task: Task) -> dict[str, str]:
     return renames
 
 
-def read_released(argument: str, task: Task, layout: Layout) -> Released:
+def read_released(argument: str, labels_file: Path | None, task: Task, layout: Layout) -> Released:
     """Read one file. `argument` is FILE, or NAME=FILE to put its rows in a test set."""
     test_set, path = _known_set_and_path(argument, task)
     header, new_ids = layout.header, layout.new_ids
@@ -78,8 +79,13 @@ def read_released(argument: str, task: Task, layout: Layout) -> Released:
     if test_set and task.test_sets:
         position = [column.name for column in columns].index(task.test_sets.column)
         columns[position] = replace(columns[position], required=False, stand_in=lambda _: test_set)
-    with reading(path):
-        table = Table(locate_table(path, TRAIN, columns), columns, header)
+    whole = read_joined(path, header, labels_file, task.label_columns) if labels_file else None
+    with reading(f"{path}, joined with {labels_file}" if labels_file else path):
+        if whole:
+            table = Table(as_file(whole, path.name), columns)
+            table.doubts += whole.doubts
+        else:
+            table = Table(locate_table(path, TRAIN, columns), columns, header)
         try:
             texts = read_texts(table, task)
         except InputError as error:
@@ -170,8 +176,13 @@ def _with_options(problems: Sequence[Problem], task: Task, path: Path) -> Iterat
             problem = Problem(
                 problem.found, f"Add it, or name the file's test set, as in {example}."
             )
+        elif " is not a label (" in problem.found:
+            option = "If it marks rows that this subtask is not about, name it in `unscored`."
+            problem = replace(problem, fix=f"{problem.fix} {option}")
         elif problem.found.endswith('" is missing.'):
             option = "If the file has it under another name, add --rename OLD=NEW."
+            if any(quote(name) in problem.found for name in task.label_columns):
+                option += " If it is in a file of its own, see --train-labels and --test-labels."
             problem = replace(problem, fix=f"{option} {problem.fix}")
         yield problem
 

@@ -65,8 +65,9 @@ def _shift(column: LabelColumn, counts: Positions, item: str, where: str) -> str
     shares, usual = there / there.sum(), rest / rest.sum()
     code = int((shares - usual).argmax())
     return (
-        f"It singles out {count(int(there.sum()), item)}{where}. {shares[code]:.0%} of those have "
-        f"{column.name} {quote(column.values[code])}, against {usual[code]:.0%} of the rest."
+        f"Looking up the texts there singles out {count(int(there.sum()), item)}{where}. "
+        f"{shares[code]:.0%} of those have {column.name} {quote(column.values[code])}, against "
+        f"{usual[code]:.0%} of the rest."
     )
 
 

@@ -39,7 +39,7 @@ def results_page(official: Official, task: Task) -> str:
     """A table for each board that has any line."""
     blocks = [tag("h1", "Results"), tag("p", ABOUT)]
     for metric, paragraphs in task.explanations(task.measures[0]).items():
-        blocks.append(tag("p", tag("code", metric), f": {' '.join(paragraphs)}"))
+        blocks.append(tag("p", f"{metric}: {' '.join(paragraphs)}"))
     for measure in task.shown_measures:
         places = official.boards[measure.key]
         if places:

@@ -11,7 +11,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from politicit.kinds.codes import Codes
+from politicit.kinds.codes import NOT_ENTERED, Codes
 from politicit.kinds.column import AnswerColumn
 from politicit.kinds.counts import Counts
 from politicit.kinds.label_column import LabelColumn
@@ -126,6 +126,11 @@ class Kind(ABC):
     @abstractmethod
     def distribution(self, codes: Codes) -> dict[str, int]:
         """How many items have which answer, for the table of the data. Some may be NOT_ENTERED."""
+
+    def asked_for(self, codes: Codes) -> list[int]:
+        """For each line of `distribution`, how many items could have had that answer."""
+        by_column = (codes != NOT_ENTERED).sum(axis=0)
+        return list(by_column.repeat(len(self.distribution(codes)) // len(by_column)).tolist())
 
     @abstractmethod
     def strata(self, codes: Codes) -> Strata:

@@ -71,7 +71,7 @@ class OwnMetric(Metric):
     @property
     def explanation(self) -> list[str]:
         """The function's docstring."""
-        docstring = OwnFunction(self.file, self.name).docstring
+        docstring = re.sub(r"[\0-\x08\x0b-\x1f]", " ", OwnFunction(self.file, self.name).docstring)
         return [" ".join(part.split()) for part in re.split(r"\n\s*\n", docstring) if part.strip()]
 
     def remark(self, kind: Kind) -> str:
@@ -144,8 +144,8 @@ def _tables(table: "DataFrame", choices: Positions) -> Iterator["DataFrame"]:
     """
     import pandas as pd
 
-    size = choices.shape[1]
-    taken = table.take(choices.ravel())
-    taken.index = pd.Index(np.tile(np.arange(size), len(choices)))
-    for start in range(0, choices.size, size):
-        yield taken[start : start + size]
+    taken, index = table.take(choices.ravel()), pd.RangeIndex(choices.shape[1])
+    for start in range(0, choices.size, len(index)):
+        piece = taken[start : start + len(index)]
+        piece.index = index
+        yield piece

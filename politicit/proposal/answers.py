@@ -73,7 +73,9 @@ def require_labelled(column: Seen) -> None:
         if not values - {""} or is_placeholder:
             raise PoliticitError(
                 f"A development or test file has no labels in the column {quote(column.name)}. "
-                "Leave it out for now, and add it with `politicit import --test` once it has them."
+                "If they have another name there, add --rename OLD=NEW. If they lie in a file of "
+                "their own, see --test-labels. If there are none yet, leave the file out, and add "
+                "it later with `politicit import --test`."
             )
 
 

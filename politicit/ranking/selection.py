@@ -136,7 +136,8 @@ def _require_alike(runs: Sequence[Run], measure: Measure) -> None:
     if len(_contents(runs, measure)) > 1:
         names = ", ".join(map(_described, runs[:20]))
         found = f"{quote(runs[0].team.name)} has runs that cannot be put in order of time: {names}."
-        raise InputError(Problem(found, "Name each one that counts with --choose FILE."))
+        fix = "Name each one that counts with --choose FILE, and any track with --track."
+        raise InputError(Problem(found, fix))
 
 
 def _contents(runs: Sequence[Run], measure: Measure) -> Counter[object]:

@@ -44,14 +44,21 @@ class Bootstrap:
     def interval(self, figure: Figure, score: float) -> list[float] | None:
         """The central 95%. None if an own metric failed on too many of the resamples.
 
-        Resamples lack some rare classes, and with very many of those nearly all of them lie on
-        one side of the score. The interval then reaches as far as the score.
+        Each resample lacks some rare classes. With many of those, most resamples score too high or
+        too low, so the interval is moved to where it has the score at its median.
         """
         samples = self._usable([figure])
         if samples is None:
             return None
-        low, high = central(samples)[0].tolist()
-        return [min(low, score), max(high, score)]
+        ends, ordered = central(samples)[0], np.sort(samples[:, 0])
+        third, middle, two_thirds = (ordered[len(ordered) * n // 6] for n in (2, 3, 4))
+        if third <= score <= two_thirds:
+            return list(ends.tolist())
+        # Most scales end at 0 or 1. What no resample crosses, the interval does not cross.
+        lowest, highest = min(ordered[0], score), max(ordered[-1], score)
+        floor = max(end for end in (-np.inf, -1, 0) if end <= lowest)
+        ceiling = 1 if highest <= 1 else np.inf
+        return list(np.clip(ends + score - middle, floor, ceiling).tolist())
 
     def rank_intervals(self, figures: Sequence[Figure]) -> list[list[int]] | None:
         """For the figures of one board, the central 95% of each one's ranks."""

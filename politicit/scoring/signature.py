@@ -1,5 +1,7 @@
 """The line beside every score that says what produced it."""
 
+import re
+
 from politicit.config.subtask import DEFAULT_METRIC, Subtask
 from politicit.config.task import Task
 from politicit.tables.labels import Labels
@@ -23,6 +25,10 @@ def is_signed_for(signed: str, gold: Labels, *, secret: bool) -> bool:
     """Whether a signature is of this gold and its task, by whatever version of the toolkit."""
     _version, *fields = signature(gold.task, gold, secret=secret).split("|")
     return set(fields) <= set(signed.split("|"))
+
+
+def is_for_secret_gold(signed: str) -> bool:
+    return bool(re.search(rf"\|reference:\w{{{SECRET_DIGITS}}}\|", signed))
 
 
 def _rules(subtask: Subtask) -> str:

@@ -23,7 +23,7 @@ RESAMPLES, OWN_RESAMPLES = 10_000, 1_000
 SWAPS, OWN_SWAPS = 2_000, 200
 # Each pair calls an own metric in each test set. So only so many lines, divided by the number of
 # test sets, all meet each other. Later lines meet the first one only.
-MOST_OWN_LINES = 30
+MOST_OWN_LINES, LEAST_OWN_LINES = 30, 5
 LEAST_COUNT = 10  # Of swaps that are as far apart, for their share to be taken as it is.
 ROUNDING = 5e-7  # Swapped counts are in single precision.
 
@@ -38,7 +38,8 @@ class PairedTests:
         self.cells = cells_of(figures[0]) if figures else []
         is_slow = prepared.is_slow(self.cells)
         first, second = np.triu_indices(len(figures), 1)
-        tested = (first == 0) | (second < MOST_OWN_LINES // len(prepared.sets)) | (not is_slow)
+        lines = max(MOST_OWN_LINES // len(prepared.sets), LEAST_OWN_LINES)
+        tested = (first == 0) | (second < lines) | (not is_slow)
         self._first, self._second = first[tested], second[tested]
         self.swaps = 0
         if len(self._first):

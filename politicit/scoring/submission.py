@@ -84,9 +84,12 @@ def _the_table(files: Sequence[File], task: Task) -> File:
     try:
         return find_table(files, RESULTS, prediction_columns(task))
     except InputError as error:
-        if not in_folder_of(task.track, files):
+        if in_folder_of(task.track, files):
+            why = f"There is a folder {task.track}, so only that is read."
+        elif task.other_tracks:
+            why = f"In a zip for several tracks, this track's run goes into a folder {task.track}."
+        else:
             raise
-        why = f"There is a folder {task.track}, so only that is read."
         raise InputError(*(replace(p, fix=f"{why} {p.fix}") for p in error.problems)) from None
 
 

@@ -66,7 +66,8 @@ def _distinct_rows(frame: pd.DataFrame) -> Positions:
     """
     ids = frame.iloc[:, 0]
     firsts = np.flatnonzero(~ids.duplicated())
-    first_of_row = firsts[pd.Index(ids.iloc[firsts]).get_indexer(pd.Index(ids))]
+    every_id = pd.Index(ids.to_numpy(object), dtype="object")
+    first_of_row = firsts[every_id[firsts].get_indexer(every_id)]
     answers = [column.array for _, column in frame.iloc[:, 1:].items()]
     if all(cells.take(first_of_row).equals(cells) for cells in answers):
         return firsts

@@ -105,6 +105,8 @@ class IdCheck:
             fix = "Copy the ids from test.csv unchanged, as text (in pandas, dtype=str)."
             if not self.lines.any():
                 other = f"another phase's {self.task.items}"
+                if self.task.other_tracks:
+                    other += f", or for another track than {self.task.track}"
                 fix = f"No id matches, so this file may be for {other}. {fix}"
             problems.append(Problem(found, fix, f"{column}: unknown ids ({tally})."))
         for name, tally in self._conflicts.items():

@@ -11,19 +11,24 @@ from politicit.errors import Problem
 from politicit.tables.header import Column
 from politicit.tables.labels import Labels
 from politicit.tables.reader import Table
-from politicit.wording import quote
+from politicit.wording import fold, quote
 
 
 def split_decimals(run: Labels, table: Table) -> Iterator[Problem]:
     """A problem for each column of whole numbers that is followed by an unused one of digits."""
+    known = {fold(name) for name in run.task.input_columns}
     for column, codes in zip(run.task.columns, run.codes.T, strict=True):
         unused = table.unused_after.get(column.name)
-        if not unused or column.spellings or np.any(column.data(codes) % 1 > 0):
+        if not unused or fold(unused) in known or column.spellings:
             continue
-        cells: set[str] = set()
-        for rows in table.with_columns([table.columns[0], Column(unused)]):
-            cells.update(map(str.strip, rows.cells.get(unused, ())))
-        if "".join(cells).isdecimal():
+        if np.any(column.data(codes) % 1 > 0):
+            continue
+        wholes, decimals = "", ""
+        answers = Column(column.name, column.other_names)
+        for rows in table.with_columns([table.columns[0], answers, Column(unused)]):
+            wholes += "".join(cell.strip("-+ ") for cell in set(rows.cells[column.name]))
+            decimals += "".join(cell.strip() for cell in set(rows.cells.get(unused, ())))
+        if wholes.isdecimal() and decimals.isdecimal():
             found = f"{column.name} has whole numbers only, and the next column digits only."
             fix = "If those are decimals, write a point in place of the comma. If not, remove it."
             yield Problem(found, fix, found, f"That column is {quote(unused)}.")

@@ -5,7 +5,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
-from support import CONFIG, ROOT, SAMPLE, dry_run, politicit, read, scores, write
+from support import CONFIG, ROOT, SAMPLE, dry_run, politicit, read, scores, task_file, write
 
 from politicit.baselines import LIGHT
 from politicit.baselines.shared.calibration import STRENGTH, Calibration, Regression
@@ -122,3 +122,14 @@ def test_bow_keeps_the_words_of_single_texts(tmp_path):
     )
     out = baseline("bow", train, test, tmp_path / "r.csv", "--config", config)
     assert out.read_text() == "id,y\nt1,a\nt2,b\n"
+
+
+@pytest.mark.parametrize("name", ["bow", "svm", ROOT / "starting_kit/model.py"])
+def test_it_matters_in_which_of_two_texts_a_word_stands(tmp_path, name):
+    texts = "that is plain\nnonsense", "that is quite sensible"
+    rows = [[f"p{n}", n % 2, texts[n % 2], texts[1 - n % 2]] for n in range(40)]
+    file = write(tmp_path / "pairs.csv", [["id", "y", "first", "text"], *rows])
+    config = "--config", task_file(tmp_path, {"y": {"labels": [0, 1]}}, context_columns=["first"])
+    out = tmp_path / "results.csv"
+    politicit("baseline", name, "--train", file, "--test", file, "--out", out, *config).ok()
+    assert scores(file, out, *config)["y_f1"] == 1

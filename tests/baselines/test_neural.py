@@ -79,7 +79,9 @@ def test_a_barely_trained_model_repeats_itself(folder, tmp_path, name):
 
 
 def test_hybrid_learns_from_its_encoder_alone(folder, tmp_path, monkeypatch):
-    monkeypatch.setattr("politicit.baselines.svm.documents", lambda items: ["same"] * len(items))
+    monkeypatch.setattr(
+        "politicit.baselines.shared.base.documents", lambda items: ["same"] * len(items)
+    )
     baseline(folder, "hybrid", tmp_path / "results.csv").ok()
     assert scores(folder / "test.csv", tmp_path / "results.csv")["mean_f1"] > 0.8
 

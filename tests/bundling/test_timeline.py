@@ -158,7 +158,10 @@ def test_rank_counts_no_class_of_private_gold_outside_its_private_folder(tmp_pat
         made.run("rank", tmp_path / "runs", "--out", out).ok()
         page = (out / "ranking.html").read_text()
         assert ("Confusion" in page, ">Test<" in page) == (not post, not post)
-        assert (out / "confusion.pdf").exists() == (out / "labels.tex").exists() == (not post)
+        assert (out / "confusion.pdf").exists() == (not post)
+        paper = "".join(path.read_text() for path in [*out.glob("*.tex"), *out.glob("b*/*/*.tex")])
+        assert ("tab:confusion" in paper, "& Test" in paper) == (not post, not post)
+        assert "Training" in (out / "labels.tex").read_text()
     assert {"confusion.pdf", "labels.tex"} < {path.name for path in (out / "private").iterdir()}
     assert re.search(r"reference:\w{4}\|", (out / "ranking.json").read_text())
 

@@ -169,8 +169,7 @@ def test_denied_accounts_organizers_and_excluded_rows_are_listed_but_not_ranked(
     )
 
 
-def test_every_page_of_a_long_leaderboard_is_read(organizer, monkeypatch):
-    monkeypatch.setattr("politicit.ranking.outputs.files.figures", lambda ranking: {})
+def test_every_page_of_a_long_leaderboard_is_read(organizer):
     organizer.server.largest_page = 3
     organizer.open()
     for number in range(9):

@@ -45,7 +45,6 @@ class Hosted(Tracked):
 def hosted(tmp_path, monkeypatch):
     monkeypatch.setenv("CODABENCH_TOKEN", "token-of-organizer")
     monkeypatch.setattr("politicit.platforms.codabench.connection.PAUSES", (0, 0))
-    monkeypatch.setattr("politicit.ranking.outputs.files.figures", lambda ranking: {})
     made = Hosted(tmp_path, FakeCodabench(newer=True), coarse=COARSE, fine=FINE)
     made.take("coarse", train=TRAIN, test=TEST).ok()
     yield made

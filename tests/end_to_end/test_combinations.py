@@ -163,7 +163,6 @@ def places(ranking):
 
 @pytest.mark.parametrize("draw", range(len(DRAWS)))
 def test_a_combination(tmp_path, monkeypatch, draw):
-    monkeypatch.setattr("politicit.ranking.outputs.files.figures", lambda ranking: {})
     monkeypatch.setattr("politicit.ranking.board.RESAMPLES", 100)
     monkeypatch.setattr("politicit.ranking.board.OWN_RESAMPLES", 20)
     monkeypatch.setattr("politicit.scoring.significance.OWN_SWAPS", 20)

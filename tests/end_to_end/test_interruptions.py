@@ -47,8 +47,7 @@ def run_import(tmp_path):
 
 
 @pytest.fixture
-def run_rank(tmp_path, gold, monkeypatch):
-    monkeypatch.setattr("politicit.ranking.outputs.files.figures", lambda ranking: {})
+def run_rank(tmp_path, gold):
 
     def command(root):
         return politicit("rank", tmp_path / "ada.csv", "--gold", gold, "--out", root / "out")

@@ -93,6 +93,18 @@ def test_gold_numbers_in_a_page_stop_the_build(tmp_path, page):
     politicit("bundle", *options).ok()
 
 
+def test_other_numbers_pass_beside_many_small_test_sets(tmp_path):
+    sets = {"column": "hint", "names": list("abcdefghij")}
+    config = task_file(tmp_path, ERROR, {"data": "data"}, test_sets=sets)
+    files = []
+    for side, table in {"train": items(200, 10_000), "test": items(230, 100)}.items():
+        table["hint"] = [sets["names"][row % 10] for row in table.index]
+        files.append(f"--{side}={write(tmp_path / f'{side}.csv', table.to_csv(index=False))}")
+    politicit("import", *files, "--out", tmp_path / "data", "--config", config).ok()
+    write(tmp_path / "html/other.html", str(np.random.default_rng(0).random(20_000).tolist()))
+    politicit("bundle", "--out", tmp_path / "dist", "--config", config).ok()
+
+
 def test_the_lowest_error_stands_first_everywhere(tmp_path):
     config = "--config", task_file(tmp_path, ERROR, {"data": "data", "counted_run": "best"})
     politicit("sample", "--out", tmp_path / "data", *config).ok()

@@ -22,7 +22,6 @@ def import_all(config, out):
 
 
 def test_humicroedit(tmp_path, monkeypatch):
-    monkeypatch.setattr("politicit.ranking.outputs.files.figures", lambda ranking: {})
     monkeypatch.chdir(REAL / "humicroedit")
     config = ROOT / "examples/humicroedit.yaml"
     import_all(config, tmp_path / "data")

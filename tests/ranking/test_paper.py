@@ -21,7 +21,6 @@ OWN = '''def agreement(gold, said):
 
 @pytest.fixture(autouse=True)
 def few_draws(monkeypatch):
-    monkeypatch.setattr("politicit.ranking.outputs.files.figures", lambda ranking: {})
     monkeypatch.setattr("politicit.ranking.board.RESAMPLES", 100)
     monkeypatch.setattr("politicit.ranking.board.OWN_RESAMPLES", 100)
     monkeypatch.setattr("politicit.scoring.significance.SWAPS", 20)
@@ -98,11 +97,29 @@ def test_an_own_metric_is_explained_by_its_docstring(tmp_path):
     politicit("bundle", "--out", tmp_path / "dist", "--config", config).ok()
     run = write(tmp_path / "ada.csv", (tmp_path / "data/evaluation/gold.csv").read_bytes())
     politicit("rank", run, "--out", tmp_path / "out", "--config", config).ok()
-    caption = (
-        r"agreement: The share of posts that are right, as \ensuremath{<}b\ensuremath{>}50\% \&"
-    )
+    caption = r"y: The share of posts that are right, as \ensuremath{<}b\ensuremath{>}50\% \&"
     assert caption in (tmp_path / "out/results.tex").read_text()
     site = unzip(tmp_path / "dist/codabench.zip")["evaluation.html"].decode()
     for page in site, (tmp_path / "out/ranking.html").read_text():
         assert "are right, as &lt;b&gt;50% &amp; more" in page
         assert "No class weighs more than another." in page
+
+
+def test_captions_and_shares_are_true_of_each_column(tmp_path):
+    for name in "ab":
+        write(tmp_path / f"{name}.py", f'def own(gold, said):\n    "About {name}"\n    return 1\n')
+    subtasks = {name: {"labels": [0, 1], "metric": f"{name}.py:own"} for name in "ab"}
+    subtasks["mood"] = {"columns": ["joy", "fear"], "not_asked": {"en": ["fear"]}}
+    sets = {"column": "lang", "names": ["en", "de"]}
+    config = task_file(tmp_path, subtasks, test_sets=sets, partial_entries=True)
+    gold = "id,a,b,joy,fear,lang\n1,0,0,1,,en\n2,1,1,0,,en\n3,0,0,0,1,de\n4,1,1,0,0,de\n"
+    write(tmp_path / "runs/ada.csv", gold)
+    write(tmp_path / "runs/bea.csv", "id,b\n1,0\n2,1\n3,0\n4,1\n")
+    teams = write(tmp_path / "teams.csv", "account,team,tag\nbea,Bea,open\n")
+    options = "--gold", write(tmp_path / "g.csv", gold), "--teams", teams, "--config", config
+    politicit("rank", tmp_path / "runs", "--out", tmp_path / "out", *options).ok()
+    results = (tmp_path / "out/results.tex").read_text()
+    assert "The metric for a: About a. The metric for b: About b." in results
+    assert "joy & 1 (25.0\\%) \\\\\nfear & 1 (50.0\\%)" in results
+    assert "1 & ada &  & " in results
+    assert "-- & Bea & open & -- " in results

@@ -87,6 +87,7 @@ def test_p_has_no_floor_and_follows_mcnemars_exact_test(tmp_path, own):
 
 def test_with_an_own_metric_many_teams_are_told_from_the_winner(tmp_path, monkeypatch):
     monkeypatch.setattr("politicit.scoring.significance.MOST_OWN_LINES", 3)
+    monkeypatch.setattr("politicit.scoring.significance.LEAST_OWN_LINES", 3)
     monkeypatch.setattr("politicit.ranking.board.OWN_RESAMPLES", 100)
     truth = np.arange(120) % 2
     runs = {f"t{n:02}": spoilt(truth, range(2 * n)) for n in range(24)}

@@ -6,6 +6,7 @@ import subprocess
 
 import pandas as pd
 import pytest
+import yaml
 from support import write
 from tracked import COARSE, Tracked, posts
 
@@ -15,8 +16,7 @@ GRADED = posts(40, 4).assign(y=[number * 7 % 9 for number in range(40)])
 
 
 @pytest.fixture
-def tracked(tmp_path, monkeypatch):
-    monkeypatch.setattr("politicit.ranking.outputs.files.figures", lambda ranking: {})
+def tracked(tmp_path):
     made = Tracked(tmp_path, coarse=COARSE, grade=ERROR, late=COARSE)
     made.take("coarse", train=posts(60, 1), test=TEST).ok()
     made.take("grade", "--new-ids", train=posts(60, 3).assign(y=1), test=GRADED).ok()
@@ -94,3 +94,13 @@ def test_a_zip_for_all_tracks_is_one_run(tracked):
     for name, table in files.items():
         write(tracked.folder / "runs/coarse/eve" / name, table)
     assert "3 counted, 1 not a run" in rank(tracked, "--track", "coarse").ok().out
+
+
+def test_an_earlier_tracks_classes_stay_out_once_the_gold_is_private(tracked):
+    gold = (tracked.folder / "data/coarse/evaluation/gold.csv").rename(tracked.folder / "gold.csv")
+    rank(tracked, "--track", "coarse", "--gold", gold).ok()
+    config = yaml.safe_load((tracked.folder / "competition.yaml").read_text())
+    config["phases"][2] |= {"private_labels": True, "max_submissions_per_day": 5}
+    write(tracked.folder / "competition.yaml", yaml.safe_dump(config))
+    assert "Rank it again before you publish" in rank(tracked, "--track", "grade").ok().err
+    assert "coarse" not in (tracked.folder / "results/results.tex").read_text()

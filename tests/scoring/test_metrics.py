@@ -220,12 +220,19 @@ def test_one_subtask_is_shown_once_under_its_metrics_name(tmp_path):
     assert list(json.loads((tmp_path / "out/scores.json").read_text())) == ["mean_f1", "a_f1"]
 
 
-def test_an_interval_holds_its_score_however_rare_the_classes(tmp_path):
-    """Each resample lacks a third of the columns, which then count as 0."""
-    columns = [f"c{n}" for n in range(30)]
-    rows = [["id", *columns], *([n, *np.eye(30, dtype=int)[n]] for n in range(30))]
-    gold, config = write(tmp_path / "g.csv", rows), task_file(tmp_path, {"a": {"columns": columns}})
-    options = "--gold", gold, "--out", tmp_path / "out", "--config", config
-    politicit("rank", write(tmp_path / "run.csv", rows), *options).ok()
-    low, high = json.loads((tmp_path / "out/ranking.json").read_text())["teams"][0]["interval"]
-    assert low < 0.6 < high == 1
+def test_intervals_cover_the_expected_score_however_rare_the_classes(tmp_path, monkeypatch):
+    """Equally good runs, on 300 classes with two items each. A resample lacks many of them."""
+    monkeypatch.setattr("politicit.ranking.board.RESAMPLES", 400)
+    monkeypatch.setattr("politicit.scoring.significance.SWAPS", 10)
+    draw, truth = np.random.default_rng(0), np.arange(600) % 300
+    for run in range(40):
+        said = np.where(draw.random(600) < 0.7, truth, draw.integers(300, size=600))
+        write(tmp_path / f"runs/{run}.csv", [["id", "a"], *enumerate(said)])
+    gold = write(tmp_path / "runs/perfect.csv", [["id", "a"], *enumerate(truth)])
+    config = task_file(tmp_path, {"a": {"labels": list(range(300))}})
+    options = "--gold", write(tmp_path / "g.csv", gold.read_text()), "--config", config
+    politicit("rank", tmp_path / "runs", "--out", tmp_path / "out", *options).ok()
+    perfect, *teams = json.loads((tmp_path / "out/ranking.json").read_text())["teams"]
+    assert perfect["interval"] == [1, 1]
+    expected = np.mean([team["score"] for team in teams])
+    assert sum(low < expected < high for low, high in (t["interval"] for t in teams)) >= 36

@@ -58,9 +58,8 @@ def test_it_is_ignored_in_runs_and_never_scored(tmp_path, kind, partial):
 
 
 @pytest.mark.parametrize(("kind", "step"), [("labels", 1), ("labels", 2), ("numbers", 1)])
-def test_it_is_blank_in_our_files_and_models_learn_the_rest(tmp_path, kind, step, monkeypatch):
+def test_it_is_blank_in_our_files_and_models_learn_the_rest(tmp_path, kind, step):
     """With a step of 2, training is in English only."""
-    monkeypatch.setattr("politicit.ranking.outputs.files.figures", lambda ranking: {})
     config, data = configured(tmp_path, kind), tmp_path / "data/evaluation"
     test = table(2, start=1000)
     english = test[test["lang"] == "eng"].drop(columns=["disgust", "lang"])

@@ -12,13 +12,16 @@ from politicit.metrics import Floats
 from politicit.wording import listing
 
 Items = list[list[str]]
-"""Each item's texts, each after its context."""
+"""Each item's texts, each after a line for each context column."""
 
 Targets = dict[str, NDArray[Any]]
 """For each column, each item's class, counted from 0 over the classes seen in training.
 
 A column of numbers has floats instead, with a mean of 0 and a spread of 1.
 """
+
+
+LEAST_SPACES = 2  # In a context column's usual cell, for it to be a text of its own.
 
 
 class Scale(NamedTuple):
@@ -59,6 +62,11 @@ class Baseline(ABC):
         self.id_column, *subtasks, self.text_column = train.columns
         subtasks = train.attrs.get("label_columns", subtasks)
         self.context = [name for name in train.columns[1:-1] if name not in subtasks]
+        self.apart = [
+            place
+            for place, name in enumerate(self.context)
+            if train[name].fillna("").astype(str).str.count(" ").median() >= LEAST_SPACES
+        ]
         self.unscored: dict[str, str] = train.attrs.get("unscored", {})
         self.implies: dict[str, dict[str, dict[str, str]]] = train.attrs.get("implies", {})
         labels = train.groupby(self.id_column)[subtasks].first()
@@ -105,13 +113,29 @@ class Baseline(ABC):
         """For each subtask, each item's best class."""
         return {name: by_class.argmax(axis=1) for name, by_class in scores.items()}
 
+    def documents_by_column(self, items: Items) -> list[list[str]]:
+        """The items' documents, and then those of each context column that has texts of its own.
+
+        If the answer is one of two sentences, it matters in which of them a word stands.
+        """
+        if not self.apart:
+            return [documents(items)]
+        cells = [[text.split("\n", len(self.context)) for text in texts] for texts in items]
+        together = [place for place in range(len(self.context) + 1) if place not in self.apart]
+        by_column = []
+        for places in together, *([place] for place in self.apart):
+            texts = [[row[place] for row in rows for place in places] for rows in cells]
+            by_column.append(documents(texts))
+        return by_column
+
     def _items(self, rows: pd.DataFrame) -> dict[str, list[str]]:
         """Each item's texts, by id. Both are sorted, so that the rows' order does not matter."""
         texts: dict[str, list[str]] = {}
         names = self.id_column, *self.context, self.text_column
         columns = [rows[name].fillna("").tolist() for name in names]
-        for item, *inputs in zip(*columns, strict=True):
-            texts.setdefault(item, []).append("\n".join(inputs))
+        for item, *context, text in zip(*columns, strict=True):
+            lines = [cell.replace("\n", " ") for cell in context]
+            texts.setdefault(item, []).append("\n".join([*lines, text]))
         return {item: sorted(texts[item]) for item in sorted(texts)}
 
 

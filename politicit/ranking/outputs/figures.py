@@ -23,6 +23,7 @@ from politicit.scoring.scores import Confusion
 from politicit.wording import capitalized, printable
 
 MOST_MATRICES, MOST_INCHES, NAME_WIDTH = 12, 10, 40
+CONFUSIONS = "confusion.pdf"
 MOST_ZEROS = 100  # Cells. In a larger matrix a zero is left blank.
 BLUE, GREY = "#17527f", "#8592a0"
 # Dollar signs in a name stay text, and publishers want TrueType fonts.
@@ -31,7 +32,7 @@ STYLE = {"text.parse_math": False, "text.usetex": False, "pdf.fonttype": 42, "fo
 
 def figures(ranking: Ranking) -> dict[str, bytes]:
     """The leading board's figures, by file name."""
-    drawings = {"intervals.pdf": _intervals, "confusion.pdf": _confusions}
+    drawings = {"intervals.pdf": _intervals, CONFUSIONS: _confusions}
     # A letter that the font lacks is drawn as a box; the warning would add nothing.
     with matplotlib.rc_context(STYLE), warnings.catch_warnings(action="ignore"):  # type: ignore[arg-type]
         return {

@@ -10,8 +10,8 @@ from politicit.markup import table
 from politicit.ranking.board import Board
 from politicit.ranking.outputs import plain
 from politicit.ranking.outputs.analysis import hardest_items, participation
-from politicit.ranking.outputs.figures import figures
-from politicit.ranking.outputs.paper import Rows, paper_files
+from politicit.ranking.outputs.figures import CONFUSIONS, figures
+from politicit.ranking.outputs.paper import PRIVATE, Rows, paper_files
 from politicit.ranking.outputs.rows import as_strings, fields
 from politicit.ranking.result import Ranking
 from politicit.ranking.runs import Status
@@ -22,9 +22,6 @@ from politicit.scoring.significance import ALPHA
 from politicit.tables.distribution import distribution
 from politicit.tables.labels import Labels
 from politicit.wording import capitalized
-
-PRIVATE = "private"
-BY_CLASS = ("labels", "classes", "confusion")
 
 
 def ranking_files(
@@ -45,9 +42,7 @@ def ranking_files(
         public_labels = distribution(splits, shares=True) if splits else []
     for_the_paper = paper_files(ranking, title, labels, public_labels, corpus) | figures(ranking)
     if ranking.gold_stays_private:
-        for name in list(for_the_paper):
-            if Path(name).stem in BY_CLASS:
-                for_the_paper[f"{PRIVATE}/{name}"] = for_the_paper.pop(name)
+        for_the_paper[f"{PRIVATE}/{CONFUSIONS}"] = for_the_paper.pop(CONFUSIONS)
     return {
         "ranking.json": plain.as_json(ranking, changes),
         "ranking.csv": plain.as_csv(ranking),

@@ -8,7 +8,7 @@ from politicit.ranking.outputs import class_tables, score_tables
 from politicit.ranking.outputs.tabular import Tabular, document
 from politicit.ranking.result import Ranking
 
-RESULTS = "results.tex"
+RESULTS, PRIVATE = "results.tex", "private"
 Rows = Sequence[Sequence[str]]
 CORPUS_CAPTIONS = {
     "stages": "What each stage of building the corpus removed.",
@@ -28,22 +28,23 @@ def paper_files(
     files = {
         "ranking.tex": [score_tables.ranking_table(ranking, ranking.overall)],
         "test_sets.tex": list(score_tables.test_set_tables(ranking)),
-        "labels.tex": [class_tables.label_table(labels, items)],
+        "labels.tex": [class_tables.label_table(public_labels, items)] if public_labels else [],
         "participation.tex": [score_tables.participation_table(ranking)],
         "corpus.tex": _corpus_tables(corpus),
     }
-    results = [*files["ranking.tex"], *files["test_sets.tex"]]
-    if public_labels:
-        results.append(class_tables.label_table(public_labels, items))
-    results += [*files["participation.tex"], *files["corpus.tex"]]
+    results = [table for tables in files.values() for table in tables]
+    by_class = ""
+    if ranking.gold_stays_private:
+        by_class = f"{PRIVATE}/"
+        files[f"{PRIVATE}/labels.tex"] = [class_tables.label_table(labels, items)]
     for board in ranking.shown:
         folder, cells = f"boards/{board.measure.key}", board.measure.cells
         if board is not ranking.overall:
             files[f"{folder}/ranking.tex"] = [score_tables.ranking_table(ranking, board)]
         if board.ranked and len({cell.subtask for cell in cells}) == 1:
             confusions = class_tables.confusion_table(board)
-            files[f"{folder}/classes.tex"] = list(class_tables.class_tables(board))
-            files[f"{folder}/confusion.tex"] = [confusions]
+            files[f"{by_class}{folder}/classes.tex"] = list(class_tables.class_tables(board))
+            files[f"{by_class}{folder}/confusion.tex"] = [confusions]
             if len(cells) == len(ranking.task.set_names) and not ranking.gold_stays_private:
                 results.append(confusions)
 

@@ -68,17 +68,17 @@ def _row(
         ends = dict.fromkeys(standing.rank_interval or ())  # One number if the two are equal.
         yield Field("Ranks", "-".join(map(str, ends)))
     if board is ranking.overall:
-        for other in side_boards(ranking):
+        for other in side_boards(ranking, paper=paper):
             rank, score = other.rank_of(standing.entrant), standing.entrant.scores.of(other.measure)
             yield Field(task.heading(other.measure), f"{score:.4f}", best=rank == 1, rank=rank)
 
 
-def side_boards(ranking: Ranking) -> list[Board]:
+def side_boards(ranking: Ranking, *, paper: bool) -> list[Board]:
     """The boards whose scores the overall table shows too: all, or those of whole subtasks."""
     task = ranking.task
     measures = task.shown_measures[1:]
     boards = [board for board in ranking.boards if board.measure in measures and board.standings]
-    if len(boards) <= MOST_SIDE_COLUMNS:
+    if len(boards) <= MOST_SIDE_COLUMNS and not paper:  # That has a table of test sets.
         return boards
     return [board for board in boards if len(board.measure.cells) == len(task.set_names)]
 

@@ -1,12 +1,13 @@
 """The paper's tables of teams: the rankings, teams against test sets, and who took part."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from politicit.config.task import Measure, Task
 from politicit.latex import dashes, prose, stacked, wrapped
 from politicit.ranking.board import Board, Standing
 from politicit.ranking.outputs.analysis import participation
-from politicit.ranking.outputs.rows import Field, fields, side_boards
+from politicit.ranking.outputs.rows import Field, fields, side_boards, tag
 from politicit.ranking.outputs.tabular import NO_SCORE, Tabular
 from politicit.ranking.result import Ranking
 from politicit.ranking.teams_table import Team
@@ -21,26 +22,35 @@ def ranking_table(ranking: Ranking, board: Board) -> Tabular:
     """A board. The overall one has every subtask's best team, even one that entered no other."""
     task, is_overall = ranking.task, board is ranking.overall
     label = "ranking" if is_overall else f"ranking-{board.measure.key}"
-    sides = side_boards(ranking) if is_overall else []
+    sides = side_boards(ranking, paper=True) if is_overall else []
     lines = fields(ranking, board, paper=True)
     if not lines and not sides:
         return Tabular([[[board.conclusion]]], "l", prose(f"{board.measure.title}."), label)
     headings = [field.heading for field in lines[0]] if lines else []
     headings = headings or ["Rank", "Team", *(task.heading(side.measure) for side in sides)]
-    names = sum(field.is_name for field in lines[0]) if lines else 2
-
     best = [_best_lines(side) for side in sides]
+    tags = {team: _tags(team, best) for team in _teams(best)}
+    has_tags = any(tags.values()) or any(tag(standing.entrant) for standing in board.standings)
+    body = [list(map(_cell, line)) for line in lines]
+    if has_tags and not any(field.heading == "Tag" and field.is_name for field in chain(*lines)):
+        headings.insert(2, "Tag")
+        body = [[*row[:2], "", *row[2:]] for row in body]
+
     on_board = {standing.entrant.team for standing in board.standings}
     in_part = {team: [NO_SCORE] * len(headings) for team in _teams(best) if team not in on_board}
     for team, row in in_part.items():
-        row[1:names] = [wrapped(team.name), *[""] * (names - 2)]
+        row[1] = wrapped(team.name)
+        if has_tags:
+            row[2] = wrapped(tags[team])
         row[-len(sides) :] = [_score(lines_of.get(team), with_rank=True) for lines_of in best]
 
-    body, ranked = [list(map(_cell, line)) for line in lines], len(board.ranked)
+    ranked = len(board.ranked)
     partial_teams = [row for team, row in in_part.items() if not team.baseline]
     baselines = body[ranked:] + [row for team, row in in_part.items() if team.baseline]
     groups = [[list(map(stacked, headings))], body[:ranked], partial_teams, baselines]
-    caption = _ranking_caption(task, board, is_overall=is_overall)
+    caption = _ranking_caption(task, board, is_overall=is_overall, has_sides=bool(sides))
+    if sides and task.partial_entries and ranking.counting.runs > 1:
+        caption += " A subtask has the team's best counted run, and its rank is among all runs."
     if partial_teams:
         caption += " A team without a rank entered only a part."
     if baselines:
@@ -52,14 +62,21 @@ def ranking_table(ranking: Ranking, board: Board) -> Tabular:
     return Tabular(groups, "r" + "l" * (len(headings) - 1), caption, label, repeated_columns=2)
 
 
-def _ranking_caption(task: Task, board: Board, *, is_overall: bool) -> str:
+def _tags(team: Team, boards: Sequence[dict[Team, Standing]]) -> str:
+    tags = {tag(lines[team].entrant) for lines in boards if team in lines}
+    return ", ".join(sorted(tags - {""}))
+
+
+def _ranking_caption(task: Task, board: Board, *, is_overall: bool, has_sides: bool) -> str:
     measure = board.measure
     if not is_overall:
         caption = f"{measure.title}: {measure.metric_title}."
-    elif len(measure.cells) == 1:
+    elif not has_sides:
         caption = f"{capitalized(measure.metric_title)}."
     else:
-        caption = f"{capitalized(task.metric_title or 'scores')}, with each column's best in bold"
+        caption = (
+            f"{capitalized(task.metric_title or 'scores')}, with each column's best team in bold"
+        )
         caption += " and its ranks in brackets."
     return prose(caption + _about_the_metrics(task, measure))
 
@@ -71,7 +88,7 @@ def _about_the_metrics(task: Task, measure: Measure) -> str:
         text = paragraphs[0]
         if len(text) > MOST_EXPLANATION:
             text = f"{text[:MOST_EXPLANATION]} ..."
-        about += f" {title}: {text}"
+        about += f" {title}: {text}" if text.endswith((".", "!", "?")) else f" {title}: {text}."
     return about
 
 
@@ -127,7 +144,7 @@ def test_set_tables(ranking: Ranking) -> Iterator[Tabular]:
         if not teams:
             continue
         caption = (
-            f"{subtask.title}: {subtask.metric_title} in each test set, with the best in bold."
+            f"{subtask.title}: {subtask.metric_title} in each test set, with the best team in bold."
         )
         if ranking.counting.runs > 1:
             caption += " Each figure is of the team's best counted run there."

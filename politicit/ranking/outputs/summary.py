@@ -9,10 +9,10 @@ from politicit.ranking.outputs.paper import RESULTS, results_title
 from politicit.ranking.outputs.tabular import Tabular, document, tables_in
 from politicit.ranking.summary import TrackResults, split_accounts, teams_and_baselines
 from politicit.scoring.report import html_page
-from politicit.wording import columns, listing, printable
+from politicit.wording import columns, fold, listing, printable
 
 IN_PART = "in part"
-ABOUT = "Each team's best score in each track, with its rank in brackets."
+ABOUT = "Each team's official score in each track, with its rank in brackets."
 
 
 def summary_text(tracks: Sequence[TrackResults]) -> str:
@@ -39,6 +39,12 @@ def _overview(tracks: Sequence[TrackResults]) -> list[list[str]]:
     for track in tracks:
         rows.append([track.title, track.metric, _winners(track), *_numbers(track)])
     return rows
+
+
+def _name_and_title(track: TrackResults) -> str:
+    """The paper's other tables have the name."""
+    name = track.task.track
+    return track.title if fold(name) in fold(track.title).split() else f"{name}: {track.title}"
 
 
 def _winners(track: TrackResults) -> str:
@@ -91,7 +97,7 @@ def _tabular(tracks: Sequence[TrackResults]) -> Tabular:
 
     teams, baselines = teams_and_baselines(tracks)
     header = [
-        ["", *(stacked(track.title) for track in tracks)],
+        ["", *(stacked(_name_and_title(track)) for track in tracks)],
         ["Team", *(stacked(track.metric) for track in tracks)],
     ]
     totals = [

@@ -14,7 +14,8 @@ from politicit.latex import prose
 NO_SCORE = "--"
 # In characters: one of two columns at 8 points, and the whole of such a page.
 COLUMN_WIDTH, PAGE_WIDTH = 54, 100
-PAGE_LINES = 42
+PAGE_LINES, LEAST_LINES = 46, 15  # With the caption; and of rows, however long that is.
+CAPTION_WIDTH = 40  # The characters that take as much room as a row.
 GAP, CAPITAL = 1.5, 1.6  # The widths of the space between columns, and of a capital letter.
 MARKUP = re.compile(r"\\begin\S*?@\{\}\}|\\[a-zA-Z]+(\{tabular\})?|[{}$^]")
 TABLE = re.compile(
@@ -53,7 +54,8 @@ class Tabular:
 
     def __str__(self) -> str:
         pieces = [piece for across in self._cut_across() for piece in across._cut_down()]
-        label = re.sub(r"[^A-Za-z0-9]", "-", self.label)
+        in_ascii = self.label.encode("ascii", "backslashreplace").decode()
+        label = re.sub(r"[^A-Za-z0-9]", "-", in_ascii)
         texts = [replace(pieces[0], label=label)._as_it_is()]
         for number, piece in enumerate(pieces[1:], 2):
             caption = f"Continued ({number} of {len(pieces)}). {self.caption}"
@@ -97,7 +99,8 @@ class Tabular:
         header, *body = self.groups
         rows = [(group, row) for group, members in enumerate(body) for row in members]
         heights = [_height(row) for _, row in rows]
-        for chosen in _shares(heights, PAGE_LINES - sum(map(_height, header))):
+        room = PAGE_LINES - sum(map(_height, header)) - len(self.caption) // CAPTION_WIDTH
+        for chosen in _shares(heights, max(room, LEAST_LINES)):
             groups: dict[int, list[Row]] = {}
             for place in chosen:
                 group, row = rows[place]
