@@ -82,7 +82,7 @@ class Inputs:
         rows = self.words[ranks].tolist()
         return [f"{' '.join(row[:15]).capitalize()}, {' '.join(row[15:])}." for row in rows]
 
-    def tweets(self, name: str, numbers: range) -> Path:
+    def tweets(self, name: str, numbers: Iterable[int]) -> Path:
         """The official format: 80 labelled rows for each cluster."""
         clusters = map(self.cluster, numbers)
         rows = ((c, *LABELS[gold], text) for c, gold in clusters for text in self.texts(80, gold))

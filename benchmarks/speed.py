@@ -90,6 +90,8 @@ class Bench:
         per_tweet = self.make("tweets", "per_tweet.csv", range(TEST_CLUSTERS))
         gold, results = self.pair(TEST_CLUSTERS)
         pairs = {"453 clusters": (gold, results), "36,240 tweets": (per_tweet, results)}
+        many = self.make("tweets", "many.csv", list(range(329)) * 4)
+        pairs["105,280 rows of 329 clusters"] = many, self.pair(329)[1]
         for size, files in (pairs | {"100,000 clusters": self.pair(10**5)}).items():
             ours, plain = (
                 [ROOT / "benchmarks/frames.py", side, *files] for side in ("ours", "plain")

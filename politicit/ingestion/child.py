@@ -24,6 +24,13 @@ class ContractError(Exception):
     """The model does not have the shape that a submission needs."""
 
 
+def table(columns: dict[str, list[Any]], roles: dict[str, Any]) -> pd.DataFrame:
+    frame = pd.DataFrame(columns)
+    frame.attrs.update(roles)
+    columns.clear()  # The model may need the memory.
+    return frame
+
+
 def predict(train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
     """Import the submitted model, train it, and return its predictions."""
     id_column = test.columns[0]
@@ -109,7 +116,7 @@ def main(work: Path) -> None:
     sys.argv[:] = ["model.py"]
     sys.path[:0] = [str(work / "code"), str(work / "toolkit")]
     try:
-        predict(train, test).to_csv(work / "draft.csv", index=False)
+        predict(table(*train), table(*test)).to_csv(work / "draft.csv", index=False)
     except BaseException as error:
         (work / "error.txt").write_text(explain(error, image), "utf-8", "backslashreplace")
     else:

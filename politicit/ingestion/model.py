@@ -86,7 +86,7 @@ def run_model(
                 file.copy_to(work / "code" / file.name)
         toolkit = package_files(*BASELINES)
         save({work / "toolkit" / name: data for name, data in toolkit.items()})
-        tables = train.frame(), test.without_labels().frame()
+        tables = train.frame_parts(), test.without_labels().frame_parts()
         inputs = (*tables, limits.image, deadline, needs is not None)
         (work / "input.pickle").write_bytes(pickle.dumps(inputs))
 

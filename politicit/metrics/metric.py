@@ -95,6 +95,8 @@ class Metric(ABC):
     is_slow: bool = False
     """Whether each resample costs a call of its own, so that there are fewer."""
     may_read_other_columns: bool = False
+    averages_classes: bool = False
+    """Whether it may be a mean over classes, in which a rare one weighs much."""
 
     @property
     @abstractmethod

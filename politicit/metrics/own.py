@@ -34,6 +34,7 @@ class OwnMetric(Metric):
     refuses = ("scored_labels",)
     is_slow = True
     may_read_other_columns = True
+    averages_classes = True
 
     @property
     def name(self) -> str:

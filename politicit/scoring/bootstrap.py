@@ -44,7 +44,7 @@ class Bootstrap:
     def interval(self, figure: Figure, score: float) -> list[float] | None:
         """The central 95%. None if an own metric failed on too many of the resamples.
 
-        Each resample lacks some rare classes. With many of those, most resamples score too high or
+        Each resample lacks some rare classes. With many of those, their mean is mostly too high or
         too low, so the interval is moved to where it has the score at its median.
         """
         samples = self._usable([figure])
@@ -52,7 +52,9 @@ class Bootstrap:
             return None
         ends, ordered = central(samples)[0], np.sort(samples[:, 0])
         third, middle, two_thirds = (ordered[len(ordered) * n // 6] for n in (2, 3, 4))
-        if third <= score <= two_thirds:
+        subtasks = [self._prepared.gold.task.subtasks[cell.subtask] for cell in cells_of(figure)]
+        has_classes = any(one.metric.averages_classes and one.kind.classes for one in subtasks)
+        if third <= score <= two_thirds or not has_classes:
             return list(ends.tolist())
         # Most scales end at 0 or 1. What no resample crosses, the interval does not cross.
         lowest, highest = min(ordered[0], score), max(ordered[-1], score)

@@ -65,9 +65,15 @@ class Texts:
         """The table as a model gets it. Its `attrs` say what the columns are."""
         import pandas as pd
 
+        columns, roles = self.frame_parts()
+        frame = pd.DataFrame(columns)
+        frame.attrs.update(roles)
+        return frame
+
+    def frame_parts(self) -> tuple[dict[str, list[Any]], dict[str, Any]]:
+        """The columns and the `attrs` of `frame`, for a process that need not import pandas."""
         task = self.labels.task
-        frame = pd.DataFrame(self._columns(self.labels.as_data()))
-        frame.attrs = {
+        roles: dict[str, Any] = {
             "id_column": task.id_column,
             "label_columns": task.label_columns,
             "test_set_column": task.test_sets.column if task.test_sets else None,
@@ -79,10 +85,10 @@ class Texts:
         }
         for subtask in task.subtasks:
             rules = {other: dict(pairs) for other, pairs in subtask.implies.items()}
-            frame.attrs["implies"][subtask.name] = rules
+            roles["implies"][subtask.name] = rules
             for role, columns in subtask.roles().items():
-                frame.attrs[role].update(columns)
-        return frame
+                roles[role].update(columns)
+        return self._columns(self.labels.as_data()), roles
 
     def only(self, wanted: Iterable[str]) -> "Texts":
         """The rows of some items."""

@@ -39,7 +39,7 @@ def test_the_papers_table_marks_the_winner_those_level_with_it_and_a_lone_tag(tm
         ["3", "far", "open", "0.2500"],
         ["--", "floor", "", "0.9500"],
     ]
-    assert r"F1. $\dagger$: cannot be told from the first" in paper
+    assert r"have no rank. $\dagger$: cannot be told from the first" in paper
     assert [row[-1] for row in read(tmp_path / "out/ranking.csv")] == ["tag", "", "", "open", ""]
 
 
