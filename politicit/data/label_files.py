@@ -9,11 +9,11 @@ from pathlib import Path
 from politicit.archives import File
 from politicit.errors import InputError, Problem, reading
 from politicit.tables.locate import TRAIN, locate_table
-from politicit.tables.whole import ID, Whole, first_line, is_json, read_whole
+from politicit.tables.whole import ID, NO_NAMES, Whole, first_line, is_json, read_whole
 from politicit.wording import count, fold, listing, printable, quote
 
 NO_IDS = Problem(
-    "It starts with a single column.",
+    "It starts neither with the names of two columns nor with the id of a text.",
     "Give it two columns or more: the ids of the texts, and then the labels.",
 )
 
@@ -45,14 +45,12 @@ def as_file(table: Whole, name: str) -> File:
 
 def _read_labels(file: File, texts: Whole, label_names: Sequence[str]) -> Whole:
     """It has no header if it starts with one of the ids."""
-    if is_json(file):
-        return read_whole(file, ())
-    first_cell, *further = re.split(r"[,;\t]", first_line(file))
-    if not further:
-        raise InputError(NO_IDS)
-    first_cell = first_cell.strip().strip('"')
+    first_cell = "" if is_json(file) else re.split(r"[,;\t]", first_line(file))[0].strip(' "')
     if not first_cell or not any(first_cell in map(str.strip, c) for c in texts.cells.values()):
-        return read_whole(file, ())
+        try:
+            return read_whole(file, ())
+        except InputError as error:
+            raise InputError(*(NO_IDS if p == NO_NAMES else p for p in error.problems)) from None
     try:
         return read_whole(file, ["(id)", *label_names])
     except InputError as error:

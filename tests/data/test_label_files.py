@@ -33,7 +33,7 @@ def in_folder(data):
     "labels",
     [
         PAIRS,
-        [["ID", "Y"], *PAIRS],
+        [["The gold"], [], ["ID", "Y"], *PAIRS],
         [["tweet_id", "y"], *PAIRS, PAIRS[0]],
         "\ufeff" + table(PAIRS, delimiter="\t", lineterminator="\r\n\r\n"),
         "\n".join(json.dumps({"id": item, "y": label}) for item, label in PAIRS),
@@ -57,7 +57,7 @@ def test_a_placeholder_gives_way_but_other_labels_do_not(tmp_path):
         (PAIRS[:-2], "It lacks 2 ids"),
         ([*PAIRS, [1, "a"]], 'such as "1"'),
         ([*PAIRS, [PAIRS[0][0], "x"]], "two rows that differ"),
-        ([["y"], *(row[1:] for row in PAIRS)], "a single column"),
+        ([["y"], *(row[1:] for row in PAIRS)], "two columns or more"),
         ([[*row, 1] for row in PAIRS], "the id and then y"),
         ([*PAIRS[1:], [PAIRS[0][0], "c"]], '"c" is not a label'),
     ],
