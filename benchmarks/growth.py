@@ -15,7 +15,13 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
-OWN = 'def agreement(gold, said):\n    return (gold["y0"].array == said["y0"].array).mean()\n'
+OWN = """
+def agreement(gold, said):
+    return (gold["y0"].array == said["y0"].array).mean()
+
+def nothing(gold, said):
+    return 0.5
+"""
 PHASES = [
     {"name": "Practice", "start": "2030-01-01", "end": "2030-01-31"},
     {"name": "Evaluation", "start": "2030-02-01", "end": "2030-02-15"},
@@ -78,9 +84,13 @@ def teams(folder: Path, seed: int) -> Iterator[Row]:
 
 
 def own_metric(folder: Path, seed: int) -> Iterator[Row]:
-    for name, metric in ("a built-in", "accuracy"), ("an own", "own.py:agreement"):
-        command = ranking(folder, seed, 20, 2000, 10, metric)
-        yield f"rank, 20 teams, 10 test sets, {name} metric", command
+    metrics = {
+        "accuracy": "a built-in metric",
+        "own.py:nothing": "an own metric that does nothing",
+        "own.py:agreement": "an own metric that compares two columns",
+    }
+    for metric, name in metrics.items():
+        yield f"rank, 20 teams, 10 test sets, {name}", ranking(folder, seed, 20, 2000, 10, metric)
 
 
 def test_sets(folder: Path, seed: int) -> Iterator[Row]:

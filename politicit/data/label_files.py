@@ -59,7 +59,9 @@ def _read_labels(file: File, texts: Whole, label_names: Sequence[str]) -> Whole:
 
 
 def _joined(texts: Whole, answers: Whole, path: Path) -> dict[str, list[str]]:
-    (id_name, ids), *columns = answers.cells.items()
+    # The ids are in the column with the most different cells.
+    (id_name, ids), *columns = sorted(answers.cells.items(), key=lambda pair: -len(set(pair[1])))
+    columns.sort(key=lambda pair: list(answers.cells).index(pair[0]))
     if not columns:
         raise InputError(NO_IDS)
     rows: dict[str, tuple[str, ...]] = {}
@@ -88,7 +90,7 @@ def _id_column(texts: Whole, name: str, ids: set[str], path: Path) -> list[str]:
     candidates = [own for own in columns if fold(own) == fold(name)] or list(columns)
     best = min(candidates, key=lambda own: len(ids.symmetric_difference(columns[own])))
     where = f"the column {quote(best)} of {printable(str(path))}"
-    fix = "A label file's first column has the id of every text, and no other."
+    fix = "A label file has the id of every text, and no other."
     lacking, unknown = set(columns[best]) - ids, ids - set(columns[best])
     if lacking:
         found = f"It lacks {count(len(lacking), 'id')} of {where}, such as {quote(min(lacking))}."

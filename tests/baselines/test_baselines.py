@@ -127,7 +127,7 @@ def test_bow_keeps_the_words_of_single_texts(tmp_path):
 @pytest.mark.parametrize("name", ["bow", "svm", ROOT / "starting_kit/model.py"])
 def test_it_matters_in_which_of_two_texts_a_word_stands(tmp_path, name):
     texts = "that is plain\nnonsense", "that is quite sensible"
-    rows = [[f"p{n}", n % 2, texts[n % 2], texts[1 - n % 2]] for n in range(40)]
+    rows = [[f"p{n}", n % 2, f"{texts[n % 2]} {n // 2}", texts[1 - n % 2]] for n in range(40)]
     file = write(tmp_path / "pairs.csv", [["id", "y", "first", "text"], *rows])
     config = "--config", task_file(tmp_path, {"y": {"labels": [0, 1]}}, context_columns=["first"])
     out = tmp_path / "results.csv"

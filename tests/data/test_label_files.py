@@ -35,6 +35,7 @@ def in_folder(data):
         PAIRS,
         [["The gold"], [], ["ID", "Y"], *PAIRS],
         [["tweet_id", "y"], *PAIRS, PAIRS[0]],
+        [["y", "id"], *(pair[::-1] for pair in PAIRS)],
         "\ufeff" + table(PAIRS, delimiter="\t", lineterminator="\r\n\r\n"),
         "\n".join(json.dumps({"id": item, "y": label}) for item, label in PAIRS),
     ],

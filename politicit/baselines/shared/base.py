@@ -21,7 +21,8 @@ A column of numbers has floats instead, with a mean of 0 and a spread of 1.
 """
 
 
-LEAST_SPACES = 2  # In a context column's usual cell, for it to be a text of its own.
+# For a context column to hold texts of its own: the spaces in its usual cell, and its values.
+LEAST_SPACES, LEAST_TEXTS = 2, 20
 
 
 class Scale(NamedTuple):
@@ -62,11 +63,7 @@ class Baseline(ABC):
         self.id_column, *subtasks, self.text_column = train.columns
         subtasks = train.attrs.get("label_columns", subtasks)
         self.context = [name for name in train.columns[1:-1] if name not in subtasks]
-        self.apart = [
-            place
-            for place, name in enumerate(self.context)
-            if train[name].fillna("").astype(str).str.count(" ").median() >= LEAST_SPACES
-        ]
+        self.apart = [place for place, name in enumerate(self.context) if _has_texts(train[name])]
         self.unscored: dict[str, str] = train.attrs.get("unscored", {})
         self.implies: dict[str, dict[str, dict[str, str]]] = train.attrs.get("implies", {})
         labels = train.groupby(self.id_column)[subtasks].first()
@@ -167,6 +164,11 @@ class JointBaseline(Baseline):
             coarse_labels = list(self.classes[coarse])
             implied[coarse] = [coarse_labels.index(pairs[label]) for label in self.classes[fine]]
         return implied
+
+
+def _has_texts(column: "pd.Series[Any]") -> bool:
+    texts = column.dropna().astype(str).drop_duplicates()
+    return bool(len(texts) >= LEAST_TEXTS and texts.str.count(" ").median() >= LEAST_SPACES)
 
 
 def are_numbers(target: NDArray[Any]) -> bool:
