@@ -8,7 +8,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from politicit.cli.printing import configure_streams, relay
+from politicit.cli.printing import relay
+from politicit.cli.streams import configure_streams
 from politicit.config.task_block import load_task
 from politicit.errors import PoliticitError
 from politicit.ingestion.model import Limits

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 
-from politicit.cli.printing import configure_streams
+from politicit.cli.streams import configure_streams
 from politicit.config.reader import CONFIG
 from politicit.errors import NO_SPACE, PoliticitError
 from politicit.version import VERSION

@@ -1,6 +1,5 @@
 """What several commands print."""
 
-import io
 import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -8,14 +7,6 @@ from pathlib import Path
 from politicit.tables.distribution import distribution
 from politicit.tables.labels import Labels
 from politicit.wording import columns, printable
-
-
-def configure_streams(*, for_worker: bool = False) -> None:
-    """Escape what the terminal cannot show. A worker gets ASCII: it can lose a split letter."""
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
-            encoding = "ascii" if for_worker else None
-            stream.reconfigure(encoding=encoding, errors="backslashreplace", line_buffering=True)
 
 
 def print_notes(notes: Iterable[str]) -> None:

@@ -16,7 +16,8 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from politicit.cli.printing import configure_streams, print_notes
+from politicit.cli.printing import print_notes
+from politicit.cli.streams import configure_streams
 from politicit.config.task_block import load_task
 from politicit.errors import PoliticitError
 from politicit.saving import files_in, require_not_input, save, spreadsheet_bytes

@@ -64,14 +64,22 @@ def _distinct_rows(frame: pd.DataFrame) -> Positions:
 
     As a rule all rows of an id are alike, and to check that is quicker than to hash every cell.
     """
-    ids = frame.iloc[:, 0]
-    firsts = np.flatnonzero(~ids.duplicated())
-    every_id = pd.Index(ids.to_numpy(object), dtype="object")
-    first_of_row = firsts[every_id[firsts].get_indexer(every_id)]
+    first_of_row = _first_rows(frame.iloc[:, 0])
     answers = [column.array for _, column in frame.iloc[:, 1:].items()]
     if all(cells.take(first_of_row).equals(cells) for cells in answers):
-        return firsts
+        return np.flatnonzero(first_of_row == np.arange(len(frame)))
     return np.flatnonzero(~frame.duplicated())
+
+
+def _first_rows(ids: "pd.Series[Any]") -> Positions:
+    """For each row, the first row with its id."""
+    if isinstance(ids.array, pd.arrays.ArrowExtensionArray):
+        numbers, _ = pd.factorize(ids, use_na_sentinel=False)  # In the order of their first rows.
+        return np.flatnonzero(~pd.Index(numbers).duplicated())[numbers]
+    # Python's strings keep their hashes, which a dict uses and `factorize` does not.
+    first_of_id: dict[object, int] = {}
+    cells = np.asarray(ids.array, object).tolist()
+    return np.fromiter(map(first_of_id.setdefault, cells, range(len(ids))), np.intp)
 
 
 def _as_text(column: "pd.Series[Any]") -> list[str]:

@@ -37,6 +37,12 @@ def test_the_scorer_needs_only_numpy_and_yaml(tmp_path):
     assert loaded(result).isdisjoint({"pandas", "sklearn", "scipy", "jinja2"})
 
 
+def test_the_api_has_every_name_that_it_lists():
+    listed = "import politicit as api; print(*(n for n in dir(api) if getattr(api, n)))"
+    assert {"Scores", "SubmissionError", "load_task", "score"} < {*python("-c", listed).out.split()}
+    python("-c", "from politicit import scores").refused("ImportError")
+
+
 def test_version():
     assert python("-m", "politicit", "--version").ok().out.startswith("politicit 0.")
 

@@ -186,6 +186,21 @@ def test_an_input_named_like_an_output_is_kept(tmp_path, gold, rows, name):
     assert read(said) == rows
 
 
+@pytest.mark.parametrize("storage", [object, "string[python]", "string[pyarrow]", "category"])
+def test_repeated_rows_are_merged_however_pandas_holds_the_text(storage):
+    gold, run = (
+        pd.DataFrame(rows[1:], columns=rows[0]) for rows in (labelled(40), labelled(40, 1))
+    )
+    expected = api.score(gold, run, CONFIG).mean
+    blank = pd.DataFrame([[None] * 4], columns=gold.columns)
+    repeated = pd.concat([gold, blank] * 3).sample(frac=1, random_state=0).astype(storage)
+    assert api.score(repeated, run, CONFIG).mean == expected
+    other = {"male": "female", "female": "male"}[gold.gender[0]]
+    disagreeing = pd.concat([repeated, gold[:1].assign(gender=other)]).astype(storage)
+    with pytest.raises(api.PoliticitError, match=gold.label[0]):
+        api.score(disagreeing, run, CONFIG)
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_a_frame_scores_as_its_file_does(tmp_path, seed):
     config = task_file(tmp_path, {"y": {"labels": [0, 1, 2]}})
