@@ -1,5 +1,7 @@
 """After the organizers' baseline: TF-IDF of common words, and logistic regression."""
 
+from contextlib import suppress
+
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
@@ -8,8 +10,6 @@ from politicit.baselines.shared.base import Baseline, Items, Targets, are_number
 from politicit.metrics import Floats
 
 LEAST_TEXTS = 5  # For each item. With fewer, hardly a word is in a tenth of the items.
-
-
 RIDGE = 3.0
 
 
@@ -21,10 +21,15 @@ class Model(Baseline):
     def learn(self, items: Items, targets: Targets) -> None:
         are_clusters = sum(map(len, items)) >= LEAST_TEXTS * len(items)
         least, columns = 0.1 if are_clusters else 1, self.documents_by_column(items)
-        self.vectorizers = [TfidfVectorizer(max_features=5000, min_df=least) for _ in columns]
-        features = sparse.hstack(
-            list(map(TfidfVectorizer.fit_transform, self.vectorizers, columns))
-        )
+        self.vectorizers, blocks = {}, []
+        for place, documents in enumerate(columns):
+            vectorizer = TfidfVectorizer(max_features=5000, min_df=least)
+            with suppress(ValueError):  # The column has no word, or none that is common enough.
+                blocks.append(vectorizer.fit_transform(documents))
+                self.vectorizers[place] = vectorizer
+        if not blocks:
+            raise ValueError("No word of two letters or more is common enough. Try svm instead.")
+        features = sparse.hstack(blocks)
         self.models = {}
         for name, target in targets.items():
             model = Ridge(RIDGE) if are_numbers(target) else LogisticRegression()
@@ -32,7 +37,9 @@ class Model(Baseline):
 
     def rate(self, items: Items) -> dict[str, Floats]:
         columns = self.documents_by_column(items)
-        features = sparse.hstack(list(map(TfidfVectorizer.transform, self.vectorizers, columns)))
+        features = sparse.hstack(
+            [one.transform(columns[place]) for place, one in self.vectorizers.items()]
+        )
         ratings = {}
         for name, model in self.models.items():
             if isinstance(model, Ridge):

@@ -26,11 +26,12 @@ from politicit.data.importing import (
     create_folder,
     require_no_test_set,
 )
-from politicit.data.released import Layout, parse_renames, read_released
+from politicit.data.released import Layout, parse_renames, read_released, set_and_path
 from politicit.data.track_repeats import Repeat
 from politicit.deployment.record import read_record
 from politicit.errors import PoliticitError
 from politicit.folders import require_new_folder
+from politicit.wording import fold, printable
 
 SIDES = {
     "train": "the training set",
@@ -84,7 +85,14 @@ def files_of(args: Namespace, side: str) -> list[tuple[str, Path | None]]:
         raise PoliticitError(
             f"--{side}-labels needs one file for each file of --{side}, in the same order."
         )
-    return list(zip(files, map(Path, labels), strict=True))
+    pairs: list[tuple[str, Path | None]] = []
+    for file, typed in zip(files, labels, strict=True):
+        test_set, path = set_and_path(typed)
+        if test_set and fold(test_set) != fold(set_and_path(file)[0]):
+            found = f"{printable(typed)} stands in the place of the labels for {printable(file)}."
+            raise PoliticitError(f"{found} Give --{side}-labels the order and names of --{side}.")
+        pairs.append((file, path))
+    return pairs
 
 
 def import_files(args: Namespace) -> None:

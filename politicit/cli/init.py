@@ -19,12 +19,12 @@ from politicit.bundling.template import create_competition
 from politicit.cli import import_
 from politicit.cli.printing import print_notes
 from politicit.config.reader import CONFIG
-from politicit.data.label_files import read_joined
 from politicit.data.released import set_and_path
 from politicit.deployment.record import relative_path
 from politicit.errors import PoliticitError
 from politicit.folders import require_new_folder
 from politicit.proposal.config_text import DATA, config_files
+from politicit.proposal.joining import read_file
 from politicit.proposal.roles import Roles, choose_roles
 from politicit.proposal.survey import Seen, survey
 from politicit.wording import columns, fold, listing, printable
@@ -72,16 +72,23 @@ def _propose(args: Namespace) -> tuple[Roles, list[str]]:
     renames = {fold(old): new for old, _, new in (typed.rpartition("=") for typed in args.rename)}
     if not all("=" in typed for typed in args.rename):
         raise PoliticitError("Write --rename as OLD=NEW.")
-    header, tables = import_.header_of(args), []
+    header, files = import_.header_of(args), []
     label_names = ",".join(args.labels or ["label"]).split(",")
     for side in import_.SIDES:
         for file, labels_file in import_.files_of(args, side):
-            tables.append(
-                read_joined(set_and_path(file)[1], header, labels_file, label_names).cells
-            )
-    seen = survey(tables[: len(args.train)], tables[len(args.train) :], renames)
+            files.append(read_file(set_and_path(file)[1], header, labels_file, label_names))
+    seen = survey(files[: len(args.train)], files[len(args.train) :], renames)
     labels = [name for typed in args.labels or () for name in _split(typed, seen)]
-    return choose_roles(seen, labels), test_sets
+    headerless = next(filter(None, (file.headerless_labels for file in files)), None)
+    if headerless and not labels and "label" not in (fold(column.name) for column in seen):
+        found = f"{printable(str(headerless))} has no header."
+        raise PoliticitError(f"{found} Name its columns after the id with --labels.")
+    roles = choose_roles(seen, labels)
+    in_task = [name for subtask in roles.subtasks for name in subtask.column_names]
+    if headerless and list(map(fold, in_task)) != list(map(fold, label_names)):
+        found = f"{printable(str(headerless))} has no header, and the task has other columns"
+        raise PoliticitError(f"{found} or another order: {listing(in_task, 20)}. Give it a header.")
+    return roles, test_sets
 
 
 def _split(typed: str, seen: list[Seen]) -> list[str]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from politicit.config.task import DEFAULT_ITEM, Task
 from politicit.data.audit import overlap
-from politicit.data.label_files import as_file, read_joined
+from politicit.data.label_files import read_labels
 from politicit.errors import InputError, PoliticitError, Problem, reading
 from politicit.tables.header import NO_HEADER, OTHER_NAMES, Column
 from politicit.tables.ids import Ids
@@ -20,6 +20,7 @@ from politicit.tables.labels import Labels
 from politicit.tables.locate import TRAIN, locate_table
 from politicit.tables.reader import Table
 from politicit.tables.texts import Texts, read_texts, text_columns
+from politicit.tables.validate import gold_columns
 from politicit.wording import count, did_you_mean, fold, listing, nearest, printable, quote
 
 LEAST_GROUPED = 0.25  # Of all rows: those that share a column's value, and their labels.
@@ -73,21 +74,19 @@ def read_released(argument: str, labels_file: Path | None, task: Task, layout: L
     """Read one file. `argument` is FILE, or NAME=FILE to put its rows in a test set."""
     test_set, path = _known_set_and_path(argument, task)
     header, new_ids = layout.header, layout.new_ids
-    id_column, *columns = text_columns(task)
+    own_task = task.unlabelled() if labels_file else task
+    id_column, *columns = text_columns(own_task)
     id_column = replace(id_column, renames=layout.renames)
-    columns.insert(0, replace(id_column, required=False, stand_in="line {}".format))
+    if not labels_file:  # Nothing but an id can join the two files.
+        id_column = replace(id_column, required=False, stand_in="line {}".format)
+    columns.insert(0, id_column)
     if test_set and task.test_sets:
         position = [column.name for column in columns].index(task.test_sets.column)
         columns[position] = replace(columns[position], required=False, stand_in=lambda _: test_set)
-    whole = read_joined(path, header, labels_file, task.label_columns) if labels_file else None
-    with reading(f"{path}, joined with {labels_file}" if labels_file else path):
-        if whole:
-            table = Table(as_file(whole, path.name), columns)
-            table.doubts += whole.doubts
-        else:
-            table = Table(locate_table(path, TRAIN, columns), columns, header)
+    with reading(path):
+        table = Table(locate_table(path, TRAIN, columns), columns, header)
         try:
-            texts = read_texts(table, task)
+            texts = read_texts(table, own_task)
         except InputError as error:
             raise InputError(*_with_options(error.problems, task, path)) from None
         if test_set and (texts.labels.sets != task.set_names.index(test_set)).any():
@@ -97,6 +96,10 @@ def read_released(argument: str, labels_file: Path | None, task: Task, layout: L
         if not (has_ids or header or new_ids):
             _require_no_id_column(table, texts)
         notes = [*texts.labels.notes, *texts.labels.doubts, *_empty_texts(texts, table.others)]
+    if labels_file:
+        texts = replace(texts, labels=_labels_apart(labels_file, path, texts, task, layout))
+        remarks = *texts.labels.notes, *texts.labels.doubts
+        notes += [f"Its labels are those of {labels_file}. {remark}" for remark in remarks]
     if not has_ids:
         notes.append(f"There is no column {task.id_column}: each row is one {task.item}.")
     if has_ids and not new_ids:
@@ -160,6 +163,15 @@ def _known_set_and_path(argument: str, task: Task) -> tuple[str, Path]:
         known = f"{did_you_mean(name, task.set_names)}They are {listing(task.set_names, 20)}."
         raise PoliticitError(f"{quote(name)} is not a test set. {known}")
     return task.set_names[code], path
+
+
+def _labels_apart(path: Path, texts_path: Path, texts: Texts, task: Task, layout: Layout) -> Labels:
+    id_column, *columns = gold_columns(task)
+    columns.insert(0, replace(id_column, renames=layout.renames))
+    with reading(path):
+        return read_labels(
+            locate_table(path, TRAIN, columns), columns, task, texts.labels, texts_path
+        )
 
 
 def _with_options(problems: Sequence[Problem], task: Task, path: Path) -> Iterator[Problem]:

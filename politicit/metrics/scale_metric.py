@@ -30,6 +30,7 @@ class ScaleMetric(Metric):
     takes: type = Numbers
     for_swaps: Statistics | None = None
     """The statistics for the paired test, if it needs others."""
+    averages_classes: bool = False
     refuses = ("scored_labels", "unscored")
     higher_is_better = False
 

@@ -110,6 +110,7 @@ SCALE_METRICS = (
         "macro MAE",
         "the mean error in each gold class that occurs, in steps along the labels, averaged",
         takes=Label,
+        averages_classes=True,
     ),
     Correlation(
         quadratic_kappa,

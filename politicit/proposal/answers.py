@@ -95,8 +95,10 @@ def with_flags_joined(columns: Sequence[Seen], subtasks: Sequence[Proposed]) -> 
         return list(subtasks)
     taken = {fold(column.name) for column in columns}
     name = next(name for name in ("labels", "classes", "label_set") if name not in taken)
-    others = [subtask for subtask in subtasks if subtask.name not in flags]
-    return [*others, Proposed(name, columns=flags)]
+    joined = [subtask for subtask in subtasks if subtask.name not in flags]
+    first = [subtask.name for subtask in subtasks].index(flags[0])
+    joined.insert(first, Proposed(name, columns=flags))
+    return joined
 
 
 def _are_bare_lists(values: Sequence[str]) -> bool:

@@ -58,13 +58,16 @@ def choose_roles(columns: Sequence[Seen], named_labels: Sequence[str]) -> Roles:
     answers = [_named(name, columns) for name in dict.fromkeys(named_labels)] or _answers(columns)
     for answer in answers:
         require_labelled(answer)
-    rest = [column for column in columns if column not in answers]
+    rest = [column for column in columns if not (column in answers or column.is_apart)]
     telling = _telling(rest, answers)
     text = _text(rest, telling)
     rest.remove(text)
     subtasks = list(map(_subtask, answers))
     roles = Roles(text.name, subtasks=with_flags_joined(answers, subtasks))
     roles.notes += filter(None, map(rare_labels, answers, subtasks))
+    for column in columns:
+        if column.is_apart and column not in answers:
+            roles.left_out[column.name] = "it lies in a label file"
     ids = [column for column in rest if _may_be_the_id(column, text, answers)]
     if ids:
         chosen = max(ids, key=_merit_as_id)

@@ -5,11 +5,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from pathlib import Path
 
 from politicit.wording import fold
 
 Cells = dict[str, list[str]]
 """One file's cells, by the name of their column."""
+
+
+@dataclass(frozen=True)
+class SurveyedFile:
+    """One file's trimmed cells, with those of its label file."""
+
+    cells: Cells
+    apart: Sequence[str] = ()
+    """The columns that came from the label file."""
+    headerless_labels: Path | None = None
+    """The label file, if it has no header."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +33,8 @@ class Seen:
     later: list[list[str]]
     """Its cells in each development and test file. They are none if that lacks it."""
     is_everywhere: bool
+    is_apart: bool
+    """Whether it lies in a label file."""
 
     @cached_property
     def distinct(self) -> int:
@@ -33,21 +47,24 @@ class Seen:
 
 
 def survey(
-    training: Sequence[Cells],
-    later: Sequence[Cells],
+    training: Sequence[SurveyedFile],
+    later: Sequence[SurveyedFile],
     renames: Mapping[str, str],
 ) -> list[Seen]:
     """The first file's columns, in their order. `renames` has the new name for a folded one."""
     names: dict[str, str] = {}
     tables = []
-    for table in *training, *later:
+    apart: set[str] = set()
+    for file in *training, *later:
+        table = file.cells
+        apart.update(fold(renames.get(fold(name), name)) for name in file.apart)
         given = {renames[key] for key in map(fold, table) if key in renames}
         cells: Cells = {}
         for name, column in table.items():
             if fold(name) in renames or fold(name) not in map(fold, given):
                 new_name = renames.get(fold(name), name)
                 names.setdefault(fold(new_name), new_name)
-                cells[fold(new_name)] = list(map(str.strip, column))
+                cells[fold(new_name)] = column
         tables.append(cells)
     columns = []
     for key in tables[0]:
@@ -55,5 +72,6 @@ def survey(
         for table in tables[: len(training)]:
             trained += table.get(key) or [""] * max(map(len, table.values()))
         others = [table.get(key, []) for table in tables[len(training) :]]
-        columns.append(Seen(names[key], trained, others, all(key in table for table in tables)))
+        is_everywhere = all(key in table for table in tables)
+        columns.append(Seen(names[key], trained, others, is_everywhere, key in apart))
     return columns

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from politicit.config.subtask import Subtask
 from politicit.config.task import Cell, mean_of
 from politicit.kinds.codes import Floats
 from politicit.scoring.figures import LEAST_USABLE, Figure, Prepared, Progress, cells_of
@@ -15,6 +16,9 @@ from politicit.version import SEED
 MOST_OWN_ROWS = 2_000_000  # Resampled rows that the organizer's function gets for one run.
 MOST_PATTERNS = 100_000  # With more, the resamples are fewer in proportion.
 LEAST_RESAMPLES = 100
+MANY_CLASSES = (
+    20  # With fewer, one lost class makes a hump of its own, and the median is no centre.
+)
 
 
 class Bootstrap:
@@ -42,7 +46,7 @@ class Bootstrap:
             progress(done + size, total)
 
     def interval(self, figure: Figure, score: float) -> list[float] | None:
-        """The central 95%. None if an own metric failed on too many of the resamples.
+        """The central 95%, widened to hold the score. None if an own metric failed too often.
 
         Each resample lacks some rare classes. With many of those, their mean is mostly too high or
         too low, so the interval is moved to where it has the score at its median.
@@ -53,13 +57,14 @@ class Bootstrap:
         ends, ordered = central(samples)[0], np.sort(samples[:, 0])
         third, middle, two_thirds = (ordered[len(ordered) * n // 6] for n in (2, 3, 4))
         subtasks = [self._prepared.gold.task.subtasks[cell.subtask] for cell in cells_of(figure)]
-        has_classes = any(one.metric.averages_classes and one.kind.classes for one in subtasks)
-        if third <= score <= two_thirds or not has_classes:
-            return list(ends.tolist())
-        # Most scales end at 0 or 1. What no resample crosses, the interval does not cross.
+        if third <= score <= two_thirds or not any(map(_averages_many_classes, subtasks)):
+            return [min(float(ends[0]), score), max(float(ends[1]), score)]
+        # Where a scale may end and no resample crosses, the interval does not cross.
         lowest, highest = min(ordered[0], score), max(ordered[-1], score)
         floor = max(end for end in (-np.inf, -1, 0) if end <= lowest)
-        ceiling = 1 if highest <= 1 else np.inf
+        ceiling = np.inf
+        if subtasks[0].metric.higher_is_better:
+            ceiling = min(end for end in (1, 100, np.inf) if end >= highest)
         return list(np.clip(ends + score - middle, floor, ceiling).tolist())
 
     def rank_intervals(self, figures: Sequence[Figure]) -> list[list[int]] | None:
@@ -125,6 +130,10 @@ def central(samples: NDArray[Any]) -> NDArray[Any]:
     ordered = np.sort(samples, axis=0)
     tail = round(0.025 * (len(ordered) - 1))
     return np.column_stack([ordered[tail], ordered[-1 - tail]])
+
+
+def _averages_many_classes(subtask: Subtask) -> bool:
+    return subtask.metric.averages_classes and len(subtask.kind.classes) >= MANY_CLASSES
 
 
 def _fewer(wanted: int, affordable: int) -> int:

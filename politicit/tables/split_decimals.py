@@ -16,7 +16,7 @@ from politicit.wording import fold, quote
 
 def split_decimals(run: Labels, table: Table) -> Iterator[Problem]:
     """A problem for each column of whole numbers that is followed by an unused one of digits."""
-    known = {fold(name) for name in run.task.input_columns}
+    known = {fold(column.name) for column in run.task.set_columns}  # Those may be named 2019.
     for column, codes in zip(run.task.columns, run.codes.T, strict=True):
         unused = table.unused_after.get(column.name)
         if not unused or fold(unused) in known or column.spellings:

@@ -1,7 +1,6 @@
 """Reading a table with no task to go by: every column, as text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from politicit.archives import File
 from politicit.errors import InputError, Problem
@@ -18,19 +17,16 @@ NO_NAMES = Problem(
 )
 
 
-@dataclass(frozen=True)
-class Whole:
-    """A table's cells by the name of their column, and what may have been misread."""
+def read_whole(file: File, header: Sequence[str], answer: str = "label") -> dict[str, list[str]]:
+    """The cells by the name of their column.
 
-    cells: dict[str, list[str]]
-    doubts: list[str]
-
-
-def read_whole(file: File, header: Sequence[str]) -> Whole:
-    """`header` has the names for a file that has none."""
-    names = list(header) or _names(file)
+    `header` has the names for a file that has none. `answer` is that of the values in a JSON object
+    from id to value.
+    """
+    names = list(header) or _names(file, answer)
     named = {fold(name): name for name in names if name}
-    table = Table(file, [Column(name, is_text=True) for name in named.values()], header)
+    columns = [Column(name, is_text=True, is_answer=name == answer) for name in named.values()]
+    table = Table(file, columns, header)
     cells: dict[str, list[str]] = {name: [] for name in named.values()}
     for rows in table:
         for name, column in rows.cells.items():
@@ -42,7 +38,7 @@ def read_whole(file: File, header: Sequence[str]) -> Whole:
     has_a_label = any(name in map(str.strip, column) for name, column in cells.items())
     if not header and has_a_text and has_a_label:
         raise InputError(NO_NAMES)
-    return Whole(cells, table.doubts)
+    return cells
 
 
 def first_line(file: File) -> str:
@@ -60,7 +56,7 @@ def is_json(file: File) -> bool:
     return json_lines.is_json(first_line(file), may_be_data=False)
 
 
-def _names(file: File) -> list[str]:
+def _names(file: File, answer: str) -> list[str]:
     if not is_json(file):
         with opened(file) as text:
             names = own_names(first_lines(text)[1])
@@ -68,6 +64,6 @@ def _names(file: File) -> list[str]:
             raise InputError(NO_NAMES)
         return names
     if json_document.is_document(file, [ID]):
-        records = json_document.read_document(file, [ID])
+        records = json_document.read_document(file, [ID, Column(answer, is_answer=True)])
         return json_lines.read_header(enumerate(records, 1), [ID]).names
     return json_lines.read_header(json_lines.numbered_records(file), [ID]).names

@@ -133,3 +133,13 @@ def test_it_matters_in_which_of_two_texts_a_word_stands(tmp_path, name):
     out = tmp_path / "results.csv"
     politicit("baseline", name, "--train", file, "--test", file, "--out", out, *config).ok()
     assert scores(file, out, *config)["y_f1"] == 1
+
+
+def test_bow_passes_over_a_column_without_words(tmp_path):
+    texts = "plain nonsense", "quite sensible"
+    rows = [[f"p{n}", n % 2, f"A {n % 10} B {n // 10}", texts[n % 2]] for n in range(40)]
+    file = write(tmp_path / "coded.csv", [["id", "y", "code", "text"], *rows])
+    config = "--config", task_file(tmp_path, {"y": {"labels": [0, 1]}}, context_columns=["code"])
+    assert (
+        scores(file, baseline("bow", file, file, tmp_path / "r.csv", *config), *config)["y_f1"] == 1
+    )

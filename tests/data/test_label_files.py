@@ -14,12 +14,19 @@ TEST[0][1] = '"Quoted", and\non two lines'
 PAIRS = sorted([item, label] for item, _, label in TEST)
 
 
-def imported(folder, labels, texts=None, name="labels.csv"):
+def imported(folder, labels, texts=None, *more):
     train = write(folder / "train.csv", [["id", "text", "y"], *TRAIN])
     test = write(folder / "test.csv", texts or [["id", "text"], *(row[:2] for row in TEST)])
-    options = "--train", train, "--test", test, "--test-labels", write(folder / name, labels)
+    options = (
+        "--train",
+        train,
+        "--test",
+        test,
+        "--test-labels",
+        write(folder / "labels.csv", labels),
+    )
     config = task_file(folder, {"y": {"labels": ["a", "b"]}})
-    return politicit("import", *options, "--out", folder / "data", "--config", config)
+    return politicit("import", *options, *more, "--out", folder / "data", "--config", config)
 
 
 def in_folder(data):
@@ -34,7 +41,10 @@ def in_folder(data):
     [
         PAIRS,
         [["The gold"], [], ["ID", "Y"], *PAIRS],
-        [["tweet_id", "y"], *PAIRS, PAIRS[0]],
+        [["id", "y"], *PAIRS, PAIRS[0]],
+        [["Unnamed: 0", "id", "y"], *([row, *pair] for row, pair in enumerate(PAIRS))],
+        [["text", "id", "y"], *([f"Other {item}", item, label] for item, label in PAIRS)],
+        json.dumps(dict(PAIRS)),
         [["y", "id"], *(pair[::-1] for pair in PAIRS)],
         "\ufeff" + table(PAIRS, delimiter="\t", lineterminator="\r\n\r\n"),
         "\n".join(json.dumps({"id": item, "y": label}) for item, label in PAIRS),
@@ -45,10 +55,11 @@ def test_each_text_gets_its_label(tmp_path, labels):
     assert in_folder(tmp_path / "data") == sorted(TEST)
 
 
-def test_a_placeholder_gives_way_but_other_labels_do_not(tmp_path):
-    other = [["id", "text", "y"], *([item, text, "ab"[item % 2]] for item, text, _ in TEST)]
-    imported(tmp_path, PAIRS, other).refused('the column "y" too', status=2)
-    imported(tmp_path, PAIRS, [other[0], *([*row[:2], "?"] for row in TEST)]).ok()
+def test_labels_beside_the_texts_never_become_the_gold(tmp_path):
+    stale = [["id", "text", "y"], *([item, text, "ab"[item % 2]] for item, text, _ in TEST)]
+    labels = [["id", "gold"], *PAIRS]
+    imported(tmp_path, labels, stale).refused("labels.csv", '"y" is missing', status=2)
+    imported(tmp_path, labels, stale, "--rename", "gold=y").ok()
     assert in_folder(tmp_path / "data") == sorted(TEST)
 
 
@@ -57,10 +68,12 @@ def test_a_placeholder_gives_way_but_other_labels_do_not(tmp_path):
     [
         (PAIRS[:-2], "It lacks 2 ids"),
         ([*PAIRS, [1, "a"]], 'such as "1"'),
-        ([*PAIRS, [PAIRS[0][0], "x"]], "two rows that differ"),
-        ([["y"], *(row[1:] for row in PAIRS)], "two columns or more"),
+        ([*PAIRS, [PAIRS[0][0], "ab".replace(PAIRS[0][1], "")]], "lines 1 and 41"),
+        ([["y"], *(row[1:] for row in PAIRS)], '"id" is missing'),
+        ([row[1:] for row in PAIRS], "the id of every text"),
+        ([["id", "gold"], *PAIRS], "--rename"),
         ([[*row, 1] for row in PAIRS], "the id and then y"),
-        ([*PAIRS[1:], [PAIRS[0][0], "c"]], '"c" is not a label'),
+        ([*PAIRS[1:], [PAIRS[0][0], "c"]], "on line 40"),
     ],
 )
 def test_what_cannot_be_joined_is_refused(tmp_path, labels, cause):
@@ -68,19 +81,114 @@ def test_what_cannot_be_joined_is_refused(tmp_path, labels, cause):
     assert not (tmp_path / "data").exists()
 
 
-def test_two_columns_with_the_same_ids_need_a_header(tmp_path):
-    texts = [["row", "id", "text"], *([p[0], *row[:2]] for p, row in zip(PAIRS, TEST, strict=True))]
-    imported(tmp_path, PAIRS, texts).refused("names the right one", status=2)
-    imported(tmp_path, [["id", "y"], *PAIRS], texts).ok()
+def numbered(header, rows):
+    return [["index", *header], *([number, *row] for number, row in enumerate(rows))]
+
+
+def test_a_row_number_in_both_files_is_not_taken_for_the_id(tmp_path):
+    texts = numbered(["id", "text"], (row[:2] for row in TEST))
+    labels = numbered(["tweet_id", "y"], PAIRS)
+    imported(tmp_path, labels, texts).refused('"id" is missing', "--rename", status=2)
+    imported(tmp_path, labels, texts, "--rename", "tweet_id=id").ok()
     assert in_folder(tmp_path / "data") == sorted(TEST)
+    files = "--train", tmp_path / "test.csv", "--train-labels", tmp_path / "labels.csv"
+    politicit("init", tmp_path / "new", *files).refused('"index"', '"id"', "Remove", status=2)
 
 
-def test_init_takes_them_too(tmp_path):
+def test_texts_need_their_ids(tmp_path):
+    imported(tmp_path, PAIRS, [["text"], *(row[1:2] for row in TEST)]).refused('"id"', status=2)
+
+
+def test_test_sets_that_share_their_ids_keep_their_own_labels(tmp_path):
+    flags = {"columns": ["joy", "fear"], "not_asked": {"id": ["fear"]}}
+    sets = {"column": "lang", "names": ["en", "id"]}
+    options = "--config", task_file(tmp_path, {"y": flags}, test_sets=sets), "--new-ids"
+    expected, files = {}, {}
+    for seed, name in enumerate(["train", "en", "id"]):
+        langs = ["en", "id"] * 15 if name == "train" else [name] * 30
+        texts, labels = [["id", "lang", "text"]], [["id", "joy", "fear", "lang"]]
+        for item, (lang, text) in enumerate(zip(langs, sentences(30, seed), strict=True)):
+            expected[text] = [draw.choice("01"), draw.choice("01") if lang == "en" else "", lang]
+            texts.append([item, lang, text])
+            labels.append([item, *expected[text]])
+        files[name] = write(tmp_path / f"{name}.csv", texts)
+        files[f"{name}_named"] = write(tmp_path / f"{name}_named.csv", labels)
+        files[f"{name}_bare"] = write(tmp_path / f"{name}_bare.csv", [r[:3] for r in labels[:0:-1]])
+
+    def run(*labels):
+        training = "--train", files["train"], "--train-labels", files["train_bare"]
+        test = "--test", f"en={files['en']}", f"id={files['id']}", "--test-labels", *labels
+        return politicit("import", *training, *test, *options, "--out", tmp_path / "data")
+
+    run(files["id_named"], files["en_named"]).refused("id_named.csv", status=2)
+    run(f"id={files['id_bare']}", f"en={files['en_bare']}").refused("order and names", status=2)
+    run(files["en_named"], f"id={files['id_bare']}").ok()
+    gold = {item: labels for item, *labels in read(tmp_path / "data/evaluation/gold.csv")}
+    test = read(tmp_path / "data/evaluation/test.csv")[1:]
+    assert len(test) == 60 and all(gold[item] == expected[text] for item, _, text in test)
+
+
+def test_label_files_in_each_others_place_are_noticed_by_their_test_sets(tmp_path):
+    config = task_file(
+        tmp_path, {"y": {"labels": ["a", "b"]}}, test_sets={"column": "lang", "names": ["en", "es"]}
+    )
+    texts = write(tmp_path / "en.csv", [["id", "text"], *(row[:2] for row in TEST)])
+    labels = write(tmp_path / "es.csv", [["id", "y", "lang"], *([*pair, "es"] for pair in PAIRS)])
+    options = "--train", f"en={texts}", "--train-labels", labels, "--out", tmp_path / "data"
+    politicit("import", *options, "--config", config).refused("another test set", status=2)
+
+
+def for_init(folder, labels_of, name="labels.csv"):
     options = []
     for side, rows in ("train", TRAIN), ("test", TEST):
-        texts = write(tmp_path / f"{side}.csv", [["id", "text"], *(row[:2] for row in rows)])
-        labels = write(tmp_path / f"{side}_labels.csv", [row[::2] for row in rows[::-1]])
+        texts = write(folder / f"{side}.csv", [["id", "text"], *(row[:2] for row in rows)])
+        labels = write(folder / f"{side}_{name}", labels_of(rows[::-1]))
         options += [f"--{side}", texts, f"--{side}-labels", labels]
+    return options
+
+
+@pytest.mark.parametrize(
+    "labels_of",
+    [
+        lambda rows: [row[::2] for row in rows],
+        lambda rows: json.dumps(dict(row[::2] for row in rows)),
+        lambda rows: [["id", "text", "y"], *rows],
+        lambda rows: numbered(["id", "label"], (row[::2] for row in rows)),
+    ],
+)
+def test_init_takes_them_too(tmp_path, labels_of):
+    options = for_init(tmp_path, labels_of)
     politicit("init", tmp_path / "new", *options, *options[-2:]).refused("for each file", status=2)
     politicit("init", tmp_path / "new", *options).ok()
     assert in_folder(tmp_path / "new/data") == sorted(TEST)
+
+
+def test_init_gives_participants_nothing_from_a_label_file(tmp_path):
+    def with_remarks(rows):
+        remarks = sentences(len(rows), len(rows))
+        return [
+            ["id", "label", "aside"],
+            *([*r[::2], t] for r, t in zip(rows, remarks, strict=True)),
+        ]
+
+    out = politicit("init", tmp_path / "new", *for_init(tmp_path, with_remarks)).ok().out
+    assert "left out, as it lies in a label file" in out
+    assert in_folder(tmp_path / "new/data") == sorted(TEST)
+
+
+def test_init_says_what_a_label_file_without_a_header_needs(tmp_path):
+    train = write(tmp_path / "all.csv", [["id", "text", "y"], *TRAIN])
+    options = for_init(tmp_path, lambda rows: [row[::2] for row in rows])[4:]
+    politicit("init", tmp_path / "new", "--train", train, *options).refused("--labels", status=2)
+    politicit("init", tmp_path / "new", "--train", train, *options, "--labels", "y").ok()
+
+    def flags_first(rows):
+        return [[item, *(item >> bit & 1 for bit in range(3)), y] for item, _, y in rows]
+
+    options = *for_init(tmp_path, flags_first), "--labels"
+    politicit("init", tmp_path / "flags", *options, "joy,fear,anger,y").ok()
+    gold = read(tmp_path / "flags/data/evaluation/gold.csv")
+    assert gold[1:] == sorted([*map(str, row)] for row in flags_first(TEST))
+    options = for_init(tmp_path, lambda rows: [[*r[:2], r[4], *r[2:4]] for r in flags_first(rows)])
+    mixed = politicit("init", tmp_path / "mixed", *options, "--labels", "joy,y,fear,anger")
+    mixed.refused("Give it a header", status=2)

@@ -236,3 +236,44 @@ def test_intervals_cover_the_expected_score_however_rare_the_classes(tmp_path, m
     assert perfect["interval"] == [1, 1]
     expected = np.mean([team["score"] for team in teams])
     assert sum(low < expected < high for low, high in (t["interval"] for t in teams)) >= 36
+
+
+PERCENT = """
+import numpy as np
+
+def f1(gold, said):
+    gold, said = (np.eye(20)[table.a.to_numpy(int)] for table in (gold, said))
+    return 100 * np.mean(2 * (gold * said).sum(0) / np.maximum((gold + said).sum(0), 1))
+
+def worst_miss(gold, said):
+    return np.abs(gold.a.to_numpy() - said.a.to_numpy()).max() + gold.a.nunique()
+"""
+FEW, RARE = [0] * 100 + [1] * 100, [*range(5)] * 30 + [*range(5, 60)]
+
+
+@pytest.mark.parametrize(
+    ("keys", "truth", "said", "limits"),
+    [
+        # Two rare classes make humps, and no resample of the two large ones scores under 0.8.
+        ({"labels": [0, 1, 2, 3]}, [*FEW, 2, 3], [*FEW[10:], *FEW[:12]], (0.4, 1)),
+        ({"labels": [*range(60)], "metric": "macro_mae"}, RARE, RARE[:150] + RARE[-58:-3], (0, 3)),
+        (
+            {"labels": [*range(20)], "metric": "m.py:f1"},
+            [*range(20), *FEW],
+            [1, *range(1, 20), *FEW],
+            (0, 100),
+        ),
+        ({"range": [0, 60], "metric": "m.py:worst_miss"}, RARE, RARE[::-1], (0, 200)),
+    ],
+)
+def test_an_interval_holds_its_score_and_stays_on_the_scale(tmp_path, keys, truth, said, limits):
+    write(tmp_path / "m.py", PERCENT)
+    gold, run = (
+        write(tmp_path / name, [["id", "a"], *enumerate(answers)])
+        for name, answers in (("gold.csv", truth), ("run.csv", said))
+    )
+    options = "--gold", gold, "--config", task_file(tmp_path, {"a": keys})
+    politicit("rank", run, "--out", tmp_path / "out", *options).ok()
+    (team,) = json.loads((tmp_path / "out/ranking.json").read_text())["teams"]
+    low, high = team["interval"]
+    assert limits[0] <= low <= team["score"] <= high <= limits[1]

@@ -147,7 +147,7 @@ def test_a_comma_that_could_mean_two_things_is_refused(tmp_path):
     scored(tmp_path, "id,y,note\na,0,5\nb,0,53\nc,1\nd,2\n").refused("write a point", '"note"')
     scored(tmp_path, "id,y,note\na,0,5\nb,0,x\nc,1\nd,2\n").ok()
     scored(tmp_path, "id,y,note\na,0.0,5\nb,0,53\nc,1\nd,2\n").ok()
-    scored(tmp_path, "id,y,text\na,0,5\nb,0,53\nc,1\nd,2\n").ok()
+    scored(tmp_path, "id,y,text\na,0,5\nb,0,53\nc,1\nd,2\n").refused("write a point")
     points = "id;y\na;1.200\nb;5,5\nc;1\nd;2\n"
     scored(tmp_path, points, range=[0, 5000]).refused("decimals or thousands", "on line 2")
     run = RUN.replace("0.53", '"1,234"')
