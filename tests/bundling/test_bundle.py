@@ -44,7 +44,7 @@ def test_each_program_holds_only_what_it_runs(dist):
     parts = phase_parts(dist, 0)
     scorer, ingestion = (set(unzip(parts[f"{n}_program"])) for n in ("scoring", "ingestion"))
     commands = {name for name in scorer | ingestion if "/cli/" in name}
-    names = ["__init__", "main", "printing", "score", "ingest"]
+    names = ["__init__", "main", "printing", "streams", "score", "ingest"]
     assert commands == {f"politicit/cli/{name}.py" for name in names}
     assert not any(re.search("baselines|ingest|bundling|ranking", name) for name in scorer)
     assert "politicit/baselines/svm.py" in ingestion
