@@ -67,6 +67,8 @@ class FakeCodabench:
         fake = self
 
         class Handler(BaseHTTPRequestHandler):
+            protocol_version, disable_nagle_algorithm, wbufsize = "HTTP/1.1", True, -1
+
             def handle_any(self):
                 body, size = b"", int(self.headers.get("Content-Length", 0))
                 while len(body) < size and (

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import zipfile
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import pytest
@@ -100,9 +101,12 @@ def unzip(source):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
+_unzip_again = lru_cache(maxsize=64)(unzip)  # Most parts are the same in many bundles.
+
+
 def leaves(data, prefix=""):
     """Every file in a zip and in the zips inside it."""
-    for name, content in unzip(data).items():
+    for name, content in _unzip_again(data).items():
         if name.endswith(".zip"):
             yield from leaves(content, f"{prefix}{name}/")
         else:

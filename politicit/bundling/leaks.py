@@ -50,14 +50,14 @@ class SecretTable:
             elif item in self._ids:
                 self._short_texts[self._reader.words(text)] = item
 
-    def mentions_in(self, text: str) -> list[Mention]:
+    def mentions_in(self, text: str, tokens: set[str]) -> list[Mention]:
         """Where the text names a label, or one of these items by its id or its short text."""
-        ids = {self._reader.words(item): item for item in self._ids & _tokens(text)}
+        ids = {self._reader.words(item): item for item in self._ids & tokens}
         return self._reader.mentions(text, Phrases(self._short_texts | ids))
 
-    def items_in(self, text: str, mentions: Sequence[Mention]) -> set[str]:
-        """The items that the text gives away: by a long id alone, or beside their labels."""
-        distinctive = {item for item in self._ids & _tokens(text) if len(item) >= DISTINCTIVE_ID}
+    def items_in(self, tokens: set[str], mentions: Sequence[Mention]) -> set[str]:
+        """The items that a text gives away: by a long id alone, or beside their labels."""
+        distinctive = {item for item in self._ids & tokens if len(item) >= DISTINCTIVE_ID}
         return distinctive or labelled_items(mentions, self._labels)
 
 
@@ -106,9 +106,10 @@ class Secrets:
         return ""
 
     def _labels_in(self, text: str) -> str:
+        tokens = _tokens(text)
         for table, lists in self._tables.items():
-            mentions = table.mentions_in(text)
-            items = table.items_in(text, mentions)
+            mentions = table.mentions_in(text, tokens)
+            items = table.items_in(tokens, mentions)
             if items:
                 return f"the ids or labels of {self._task.items} such as {quote(min(items))}"
             column = lists.found_in(text, mentions) if lists else ""

@@ -3,6 +3,7 @@
 import json
 import re
 import zipfile
+from functools import lru_cache
 from itertools import product
 
 import pandas as pd
@@ -11,6 +12,7 @@ from support import IMAGE_PYTHON, PLATFORMS, dry_run, leaves, manifest, python, 
 from tracked import COARSE, FINE, Tracked, phases, posts
 
 TRAIN, DEV, TEST = posts(200, 1), posts(40, 2), posts(40, 3)
+SETS = {"train": TRAIN, "dev": DEV, "test": TEST}
 RELEASES = ["practice", "train", "test", "labels"]
 HIDDEN = ("reference_data", "scoring_program")
 
@@ -35,13 +37,19 @@ def folder(path, *, dev=True, tracks=False, **keys):
     return made
 
 
+@lru_cache(maxsize=1000)
+def rows_in(file, name, what):
+    table = SETS[name]
+    cells = table["text"] if what == "texts" else table["id"] + "," + table["hate"]
+    return sum(cell.encode() in file for cell in cells.tolist())
+
+
 def held(contents):
     """Which sets' texts and labels these files have whole, judged by the tables' own rows."""
     found = set()
-    for name, table in {"train": TRAIN, "dev": DEV, "test": TEST}.items():
-        rows = {"texts": table["text"], "labels": table["id"] + "," + table["hate"]}
-        for what, cells in rows.items():
-            number = max(sum(cell.encode() in file for cell in cells) for file in [b"", *contents])
+    for name, table in SETS.items():
+        for what in "texts", "labels":
+            number = max(rows_in(file, name, what) for file in [b"", *contents])
             if number == len(table):
                 found.add(f"{name} {what}")
             else:  # Only training has a part that comes sooner. A sample run is right by chance.
