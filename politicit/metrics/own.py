@@ -119,13 +119,13 @@ class OwnScorer(Scorer):
         if not len(rows):
             return np.full(len(ones), self._worst)
         scores: list[float] = []
+        gold = self._truth.take(rows).reset_index(drop=True)
         step = max(1, CELLS_AT_ONCE // (len(rows) * self._truth.shape[1]))
         for start in range(0, len(ones), step):
             batch = slice(start, start + step)
             runs = np.where(is_swapped, others[batch, None], ones[batch, None])
-            golds = _tables(self._truth, np.broadcast_to(rows, runs.shape))
             answers = _tables(self._said, runs * len(self._sizes) + rows)
-            values, failure = self._function.on_each(zip(golds, answers, strict=True))
+            values, failure = self._function.on_each((gold.copy(), said) for said in answers)
             scores += values
             self.failure = self.failure or failure
         return np.array(scores)
