@@ -1,6 +1,11 @@
+import os
+
 import pytest
 from organizer import Organizer
 from support import built, labelled, noisy, politicit, with_tweets, write
+
+# Containers often set this. Each program that a test starts would then compile all its modules.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture(autouse=True)
