@@ -12,6 +12,7 @@ examples:
 
 import sys
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 
 from politicit.cli.printing import print_distribution, print_how_to_name, print_notes
@@ -25,6 +26,7 @@ from politicit.data.importing import (
     add_test_set,
     create_folder,
     require_no_test_set,
+    with_a_second_draw,
 )
 from politicit.data.released import Layout, parse_renames, read_released, set_and_path
 from politicit.data.track_repeats import Repeat
@@ -123,11 +125,12 @@ def import_files(args: Namespace) -> None:
             print_notes(f"{file.path}: {note}" for note in file.notes)
     surroundings = Surroundings(private_dev, _other_tracks(args, folder))
     if args.train:
-        imported = create_folder(
-            folder, sides, surroundings, dev_share=args.dev_share, drop_repeats=args.drop_repeats
-        )
+        options = {"dev_share": args.dev_share, "drop_repeats": args.drop_repeats}
+        write = partial(create_folder, folder, surroundings=surroundings, **options)
     else:
-        imported = add_test_set(folder, task, sides, surroundings, withdraw=args.drop_repeats)
+        options = {"withdraw": args.drop_repeats}
+        write = partial(add_test_set, folder, task, surroundings=surroundings, **options)
+    imported = with_a_second_draw(write, sides)
     print_notes(imported.notes)
     print_distribution(imported.data.labels())
     if args.train:

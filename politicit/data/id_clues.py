@@ -16,6 +16,7 @@ from politicit.tables.locate import TEST
 from politicit.wording import listing, quote
 
 NEW_IDS = "Import with --new-ids, which gives ids that say nothing."
+SHUFFLE = f"`politicit import` shuffles the rows. If it has, this order is a rare chance. {NEW_IDS}"
 LEAST_GROUP = 100  # Items on average; in smaller groups a leak could go unseen.
 
 
@@ -59,7 +60,7 @@ def id_findings(split: Split) -> Iterator[Problem]:
         arrays = {name: np.array(order) for name, order in orders.items()}
         start = f"{split.name}/{TEST}: the labels can be told from"
         for name in telling_orders(labels.strata.codes, arrays):
-            fix = "`politicit import` shuffles the rows." if "row" in name else NEW_IDS
+            fix = SHUFFLE if "row" in name else NEW_IDS
             problem = Problem(f"{start} {name}: {_strength(labels, orders[name])}.", fix)
             found.setdefault(fix, problem)
         clue = telling_characters(labels)

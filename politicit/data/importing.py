@@ -1,7 +1,7 @@
 """From a task's released files to a data folder that passes the audit."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import SystemRandom
@@ -10,6 +10,7 @@ from politicit.config.task import Task
 from politicit.data.audit import audit_data, repeated_texts, shared_texts
 from politicit.data.development import development_split
 from politicit.data.folder import EVALUATION, ORIGINAL_IDS, Data, Split, has_test_set, read_data
+from politicit.data.id_clues import NEW_IDS
 from politicit.data.released import Released, joined, require_distinct_ids
 from politicit.data.repeats import without_repeats
 from politicit.data.track_repeats import (
@@ -133,6 +134,17 @@ def add_test_set(
             (folder / name).parent.mkdir(exist_ok=True)
             (draft / name).replace(folder / name)
     return Imported(data, notes, _repeats_with(surroundings.other_tracks, data))
+
+
+def with_a_second_draw(write: Callable[[Sides], Imported], sides: Sides) -> Imported:
+    """Random ids can only tell of the labels by chance. If they do, others are drawn."""
+    try:
+        return write(sides)
+    except CheckError as error:
+        are_random = all(file.old_ids for files in sides.values() for file in files)
+        if not (are_random and any(NEW_IDS in problem.fix for problem in error.problems)):
+            raise
+    return write({side: [file.with_new_ids() for file in files] for side, files in sides.items()})
 
 
 def require_no_test_set(folder: Path) -> None:

@@ -42,6 +42,18 @@ class Released:
         """The file, for a message."""
         return printable(str(self.path))
 
+    def with_new_ids(self) -> "Released":
+        """Random ones, as a hash of the old id or of the position could be reversed."""
+        texts = self.texts
+        # A leading letter keeps an id text.
+        drawn = {
+            own: secrets.choice("abcdf") + secrets.token_hex(8)[1:] for own in texts.labels.ids
+        }
+        labels = replace(texts.labels, ids=Ids(drawn.values()))
+        texts = replace(texts, ids=[drawn[own] for own in texts.ids], labels=labels)
+        old_ids = {new: self.old_ids.get(own, own) for own, new in drawn.items()}
+        return replace(self, texts=texts, old_ids=old_ids)
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -102,13 +114,8 @@ def read_released(argument: str, labels_file: Path | None, task: Task, layout: L
         notes += [f"Its labels are those of {labels_file}. {remark}" for remark in remarks]
     if not has_ids:
         notes.append(f"There is no column {task.id_column}: each row is one {task.item}.")
-    if has_ids and not new_ids:
-        return Released(path, texts, {}, notes)
-    # A hash of the old id or of the position could be reversed. A leading letter keeps it text.
-    renamed = {old: secrets.choice("abcdf") + secrets.token_hex(8)[1:] for old in texts.labels.ids}
-    labels = replace(texts.labels, ids=Ids(renamed.values()))
-    texts = replace(texts, ids=[renamed[old] for old in texts.ids], labels=labels)
-    return Released(path, texts, {new: old for old, new in renamed.items()}, notes)
+    released = Released(path, texts, {}, notes)
+    return released if has_ids and not new_ids else released.with_new_ids()
 
 
 def require_distinct_ids(files: Sequence[tuple[str, Iterable[str]]]) -> None:

@@ -1,5 +1,7 @@
 """Files as tasks release them, the audit's findings, and the options that mend those."""
 
+import itertools
+import os
 import random
 import re
 
@@ -216,3 +218,25 @@ def test_the_bare_gold_of_one_test_set_is_found(tmp_path):
     write(tmp_path / "starting_kit/model.py", str(listed))
     options = "--data", tmp_path / "data", "--out", tmp_path / "dist", "--config", config
     politicit("bundle", *options).refused("as a list")
+
+
+def test_random_ids_that_tell_of_the_labels_by_chance_are_drawn_again(tmp_path, monkeypatch):
+    """The first hundred ids come in rising order, and the rows are sorted by their labels."""
+    draws = itertools.count()
+
+    def token_hex(size):
+        number = next(draws)
+        return f"{number:016x}" if number < 100 else os.urandom(size).hex()
+
+    monkeypatch.setattr("secrets.token_hex", token_hex)
+    monkeypatch.setattr("secrets.choice", lambda letters: letters[0])
+    rows = [[f"p{n}", n // 25 % 2, text] for n, text in enumerate(sentences(100, 0))]
+    train = write(tmp_path / "train.csv", [["id", "y", "text"], *rows[:50]])
+    test = write(tmp_path / "test.csv", [["id", "y", "text"], *rows[50:]])
+    config = "--config", task_file(tmp_path, {"y": {"labels": [0, 1]}})
+    options = "--train", train, "--test", test, "--new-ids", "--out", tmp_path / "data"
+    politicit("import", *options, *config).ok()
+    assert next(draws) == 200
+    old = {new: item for new, _, item in read(tmp_path / "data/original_ids/test.csv")[1:]}
+    gold = read(tmp_path / "data/evaluation/gold.csv")[1:]
+    assert sorted([old[item], int(y)] for item, y in gold) == [row[:2] for row in rows[50:]]
