@@ -93,4 +93,4 @@ def _result(outcome: Outcome) -> str:
         return f"refused, as it should be ({outcome.attempt.trial.refusal})"
     key, value = next(iter(outcome.scores.items()))
     score = f"{printable(key)} {value:.10f}"
-    return f"{score} (blind: accepted)" if outcome.blind else score
+    return f"{score} (blind: accepted, and shown as the worst score)" if outcome.blind else score

@@ -28,12 +28,11 @@ from politicit.data.importing import (
     require_no_test_set,
     with_a_second_draw,
 )
-from politicit.data.released import Layout, parse_renames, read_released, set_and_path
+from politicit.data.released import Layout, parse_renames, read_released
 from politicit.data.track_repeats import Repeat
 from politicit.deployment.record import read_record
 from politicit.errors import PoliticitError
 from politicit.folders import require_new_folder
-from politicit.wording import fold, printable
 
 SIDES = {
     "train": "the training set",
@@ -78,23 +77,15 @@ def header_of(args: Namespace) -> list[str]:
     return [name.strip() for name in args.columns.split(",")] if args.columns else []
 
 
-def files_of(args: Namespace, side: str) -> list[tuple[str, Path | None]]:
-    """Each FILE or NAME=FILE of a side, with the file that has its labels if they lie apart."""
-    files, labels = getattr(args, side) or [], getattr(args, f"{side}_labels")
-    if not labels:
-        return [(file, None) for file in files]
+def files_of(args: Namespace, side: str) -> list[tuple[str, str]]:
+    """Each FILE or NAME=FILE of a side, with the one that has its labels if they lie apart."""
+    files = getattr(args, side) or []
+    labels = getattr(args, f"{side}_labels") or [""] * len(files)
     if len(labels) != len(files):
         raise PoliticitError(
             f"--{side}-labels needs one file for each file of --{side}, in the same order."
         )
-    pairs: list[tuple[str, Path | None]] = []
-    for file, typed in zip(files, labels, strict=True):
-        test_set, path = set_and_path(typed)
-        if test_set and fold(test_set) != fold(set_and_path(file)[0]):
-            found = f"{printable(typed)} stands in the place of the labels for {printable(file)}."
-            raise PoliticitError(f"{found} Give --{side}-labels the order and names of --{side}.")
-        pairs.append((file, path))
-    return pairs
+    return list(zip(files, labels, strict=True))
 
 
 def import_files(args: Namespace) -> None:
@@ -119,7 +110,7 @@ def import_files(args: Namespace) -> None:
     layout = Layout(header_of(args), parse_renames(args.rename, task), args.new_ids)
     sides = {}
     for side in SIDES:
-        sides[side] = [read_released(*files, task, layout) for files in files_of(args, side)]
+        sides[side] = [read_released(*files, side, task, layout) for files in files_of(args, side)]
     for files in sides.values():
         for file in files:
             print_notes(f"{file.path}: {note}" for note in file.notes)

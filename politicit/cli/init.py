@@ -26,7 +26,7 @@ from politicit.folders import require_new_folder
 from politicit.proposal.config_text import DATA, config_files
 from politicit.proposal.joining import read_file
 from politicit.proposal.roles import Roles, choose_roles
-from politicit.proposal.survey import Seen, survey
+from politicit.proposal.survey import UNNAMED_ID, Seen, SurveyedFile, survey
 from politicit.wording import columns, fold, listing, printable
 
 MENDING = ("--new-ids", "--drop-repeats")
@@ -76,7 +76,8 @@ def _propose(args: Namespace) -> tuple[Roles, list[str]]:
     label_names = ",".join(args.labels or ["label"]).split(",")
     for side in import_.SIDES:
         for file, labels_file in import_.files_of(args, side):
-            files.append(read_file(set_and_path(file)[1], header, labels_file, label_names))
+            labels_path = set_and_path(labels_file)[1] if labels_file else None
+            files.append(read_file(set_and_path(file)[1], labels_path, side, header, label_names))
     seen = survey(files[: len(args.train)], files[len(args.train) :], renames)
     labels = [name for typed in args.labels or () for name in _split(typed, seen)]
     headerless = next(filter(None, (file.headerless_labels for file in files)), None)
@@ -88,7 +89,22 @@ def _propose(args: Namespace) -> tuple[Roles, list[str]]:
     if headerless and list(map(fold, in_task)) != list(map(fold, label_names)):
         found = f"{printable(str(headerless))} has no header, and the task has other columns"
         raise PoliticitError(f"{found} or another order: {listing(in_task, 20)}. Give it a header.")
+    args.rename = args.rename + _renames_of_the_id(files, roles.id, renames)
     return roles, test_sets
+
+
+def _renames_of_the_id(
+    files: list[SurveyedFile], id_column: str, renames: dict[str, str]
+) -> list[str]:
+    """The --rename options for the label files that have another name for the id."""
+    taken = {UNNAMED_ID, *renames, *(fold(name) for file in files for name in file.cells)}
+    names = {}
+    for file in files:
+        for own, in_label_file in file.keys.items():
+            is_the_id = fold(renames.get(fold(own), own)) == fold(id_column)
+            if is_the_id and fold(in_label_file) not in taken:
+                names[fold(in_label_file)] = in_label_file
+    return [f"{name}={id_column}" for name in names.values()]
 
 
 def _split(typed: str, seen: list[Seen]) -> list[str]:

@@ -180,7 +180,8 @@ def _rank(args: Namespace, settings: Settings, export: Export, teams: TeamsTable
     from politicit.ranking.outputs.files import ranking_files
 
     changes = [] if previous is None else changes_since(previous, ranking)
-    files = ranking_files(ranking, settings.title, splits, texts, corpus_tables(gold_file), changes)
+    titles = settings.title, settings.track_title
+    files = ranking_files(ranking, *titles, splits, texts, corpus_tables(gold_file), changes)
     inputs = [*export.paths, *files_in(gold_file), args.submissions, args.teams, args.config]
     require_not_input([args.out / track / name for name in files], inputs)
     return Ranked(files, as_text(ranking, changes))

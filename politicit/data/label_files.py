@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
+from itertools import chain
 
 from politicit.archives import File
 from politicit.config.task import Task
@@ -12,11 +12,14 @@ from politicit.tables.header import NO_HEADER, OTHER_NAMES, Column
 from politicit.tables.labels import Labels
 from politicit.tables.reader import Table
 from politicit.tables.rows import Rows
-from politicit.tables.validate import read_gold
+from politicit.tables.texts import Texts, text_key
+from politicit.tables.validate import gold_columns, read_gold
 from politicit.tables.whole import first_line, is_json
 from politicit.wording import count, listing, printable, quote
 
 EVERY_ID = "A label file has the id of every text, and no other."
+IN_ORDER = "Give the label files in their texts' order."
+MOST_DIFFERING = 0.1  # Of the items, in a column that both files have. A few may be corrections.
 
 
 class LabelTable(Table):
@@ -39,26 +42,73 @@ class LabelTable(Table):
             yield rows
 
 
-def read_labels(
-    file: File, columns: Sequence[Column], task: Task, items: Labels, texts_path: Path
-) -> Labels:
-    """The labels of these items, in their order. `columns` are those of a gold file."""
-    set_names = [column.name for column in task.set_columns]
-    columns = [replace(c, required=False) if c.name in set_names else c for c in columns]
+def with_labels(texts: Texts, table: Table, file: File, task: Task) -> Texts:
+    """The texts that were read from `table` without labels, with those of the label file."""
+    items, set_names = texts.labels, [column.name for column in task.set_columns]
+    columns = [table.columns[0]]
+    for column in gold_columns(task)[1:]:
+        is_optional = column.name in set_names
+        columns.append(replace(column, required=False, is_answer=False) if is_optional else column)
     names = [task.id_column, *task.label_columns] if starts_with_one(file, set(items.ids)) else []
-    table = LabelTable(file, columns, names, items)
+    label_table = LabelTable(file, columns, names, items)
     try:
-        gold = read_gold(table, task)
+        gold = read_gold(label_table, task)
     except InputError as error:
         problems = [headerless(names[1:])] if names else []
         raise InputError(*problems, *map(_with_options, error.problems)) from None
-    require_same_ids(set(gold.ids), set(items.ids), printable(str(texts_path)))
-    labels = gold.only(items.ids)
+    texts_name = printable(table.file.name)
+    require_same_ids(set(gold.ids), set(items.ids), texts_name)
+    labels = replace(gold.only(items.ids), notes=gold.notes, doubts=gold.doubts)
     moved = int((labels.sets != items.sets).sum())
     if moved:
-        found = f"It puts {count(moved, task.item)} in another test set than {texts_path} does."
-        raise InputError(Problem(printable(found), "Give the label files in their texts' order."))
-    return replace(labels, notes=gold.notes, doubts=gold.doubts)
+        found = f"It puts {count(moved, task.item)} in another test set than {texts_name} does."
+        raise InputError(Problem(found, IN_ORDER))
+    for name, differing in chain(_other_texts(label_table, texts), _other_labels(table, labels)):
+        if len(differing) > MOST_DIFFERING * len(labels):
+            found = (
+                f"{texts_name} has the column {quote(name)} too, and the two differ in "
+                f"{count(len(differing), task.item)}, such as {quote(min(differing))}."
+            )
+            fix = f"{IN_ORDER} If these two belong together, remove that column from the wrong one."
+            raise InputError(Problem(found, fix))
+    return replace(texts, labels=labels)
+
+
+def _other_texts(label_table: Table, texts: Texts) -> Iterator[tuple[str, set[str]]]:
+    """The text column, with the ids for which the label file has another text."""
+    name = texts.labels.task.text_column
+    pairs = _cells_by_id(label_table, [Column(name, required=False, is_text=True)])[name]
+    if pairs:
+        known = set(zip(texts.ids, texts.text_keys, strict=True))
+        yield name, {item for item, text in pairs if (item, text_key(text)) not in known}
+
+
+def _other_labels(table: Table, labels: Labels) -> Iterator[tuple[str, set[str]]]:
+    """Each label column, with the ids for which the texts' file has another label."""
+    wanted = [Column(c.name, c.other_names, required=False) for c in labels.task.columns]
+    found = _cells_by_id(table, wanted)
+    for column in labels.task.columns:
+        codes = {cell: column.code_of(cell) for _, cell in found[column.name]}
+        if len(set(codes.values()) - {None}) > 1:  # One value throughout is a placeholder.
+            own = dict(zip(labels.ids, labels.column(column.name).tolist(), strict=True))
+            pairs = found[column.name]
+            yield (
+                column.name,
+                {item for item, cell in pairs if codes[cell] not in (None, own[item])},
+            )
+
+
+def _cells_by_id(table: Table, columns: Sequence[Column]) -> dict[str, set[tuple[str, str]]]:
+    """For each of these columns, its filled cells with their ids. The table may lack it."""
+    found: dict[str, set[tuple[str, str]]] = {column.name: set() for column in columns}
+    if table.others:
+        for rows in table.with_columns([table.columns[0], *columns]):
+            for name, pairs in found.items():
+                cells = zip(
+                    rows.cells[table.columns[0].name], rows.cells.get(name, ()), strict=False
+                )
+                pairs.update((item, cell) for item, cell in cells if cell.strip())
+    return found
 
 
 def _with_options(problem: Problem) -> Problem:

@@ -12,12 +12,12 @@ import numpy as np
 
 from politicit.config.task import DEFAULT_ITEM, Task
 from politicit.data.audit import overlap
-from politicit.data.label_files import read_labels
+from politicit.data.label_files import IN_ORDER, with_labels
 from politicit.errors import InputError, PoliticitError, Problem, reading
 from politicit.tables.header import NO_HEADER, OTHER_NAMES, Column
 from politicit.tables.ids import Ids
 from politicit.tables.labels import Labels
-from politicit.tables.locate import TRAIN, locate_table
+from politicit.tables.locate import locate_table
 from politicit.tables.reader import Table
 from politicit.tables.texts import Texts, read_texts, text_columns
 from politicit.tables.validate import gold_columns
@@ -82,8 +82,13 @@ def parse_renames(typed: Sequence[str], task: Task) -> dict[str, str]:
     return renames
 
 
-def read_released(argument: str, labels_file: Path | None, task: Task, layout: Layout) -> Released:
-    """Read one file. `argument` is FILE, or NAME=FILE to put its rows in a test set."""
+def read_released(
+    argument: str, labels_file: str, side: str, task: Task, layout: Layout
+) -> Released:
+    """Read one file, and any label file. Each is FILE, or NAME=FILE for the rows of a test set.
+
+    In a zip or a folder, the table that is named after the side is read.
+    """
     test_set, path = _known_set_and_path(argument, task)
     header, new_ids = layout.header, layout.new_ids
     own_task = task.unlabelled() if labels_file else task
@@ -96,7 +101,7 @@ def read_released(argument: str, labels_file: Path | None, task: Task, layout: L
         position = [column.name for column in columns].index(task.test_sets.column)
         columns[position] = replace(columns[position], required=False, stand_in=lambda _: test_set)
     with reading(path):
-        table = Table(locate_table(path, TRAIN, columns), columns, header)
+        table = Table(locate_table(path, f"{side}.csv", columns), columns, header)
         try:
             texts = read_texts(table, own_task)
         except InputError as error:
@@ -109,9 +114,16 @@ def read_released(argument: str, labels_file: Path | None, task: Task, layout: L
             _require_no_id_column(table, texts)
         notes = [*texts.labels.notes, *texts.labels.doubts, *_empty_texts(texts, table.others)]
     if labels_file:
-        texts = replace(texts, labels=_labels_apart(labels_file, path, texts, task, layout))
-        remarks = *texts.labels.notes, *texts.labels.doubts
-        notes += [f"Its labels are those of {labels_file}. {remark}" for remark in remarks]
+        labels_set, labels_path = _known_set_and_path(labels_file, task)
+        with reading(labels_path):
+            if labels_set and (texts.labels.sets != task.set_names.index(labels_set)).any():
+                found = f"It is for {labels_set}, and {printable(argument)} is not."
+                raise InputError(Problem(found, IN_ORDER))
+            file = locate_table(labels_path, f"{side}.csv", gold_columns(task))
+            texts = with_labels(texts, table, file, task)
+        notes += [
+            f"In {labels_path}: {note}" for note in (*texts.labels.notes, *texts.labels.doubts)
+        ]
     if not has_ids:
         notes.append(f"There is no column {task.id_column}: each row is one {task.item}.")
     released = Released(path, texts, {}, notes)
@@ -170,15 +182,6 @@ def _known_set_and_path(argument: str, task: Task) -> tuple[str, Path]:
         known = f"{did_you_mean(name, task.set_names)}They are {listing(task.set_names, 20)}."
         raise PoliticitError(f"{quote(name)} is not a test set. {known}")
     return task.set_names[code], path
-
-
-def _labels_apart(path: Path, texts_path: Path, texts: Texts, task: Task, layout: Layout) -> Labels:
-    id_column, *columns = gold_columns(task)
-    columns.insert(0, replace(id_column, renames=layout.renames))
-    with reading(path):
-        return read_labels(
-            locate_table(path, TRAIN, columns), columns, task, texts.labels, texts_path
-        )
 
 
 def _with_options(problems: Sequence[Problem], task: Task, path: Path) -> Iterator[Problem]:

@@ -192,7 +192,7 @@ def _may_be_the_id(column: Seen, text: Seen, answers: Sequence[Seen]) -> bool:
 def _merit_as_id(column: Seen) -> tuple[bool, ...]:
     name = fold(column.name)
     is_unique = column.distinct == len(column.cells)
-    return is_unique, not MAY_GIVE_AWAY.search(name), bool(ID_NAME.search(name))
+    return column.is_key, is_unique, not MAY_GIVE_AWAY.search(name), bool(ID_NAME.search(name))
 
 
 def _why_no_context(column: Seen, text: Seen, answers: Sequence[Seen]) -> str:

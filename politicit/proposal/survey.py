@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
 from politicit.wording import fold
 
+UNNAMED_ID = "(id)"  # The first column of a label file without a header.
 Cells = dict[str, list[str]]
 """One file's cells, by the name of their column."""
 
@@ -20,6 +21,8 @@ class SurveyedFile:
     cells: Cells
     apart: Sequence[str] = ()
     """The columns that came from the label file."""
+    keys: Mapping[str, str] = field(default_factory=dict)
+    """The columns by which the two files can be joined, each with its name in the label file."""
     headerless_labels: Path | None = None
     """The label file, if it has no header."""
 
@@ -35,6 +38,8 @@ class Seen:
     is_everywhere: bool
     is_apart: bool
     """Whether it lies in a label file."""
+    is_key: bool
+    """Whether a label file is joined by it."""
 
     @cached_property
     def distinct(self) -> int:
@@ -55,9 +60,11 @@ def survey(
     names: dict[str, str] = {}
     tables = []
     apart: set[str] = set()
+    keys: set[str] = set()
     for file in *training, *later:
         table = file.cells
         apart.update(fold(renames.get(fold(name), name)) for name in file.apart)
+        keys.update(fold(renames.get(fold(name), name)) for name in file.keys)
         given = {renames[key] for key in map(fold, table) if key in renames}
         cells: Cells = {}
         for name, column in table.items():
@@ -73,5 +80,5 @@ def survey(
             trained += table.get(key) or [""] * max(map(len, table.values()))
         others = [table.get(key, []) for table in tables[len(training) :]]
         is_everywhere = all(key in table for table in tables)
-        columns.append(Seen(names[key], trained, others, is_everywhere, key in apart))
+        columns.append(Seen(names[key], trained, others, is_everywhere, key in apart, key in keys))
     return columns

@@ -70,8 +70,12 @@ class Board:
             return "No team entered all of this."
         if self.level_with_winner is None:
             return f"There is no verdict on which teams differ. {self.failure}"
-        names = listing(self.level_with_winner, len(self.ranked)) or "none"
+        names = listing(self.level_with_winner, len(self.ranked))
         winner = self.ranked[0].name
+        if len(self.ranked) == 1:
+            return f"Only {winner} is ranked."
+        if not names:
+            return f"{winner} is ahead of every other team beyond chance (Holm, p < {ALPHA})."
         return f"Teams that cannot be told from {winner} (Holm, p >= {ALPHA}): {names}."
 
     def rank_of(self, entrant: Entrant) -> int | None:

@@ -16,9 +16,8 @@ from politicit.version import SEED
 MOST_OWN_ROWS = 2_000_000  # Resampled rows that the organizer's function gets for one run.
 MOST_PATTERNS = 100_000  # With more, the resamples are fewer in proportion.
 LEAST_RESAMPLES = 100
-MANY_CLASSES = (
-    20  # With fewer, one lost class makes a hump of its own, and the median is no centre.
-)
+# With fewer classes, losing one makes a score jump, and the median of such resamples is no centre.
+MANY_CLASSES = 20
 
 
 class Bootstrap:

@@ -38,6 +38,9 @@ class FrameTable(Table):
         if not header.places:
             return
         wanted = frame.iloc[:, [places[0] for places in header.places.values()]]
+        for name, dtype in wanted.dtypes.items():
+            if isinstance(dtype, pd.ArrowDtype):  # For some of those, pandas lacks what follows.
+                wanted = wanted.astype({name: object})
         rows = np.arange(len(frame))
         try:
             if not wanted.iloc[:GLANCE, 0].is_unique:

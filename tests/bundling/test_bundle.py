@@ -179,7 +179,7 @@ def test_the_dry_run_walks_the_timeline(tmp_path, secret_data, platform):
     perfect = secret_data / "evaluation/gold.csv"
     blind, closed = dry_run(bundle, perfect).ok().out.split("When Evaluation has closed")
     assert set(re.findall(r"(\S+) +gold.csv.*mean_f1 (.*)", blind)) == {
-        ("Evaluation", "0.0000000000 (blind: accepted)")
+        ("Evaluation", "0.0000000000 (blind: accepted, and shown as the worst score)")
     }
     assert set(re.findall(r"(\S+) +gold.csv.*mean_f1 (.*)", closed)) == {
         ("Evaluation", "1.0000000000"),

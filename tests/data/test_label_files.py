@@ -43,7 +43,7 @@ def in_folder(data):
         [["The gold"], [], ["ID", "Y"], *PAIRS],
         [["id", "y"], *PAIRS, PAIRS[0]],
         [["Unnamed: 0", "id", "y"], *([row, *pair] for row, pair in enumerate(PAIRS))],
-        [["text", "id", "y"], *([f"Other {item}", item, label] for item, label in PAIRS)],
+        [["text", "id", "y"], *([text.upper(), item, label] for item, text, label in TEST[::-1])],
         json.dumps(dict(PAIRS)),
         [["y", "id"], *(pair[::-1] for pair in PAIRS)],
         "\ufeff" + table(PAIRS, delimiter="\t", lineterminator="\r\n\r\n"),
@@ -59,13 +59,16 @@ def test_labels_beside_the_texts_never_become_the_gold(tmp_path):
     stale = [["id", "text", "y"], *([item, text, "ab"[item % 2]] for item, text, _ in TEST)]
     labels = [["id", "gold"], *PAIRS]
     imported(tmp_path, labels, stale).refused("labels.csv", '"y" is missing', status=2)
-    imported(tmp_path, labels, stale, "--rename", "gold=y").ok()
+    imported(tmp_path, labels, stale, "--rename", "gold=y").refused('column "y" too', status=2)
+    corrected = [stale[0], *([*row[:2], "a"] for row in TEST[:4]), *TEST[4:]]
+    imported(tmp_path, labels, corrected, "--rename", "gold=y").ok()
     assert in_folder(tmp_path / "data") == sorted(TEST)
 
 
 @pytest.mark.parametrize(
     ("labels", "cause"),
     [
+        ([["id", "text", "y"], *([n, f"Other {n}", y] for n, y in PAIRS)], 'column "text" too'),
         (PAIRS[:-2], "It lacks 2 ids"),
         ([*PAIRS, [1, "a"]], 'such as "1"'),
         ([*PAIRS, [PAIRS[0][0], "ab".replace(PAIRS[0][1], "")]], "lines 1 and 41"),
@@ -95,6 +98,48 @@ def test_a_row_number_in_both_files_is_not_taken_for_the_id(tmp_path):
     politicit("init", tmp_path / "new", *files).refused('"index"', '"id"', "Remove", status=2)
 
 
+def test_a_placeholder_gives_way(tmp_path):
+    imported(tmp_path, PAIRS, [["id", "text", "y"], *([*row[:2], "a"] for row in TEST)]).ok()
+    assert in_folder(tmp_path / "data") == sorted(TEST)
+
+
+def test_each_side_takes_its_own_table_from_a_zip(tmp_path):
+    texts, labels = {}, {}
+    for side, rows in ("train", TRAIN[:40]), ("test", TEST):
+        texts[f"{side}.csv"] = [["id", "text"], *enumerate(row[1] for row in rows)]
+        labels[f"{side}.csv"] = [["id", "y"], *enumerate(row[2] for row in rows)]
+    texts, labels = write(tmp_path / "texts.zip", texts), write(tmp_path / "labels.zip", labels)
+    options = "--train", texts, "--train-labels", labels, "--test", texts, "--test-labels", labels
+    politicit("init", tmp_path / "new", *options, "--new-ids").ok()
+    gold = dict(read(tmp_path / "new/data/evaluation/gold.csv"))
+    test = read(tmp_path / "new/data/evaluation/test.csv")[1:]
+    assert sorted([text, gold[item]] for item, text in test) == sorted(row[1:] for row in TEST)
+
+
+@pytest.mark.parametrize("numbered_file", ["texts", "labels"])
+def test_init_goes_by_the_name_where_a_row_number_has_the_ids_values(tmp_path, numbered_file):
+    rows = [[number * 7 % 80, *row[1:]] for number, row in enumerate(TRAIN)]
+    tables = {
+        "texts": [["id", "text"], *(row[:2] for row in rows)],
+        "labels": [["id", "y"], *(row[::2] for row in rows[::-1])],
+    }
+    tables[numbered_file] = numbered(tables[numbered_file][0], tables[numbered_file][1:])
+    texts, labels = (write(tmp_path / f"{name}.csv", table) for name, table in tables.items())
+    politicit("init", tmp_path / "new", "--train", texts, "--train-labels", labels).ok()
+    written = read(tmp_path / "new/data/evaluation/train.csv")[1:]
+    assert sorted([int(item), text, y] for item, y, text in written) == sorted(rows)
+
+
+def test_init_takes_the_column_that_joins_the_files_as_the_id(tmp_path):
+    posts = [[n, TRAIN[n // 3][0], text] for n, text in enumerate(sentences(240, 5))]
+    texts = write(tmp_path / "texts.csv", [["tweet_id", "user_id", "text"], *posts])
+    labels = write(tmp_path / "labels.csv", [["user_id", "y"], *(row[::2] for row in TRAIN)])
+    politicit("init", tmp_path / "new", "--train", texts, "--train-labels", labels).ok()
+    header, *rows = read(tmp_path / "new/data/evaluation/train.csv")
+    assert header == ["user_id", "y", "text"]
+    assert {(int(item), y) for item, y, _ in rows} == {tuple(row[::2]) for row in TRAIN}
+
+
 def test_texts_need_their_ids(tmp_path):
     imported(tmp_path, PAIRS, [["text"], *(row[1:2] for row in TEST)]).refused('"id"', status=2)
 
@@ -121,7 +166,7 @@ def test_test_sets_that_share_their_ids_keep_their_own_labels(tmp_path):
         return politicit("import", *training, *test, *options, "--out", tmp_path / "data")
 
     run(files["id_named"], files["en_named"]).refused("id_named.csv", status=2)
-    run(f"id={files['id_bare']}", f"en={files['en_bare']}").refused("order and names", status=2)
+    run(f"id={files['id_bare']}", f"en={files['en_bare']}").refused("It is for id", status=2)
     run(files["en_named"], f"id={files['id_bare']}").ok()
     gold = {item: labels for item, *labels in read(tmp_path / "data/evaluation/gold.csv")}
     test = read(tmp_path / "data/evaluation/test.csv")[1:]
@@ -136,6 +181,8 @@ def test_label_files_in_each_others_place_are_noticed_by_their_test_sets(tmp_pat
     labels = write(tmp_path / "es.csv", [["id", "y", "lang"], *([*pair, "es"] for pair in PAIRS)])
     options = "--train", f"en={texts}", "--train-labels", labels, "--out", tmp_path / "data"
     politicit("import", *options, "--config", config).refused("another test set", status=2)
+    write(labels, json.dumps(dict(PAIRS)))
+    politicit("import", *options, "--config", config).ok()
 
 
 def for_init(folder, labels_of, name="labels.csv"):
@@ -154,6 +201,7 @@ def for_init(folder, labels_of, name="labels.csv"):
         lambda rows: json.dumps(dict(row[::2] for row in rows)),
         lambda rows: [["id", "text", "y"], *rows],
         lambda rows: numbered(["id", "label"], (row[::2] for row in rows)),
+        lambda rows: [["tweet_id", "label"], *(row[::2] for row in rows)],
     ],
 )
 def test_init_takes_them_too(tmp_path, labels_of):

@@ -54,6 +54,9 @@ def test_one_result_for_all_tracks(tracked):
     table = (out / "ranking.tex").read_text()
     assert "Winner & Lab & c\\_\\&d \\\\\nTeams & 2 & 2 \\\\\nValid runs & 2 & 2" in table
     assert "{tab:grade-ranking}" in (out / "grade/ranking.tex").read_text()
+    assert r"\caption{50\% " in (out / "grade/ranking.tex").read_text()
+    assert r"\caption{Track coarse. " in (out / "coarse/ranking.tex").read_text()
+    assert "c_&d is ahead of every other team beyond chance" in result.out
     if shutil.which("pdflatex"):
         command = ["pdflatex", "-halt-on-error", "ranking.tex"]
         subprocess.run(command, cwd=out, check=True, capture_output=True)

@@ -5,6 +5,7 @@ import time
 
 import numpy as np
 import pandas as pd
+import pyarrow
 import pytest
 import yaml
 from scipy.stats import bootstrap
@@ -186,7 +187,16 @@ def test_an_input_named_like_an_output_is_kept(tmp_path, gold, rows, name):
     assert read(said) == rows
 
 
-@pytest.mark.parametrize("storage", [object, "string[python]", "string[pyarrow]", "category"])
+@pytest.mark.parametrize(
+    "storage",
+    [
+        object,
+        "string[python]",
+        "string[pyarrow]",
+        "category",
+        pd.ArrowDtype(pyarrow.dictionary(pyarrow.int32(), pyarrow.string())),
+    ],
+)
 def test_repeated_rows_are_merged_however_pandas_holds_the_text(storage):
     gold, run = (
         pd.DataFrame(rows[1:], columns=rows[0]) for rows in (labelled(40), labelled(40, 1))

@@ -27,6 +27,7 @@ from politicit.wording import capitalized
 def ranking_files(
     ranking: Ranking,
     title: str,
+    track_title: str,
     splits: Mapping[str, Labels],
     texts: Mapping[str, str],
     corpus: Mapping[str, Rows],
@@ -40,7 +41,8 @@ def ranking_files(
     public_labels = labels = distribution({**splits, "Test": ranking.gold}, shares=True)
     if ranking.gold_stays_private:
         public_labels = distribution(splits, shares=True) if splits else []
-    for_the_paper = paper_files(ranking, title, labels, public_labels, corpus) | figures(ranking)
+    for_the_paper = paper_files(ranking, title, track_title, labels, public_labels, corpus)
+    for_the_paper |= figures(ranking)
     if ranking.gold_stays_private:
         for_the_paper[f"{PRIVATE}/{CONFUSIONS}"] = for_the_paper.pop(CONFUSIONS)
     return {

@@ -18,7 +18,12 @@ CORPUS_CAPTIONS = {
 
 
 def paper_files(
-    ranking: Ranking, title: str, labels: Rows, public_labels: Rows, corpus: Mapping[str, Rows]
+    ranking: Ranking,
+    title: str,
+    track_title: str,
+    labels: Rows,
+    public_labels: Rows,
+    corpus: Mapping[str, Rows],
 ) -> dict[str, bytes]:
     """The LaTeX files by path. RESULTS has the main tables again, but none that is private.
 
@@ -49,7 +54,7 @@ def paper_files(
                 results.append(confusions)
 
     def file_of(tables: Sequence[Tabular], heading: str = "") -> bytes:
-        named = [_of_track(table, ranking.task.track) for table in tables]
+        named = [_of_track(table, ranking.task.track, track_title) for table in tables]
         return document(named, ranking.signature, heading)
 
     documents = {name: file_of(tables) for name, tables in files.items() if tables}
@@ -60,11 +65,12 @@ def results_title(title: str) -> str:
     return f"{title}: official results" if title else "Official results"
 
 
-def _of_track(table: Tabular, track: str) -> Tabular:
+def _of_track(table: Tabular, track: str, title: str) -> Tabular:
     """One paper has every track's tables, so their captions and labels must differ."""
     if not track:
         return table
-    caption = f"Track {prose(track)}. {table.caption}"
+    name = f"Track {track}" if title == track else title.rstrip(".")
+    caption = f"{prose(name)}. {table.caption}"
     return replace(table, caption=caption, label=f"{track}-{table.label}")
 
 
