@@ -37,7 +37,7 @@ def test_on_a_synthetic_sample(tmp_path, name, platform):
     politicit("sample", "--out", tmp_path / "data", "--config", EXAMPLES / f"{name}.yaml").ok()
     _, score = build_and_run_svm(tmp_path, name, "evaluation")
     assert score > 0.55
-    dry_run(tmp_path / f"dist/{platform}.zip", "--phase", "Evaluation").ok()
+    dry_run(tmp_path / f"dist/{platform}.zip", "--phase", "Post-evaluation").ok()
     pages = (tmp_path / "dist/preview.html").read_text()
     assert "synthetic" in pages
     assert "author" not in pages
