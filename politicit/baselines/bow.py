@@ -37,9 +37,10 @@ class Model(Baseline):
 
     def rate(self, items: Items) -> dict[str, Floats]:
         columns = self.documents_by_column(items)
-        features = sparse.hstack(
-            [one.transform(columns[place]) for place, one in self.vectorizers.items()]
-        )
+        blocks = []
+        for place, vectorizer in self.vectorizers.items():
+            blocks.append(vectorizer.transform(columns[place]))
+        features = sparse.hstack(blocks)
         ratings = {}
         for name, model in self.models.items():
             if isinstance(model, Ridge):

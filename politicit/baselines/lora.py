@@ -83,7 +83,7 @@ class Answering(torch.nn.Module):
         choices = [steps for answers in subtasks for steps in _choices(answers)]
         forks = sorted({start for steps in choices for start, _ in steps})
         tree = sorted({fork[:end] for fork in forks for end in range(1, len(fork) + 1)})
-        steps = [(answer, *step) for answer, own in enumerate(choices) for step in own]
+        steps = [(answer, *step) for answer, path in enumerate(choices) for step in path]
 
         def tensor(values: Sequence[object]) -> torch.Tensor:
             return torch.tensor(values, device=DEVICE)

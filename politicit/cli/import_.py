@@ -92,9 +92,11 @@ def import_files(args: Namespace) -> None:
     folder = args.out / args.track
     with Config(args.config, args.track) as config:
         task, private_dev = parse_task(config), has_private_practice(config)
-        own = data_folder(config) if config.own.has("data") else folder
-    if own.resolve() != folder.resolve():
-        print_notes([f"The track's `data` key names {own}. Change that key, or give --data."])
+        configured = data_folder(config) if config.track_keys.has("data") else folder
+    if configured.resolve() != folder.resolve():
+        print_notes(
+            [f"The track's `data` key names {configured}. Change that key, or give --data."]
+        )
     if args.dev_share is not None and (args.dev or not args.train or not 0 < args.dev_share < 1):
         raise PoliticitError(
             "--dev-share goes with --train and without --dev. It lies between 0 and 1, as 0.1 does."
@@ -116,11 +118,17 @@ def import_files(args: Namespace) -> None:
             print_notes(f"{file.path}: {note}" for note in file.notes)
     surroundings = Surroundings(private_dev, _other_tracks(args, folder))
     if args.train:
-        options = {"dev_share": args.dev_share, "drop_repeats": args.drop_repeats}
-        write = partial(create_folder, folder, surroundings=surroundings, **options)
+        write = partial(
+            create_folder,
+            folder,
+            surroundings=surroundings,
+            dev_share=args.dev_share,
+            drop_repeats=args.drop_repeats,
+        )
     else:
-        options = {"withdraw": args.drop_repeats}
-        write = partial(add_test_set, folder, task, surroundings=surroundings, **options)
+        write = partial(
+            add_test_set, folder, task, surroundings=surroundings, withdraw=args.drop_repeats
+        )
     imported = with_a_second_draw(write, sides)
     print_notes(imported.notes)
     print_distribution(imported.data.labels())
@@ -146,7 +154,7 @@ def _what_practice_gives(data: Data) -> str:
     )
 
 
-def _other_tracks(args: Namespace, own: Path) -> dict[str, Data]:
+def _other_tracks(args: Namespace, imported: Path) -> dict[str, Data]:
     """The data of each other track that has been imported."""
     others = {}
     for track in track_names(args.config):
@@ -159,7 +167,7 @@ def _other_tracks(args: Namespace, own: Path) -> dict[str, Data]:
             if (
                 folder.is_dir()
                 and any(folder.glob("*/*.csv"))
-                and folder.resolve() != own.resolve()
+                and folder.resolve() != imported.resolve()
             ):
                 data = read_data(folder, task)
                 others[track] = data.with_private_dev() if private_dev and data.has_dev else data

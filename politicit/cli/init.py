@@ -26,7 +26,7 @@ from politicit.folders import require_new_folder
 from politicit.proposal.config_text import DATA, config_files
 from politicit.proposal.joining import read_file
 from politicit.proposal.roles import Roles, choose_roles
-from politicit.proposal.survey import UNNAMED_ID, Seen, SurveyedFile, survey
+from politicit.proposal.survey import UNNAMED_ID, Seen, SurveyedFile, key_of, survey
 from politicit.wording import columns, fold, listing, printable
 
 MENDING = ("--new-ids", "--drop-repeats")
@@ -100,8 +100,8 @@ def _renames_of_the_id(
     taken = {UNNAMED_ID, *renames, *(fold(name) for file in files for name in file.cells)}
     names = {}
     for file in files:
-        for own, in_label_file in file.keys.items():
-            is_the_id = fold(renames.get(fold(own), own)) == fold(id_column)
+        for in_texts, in_label_file in file.keys.items():
+            is_the_id = key_of(in_texts, renames) == fold(id_column)
             if is_the_id and fold(in_label_file) not in taken:
                 names[fold(in_label_file)] = in_label_file
     return [f"{name}={id_column}" for name in names.values()]

@@ -134,12 +134,12 @@ def _exports(
     not_runs = [args.gold, args.submissions, args.teams, args.out, args.config, args.previous]
     exports = {}
     for track in chosen:
-        own = settings[track]
-        spare = [path for path in (*not_runs, own.data / EVALUATION / GOLD) if path]
+        of_track = settings[track]
+        spare = [path for path in (*not_runs, of_track.data / EVALUATION / GOLD) if path]
         sources = sources_of(track, args.runs, list(settings), spare)
         with in_track(track):
-            export = read_exports(sources, own.task, spare)
-            entries = dated(export.entries, args.submissions, own.rules)
+            export = read_exports(sources, of_track.task, spare)
+            entries = dated(export.entries, args.submissions, of_track.rules)
         exports[track] = replace(export, entries=entries)
     with_runs = {track: export for track, export in exports.items() if export.entries}
     if "" in exports:
@@ -212,14 +212,16 @@ def _all_results(
 ) -> list[TrackResults]:
     """Of the tracks that were ranked just now, or into the same folder before."""
     found = []
-    for track, own in settings.items():
+    for track, of_track in settings.items():
         earlier = out / track / RANKING
         with in_track(track):
             if track in ranked:
-                found.append(read_track(own.track_title, own.task, ranked[track].files[RANKING]))
+                found.append(
+                    read_track(of_track.track_title, of_track.task, ranked[track].files[RANKING])
+                )
             elif earlier.is_file():
-                results = read_track(own.track_title, own.task, earlier.read_bytes())
-                if _is_outdated(results, own):
+                results = read_track(of_track.track_title, of_track.task, earlier.read_bytes())
+                if _is_outdated(results, of_track):
                     note = (
                         "Its gold, its task or its `private_labels` has changed, so the table "
                         f"leaves it out. Rank it again before you publish {earlier.parent}."

@@ -197,23 +197,25 @@ class Config(Section):
         self.file, self.track = file, track
         listed = self.section("tracks")
         self.tracks = _track_names(listed) if "tracks" in self._nodes else ()
-        self.own = Section(None, "", self.problems)
+        self.track_keys = Section(None, "", self.problems)
         """The track's own keys. All but `title` and `data` have replaced the shared ones."""
         if track in self.tracks:
-            self.own = listed.section(track)
-            self._take_own_keys()
+            self.track_keys = listed.section(track)
+            self._take_track_keys()
         elif track and (self.tracks or track != self.section("task").word("track")):
             known = f"{did_you_mean(track, self.tracks)}The tracks are {listing(self.tracks, 20)}."
             fix = known if self.tracks else "It has no `tracks`, so name none."
             raise PoliticitError(f"{printable(str(file))} has no track {quote(track)}. {fix}")
 
-    def _take_own_keys(self) -> None:
-        shared_task, own_task = self.section("task"), self.own.section("task")
-        for key, node in self.own._nodes.items():
+    def _take_track_keys(self) -> None:
+        shared_task, track_task = self.section("task"), self.track_keys.section("task")
+        for key, node in self.track_keys._nodes.items():
             if key == "tracks":
-                self.own.complain(key, "a track cannot have tracks.", "List them all side by side.")
+                self.track_keys.complain(
+                    key, "a track cannot have tracks.", "List them all side by side."
+                )
             elif key == "task":
-                merged = shared_task._nodes | own_task._nodes
+                merged = shared_task._nodes | track_task._nodes
                 pairs = [(yaml.ScalarNode("", name), value) for name, value in merged.items()]
                 self._nodes[key] = yaml.MappingNode("", pairs, node.start_mark, node.end_mark)
             elif key not in ("title", "data"):

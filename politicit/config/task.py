@@ -236,8 +236,12 @@ class Task:
         titles: dict[Metric, list[str]] = {}
         for place in dict.fromkeys(cell.subtask for cell in measure.cells):
             titles.setdefault(self.subtasks[place].metric, []).append(self.subtasks[place].title)
-        explained = [metric for metric in titles if metric.explanation]
-        return {f"The metric for {listing(titles[own])}": own.explanation for own in explained}
+        explained = {}
+        for metric, of_subtasks in titles.items():
+            paragraphs = metric.explanation
+            if paragraphs:
+                explained[f"The metric for {listing(of_subtasks)}"] = paragraphs
+        return explained
 
     def heading(self, measure: Measure) -> str:
         """A measure's name beside the others'. Between them, these name every metric."""

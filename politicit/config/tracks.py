@@ -35,12 +35,12 @@ def title_of(config: Config, default: str | None = None) -> str:
     title = " - ".join(filter(None, [shared, track_title(config)]))
     if len(shared) <= LONGEST_TITLE < len(title):
         found = f"with the shared title, it has {len(title)} characters."
-        config.own.complain("title", found, f"The platforms take {LONGEST_TITLE}.")
+        config.track_keys.complain("title", found, f"The platforms take {LONGEST_TITLE}.")
     return title
 
 
 def track_title(config: Config) -> str:
-    return config.own.text("title", config.track)
+    return config.track_keys.text("title", config.track)
 
 
 def data_folder(config: Config, named: Path | None = None) -> Path:
@@ -48,11 +48,11 @@ def data_folder(config: Config, named: Path | None = None) -> Path:
 
     A track's own `data` key holds, unless `named` has a subfolder for that track.
     """
-    folder, own = config.file.parent, config.own.text("data", "")
+    folder, data_key = config.file.parent, config.track_keys.text("data", "")
     shared = folder / Path(config.text("data", DEFAULT_DATA)).expanduser()
     track = config.track if config.tracks else ""
-    if own and not (named and (named / track).is_dir()):
-        return folder / Path(own).expanduser()
+    if data_key and not (named and (named / track).is_dir()):
+        return folder / Path(data_key).expanduser()
     return (named or shared) / track
 
 
@@ -60,8 +60,8 @@ def ranking_file(named: Path, track: str) -> Path:
     """A track's ranking.json. For results/ or results/ranking.json, it is in results/TRACK/."""
     if named.is_dir():
         return named / track / RANKING
-    own = named.parent / track / named.name
-    return named if named.is_file() and not own.is_file() else own
+    in_subfolder = named.parent / track / named.name
+    return named if named.is_file() and not in_subfolder.is_file() else in_subfolder
 
 
 @contextmanager

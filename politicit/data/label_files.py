@@ -88,14 +88,13 @@ def _other_labels(table: Table, labels: Labels) -> Iterator[tuple[str, set[str]]
     wanted = [Column(c.name, c.other_names, required=False) for c in labels.task.columns]
     found = _cells_by_id(table, wanted)
     for column in labels.task.columns:
-        codes = {cell: column.code_of(cell) for _, cell in found[column.name]}
-        if len(set(codes.values()) - {None}) > 1:  # One value throughout is a placeholder.
-            own = dict(zip(labels.ids, labels.column(column.name).tolist(), strict=True))
-            pairs = found[column.name]
-            yield (
-                column.name,
-                {item for item, cell in pairs if codes[cell] not in (None, own[item])},
-            )
+        pairs = found[column.name]
+        code_of = {cell: column.code_of(cell) for _, cell in pairs}
+        if len(set(code_of.values()) - {None}) < 2:  # One value throughout is a placeholder.
+            continue
+        gold = dict(zip(labels.ids, labels.column(column.name).tolist(), strict=True))
+        differing = {item for item, cell in pairs if code_of[cell] not in (None, gold[item])}
+        yield column.name, differing
 
 
 def _cells_by_id(table: Table, columns: Sequence[Column]) -> dict[str, set[tuple[str, str]]]:

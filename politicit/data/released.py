@@ -45,13 +45,10 @@ class Released:
     def with_new_ids(self) -> "Released":
         """Random ones, as a hash of the old id or of the position could be reversed."""
         texts = self.texts
-        # A leading letter keeps an id text.
-        drawn = {
-            own: secrets.choice("abcdf") + secrets.token_hex(8)[1:] for own in texts.labels.ids
-        }
+        drawn = {item: _random_id() for item in texts.labels.ids}
         labels = replace(texts.labels, ids=Ids(drawn.values()))
-        texts = replace(texts, ids=[drawn[own] for own in texts.ids], labels=labels)
-        old_ids = {new: self.old_ids.get(own, own) for own, new in drawn.items()}
+        texts = replace(texts, ids=[drawn[item] for item in texts.ids], labels=labels)
+        old_ids = {new: self.old_ids.get(item, item) for item, new in drawn.items()}
         return replace(self, texts=texts, old_ids=old_ids)
 
 
@@ -91,8 +88,8 @@ def read_released(
     """
     test_set, path = _known_set_and_path(argument, task)
     header, new_ids = layout.header, layout.new_ids
-    own_task = task.unlabelled() if labels_file else task
-    id_column, *columns = text_columns(own_task)
+    texts_task = task.unlabelled() if labels_file else task
+    id_column, *columns = text_columns(texts_task)
     id_column = replace(id_column, renames=layout.renames)
     if not labels_file:  # Nothing but an id can join the two files.
         id_column = replace(id_column, required=False, stand_in="line {}".format)
@@ -103,10 +100,10 @@ def read_released(
     with reading(path):
         table = Table(locate_table(path, f"{side}.csv", columns), columns, header)
         try:
-            texts = read_texts(table, own_task)
+            texts = read_texts(table, texts_task)
         except InputError as error:
             raise InputError(*_with_options(error.problems, task, path)) from None
-        if test_set and (texts.labels.sets != task.set_names.index(test_set)).any():
+        if test_set and not _all_lie_in(test_set, texts.labels):
             found = f"Its own column puts rows in other test sets than {test_set}."
             raise InputError(Problem(found, f"Leave `{test_set}=` out, or correct the column."))
         has_ids = task.id_column in table.found
@@ -116,7 +113,7 @@ def read_released(
     if labels_file:
         labels_set, labels_path = _known_set_and_path(labels_file, task)
         with reading(labels_path):
-            if labels_set and (texts.labels.sets != task.set_names.index(labels_set)).any():
+            if labels_set and not _all_lie_in(labels_set, texts.labels):
                 found = f"It is for {labels_set}, and {printable(argument)} is not."
                 raise InputError(Problem(found, IN_ORDER))
             file = locate_table(labels_path, f"{side}.csv", gold_columns(task))
@@ -182,6 +179,15 @@ def _known_set_and_path(argument: str, task: Task) -> tuple[str, Path]:
         known = f"{did_you_mean(name, task.set_names)}They are {listing(task.set_names, 20)}."
         raise PoliticitError(f"{quote(name)} is not a test set. {known}")
     return task.set_names[code], path
+
+
+def _all_lie_in(test_set: str, items: Labels) -> bool:
+    return bool((items.sets == items.task.set_names.index(test_set)).all())
+
+
+def _random_id() -> str:
+    """A leading letter keeps it text."""
+    return secrets.choice("abcdf") + secrets.token_hex(8)[1:]
 
 
 def _with_options(problems: Sequence[Problem], task: Task, path: Path) -> Iterator[Problem]:

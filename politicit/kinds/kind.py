@@ -127,10 +127,13 @@ class Kind(ABC):
     def distribution(self, codes: Codes) -> dict[str, int]:
         """How many items have which answer, for the table of the data. Some may be NOT_ENTERED."""
 
-    def asked_for(self, codes: Codes) -> list[int]:
-        """For each line of `distribution`, how many items could have had that answer."""
+    def asked_for(self, codes: Codes, lines: int) -> list[int]:
+        """For each of the `lines` of `distribution`, how many items could have had that answer.
+
+        Every column has the same number of lines there.
+        """
         by_column = (codes != NOT_ENTERED).sum(axis=0)
-        return list(by_column.repeat(len(self.distribution(codes)) // len(by_column)).tolist())
+        return list(by_column.repeat(lines // len(by_column)).tolist())
 
     @abstractmethod
     def strata(self, codes: Codes) -> Strata:

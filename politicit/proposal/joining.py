@@ -53,18 +53,16 @@ def read_file(
     with reading(labels_file):
         labels = _read_labels(locate_table(labels_file, f"{side}.csv", [ID]), texts, label_names)
         labels, keys = _in_the_order_of(texts, labels, printable(str(path)))
-    own_names = {fold(name): name for name in texts}
+    spellings = {fold(name): name for name in texts}
     apart = []
-    for name, cells in labels.items():
-        own = own_names.get(fold(name), name)
+    for label_name, cells in labels.items():
+        name = spellings.get(fold(label_name), label_name)
+        in_texts = texts.get(name, [])
         # A test file may have an empty column of labels, or one with a placeholder.
-        if (
-            name not in keys.values()
-            and len(set(texts.get(own, ()))) < 2
-            and cells != texts.get(own)
-        ):
-            texts[own] = cells
-            apart.append(own)
+        is_filled = len(set(in_texts)) > 1
+        if not (label_name in keys.values() or is_filled or cells == in_texts):
+            texts[name] = cells
+            apart.append(name)
     return SurveyedFile(texts, apart, keys, labels_file if UNNAMED_ID in labels else None)
 
 

@@ -51,6 +51,11 @@ class Seen:
         return Counter(chain(self.cells, *self.later))
 
 
+def key_of(name: str, renames: Mapping[str, str]) -> str:
+    """What a column is known by in all files: its name after any renaming, folded."""
+    return fold(renames.get(fold(name), name))
+
+
 def survey(
     training: Sequence[SurveyedFile],
     later: Sequence[SurveyedFile],
@@ -63,8 +68,8 @@ def survey(
     keys: set[str] = set()
     for file in *training, *later:
         table = file.cells
-        apart.update(fold(renames.get(fold(name), name)) for name in file.apart)
-        keys.update(fold(renames.get(fold(name), name)) for name in file.keys)
+        apart.update(key_of(name, renames) for name in file.apart)
+        keys.update(key_of(name, renames) for name in file.keys)
         given = {renames[key] for key in map(fold, table) if key in renames}
         cells: Cells = {}
         for name, column in table.items():

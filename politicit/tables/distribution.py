@@ -58,7 +58,7 @@ def _counts(labels: Labels) -> list[tuple[str, dict[str, Count]]]:
     for subtask in labels.task.subtasks:
         codes = labels.blanked[:, labels.task.span(subtask)]
         items = subtask.kind.distribution(codes)
-        counts = map(Count, items.values(), subtask.kind.asked_for(codes))
+        counts = map(Count, items.values(), subtask.kind.asked_for(codes, len(items)))
         groups.append((subtask.title, dict(zip(items, counts, strict=True))))
     for column in labels.task.set_columns:
         sizes = np.bincount(labels.sets, minlength=len(column.values)).tolist()

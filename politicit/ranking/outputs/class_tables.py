@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from politicit.latex import escape, prose, stacked, wrapped
 from politicit.ranking.board import Board
 from politicit.ranking.outputs.analysis import pooled
-from politicit.ranking.outputs.tabular import Tabular
+from politicit.ranking.outputs.tabular import Tabular, name_then_figures
 from politicit.scoring.confusion_tables import (
     MOST_IN_A_MATRIX,
     commonest_classes,
@@ -28,7 +28,7 @@ def label_table(rows: Sequence[Sequence[str]], items: str) -> Tabular:
         groups[-1].append([wrapped(label), *map(escape, counts)])
     groups.append([[wrapped(total[0]), *map(escape, total[2:])]])
     caption = prose(f"{capitalized(items)} for each label.")
-    return Tabular(groups, "l" + "r" * (len(header) - 2), caption, "labels")
+    return Tabular(groups, name_then_figures(len(header) - 2), caption, "labels")
 
 
 def class_tables(board: Board) -> Iterator[Tabular]:
@@ -57,7 +57,8 @@ def class_tables(board: Board) -> Iterator[Tabular]:
         if start:
             caption += ", continued"
         label = f"classes-{board.measure.key}-{start // CLASSES_IN_A_TABLE + 1}"
-        groups, alignment = [header, rows[:ranked], rows[ranked:]], "l" + "rrr" * len(codes)
+        groups = [header, rows[:ranked], rows[ranked:]]
+        alignment = name_then_figures(3 * len(codes))
         yield Tabular(groups, alignment, prose(f"{caption}."), label, len(alignment))
 
 
@@ -77,7 +78,7 @@ def confusion_table(board: Board) -> Tabular:
     ]
     caption += confusion.grid.paper_caption
     groups = [[["", *map(stacked, across)]], rows]
-    return Tabular(groups, "l" + "r" * len(across), prose(caption), label)
+    return Tabular(groups, name_then_figures(len(across)), prose(caption), label)
 
 
 def _title(board: Board) -> str:

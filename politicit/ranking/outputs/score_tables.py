@@ -8,7 +8,7 @@ from politicit.latex import dashes, prose, stacked, wrapped
 from politicit.ranking.board import Board, Standing
 from politicit.ranking.outputs.analysis import participation
 from politicit.ranking.outputs.rows import Field, fields, side_boards, tag
-from politicit.ranking.outputs.tabular import NO_SCORE, Tabular
+from politicit.ranking.outputs.tabular import NO_SCORE, Tabular, name_then_figures
 from politicit.ranking.result import Ranking
 from politicit.ranking.teams_table import Team
 from politicit.scoring.significance import ALPHA
@@ -59,7 +59,8 @@ def ranking_table(ranking: Ranking, board: Board) -> Tabular:
         caption += " The differences were not tested."
     elif board.level_with_winner:
         caption += TESTED
-    return Tabular(groups, "r" + "l" * (len(headings) - 1), caption, label, repeated_columns=2)
+    rank_then_the_rest = "r" + "l" * (len(headings) - 1)
+    return Tabular(groups, rank_then_the_rest, caption, label, repeated_columns=2)
 
 
 def _tags(team: Team, boards: Sequence[dict[Team, Standing]]) -> str:
@@ -150,7 +151,7 @@ def test_set_tables(ranking: Ranking) -> Iterator[Tabular]:
             caption += " Each figure is of the team's best counted run there."
         yield Tabular(
             [[list(map(stacked, headings))], teams, baselines],
-            "l" + "r" * len(best),
+            name_then_figures(len(best)),
             prose(caption + _about_the_metrics(task, whole.measure)),
             f"test-sets-{subtask.name}",
         )

@@ -42,7 +42,7 @@ def _overview(tracks: Sequence[TrackResults]) -> list[list[str]]:
 
 
 def _name_and_title(track: TrackResults) -> str:
-    """The paper's other tables have the name."""
+    """With the name, by which the track's folder and its tables' labels go."""
     name = track.task.track
     return track.title if fold(name) in fold(track.title).split() else f"{name}: {track.title}"
 

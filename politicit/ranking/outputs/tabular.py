@@ -113,6 +113,11 @@ class Tabular:
         return [GAP + max(map(_width, column)) for column in zip(*rows, strict=True)]
 
 
+def name_then_figures(figures: int) -> str:
+    """The alignment of a column of names to the left, and of so many figures to the right."""
+    return "l" + "r" * figures
+
+
 def _shares(sizes: Sequence[float], room: float) -> list[list[int]]:
     """The positions of the sizes, in as few runs as fit the room, and as even as they can be."""
 
